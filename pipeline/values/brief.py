@@ -1,0 +1,46 @@
+"""What was asked: the question, the bot's questions about it, and the brief that they make together."""
+
+from datetime import date
+from typing import Literal
+
+from pipeline.values.value import Value
+
+Kind = Literal["fact", "comparison", "exploration", "decision"]
+
+
+class Request(Value):
+    question: str
+    asked_on: date
+    discussion: str = ""
+    """What people wrote in the thread before the question. Background, never evidence."""
+
+
+class Question(Value):
+    text: str
+    suggestions: list[str]
+    assumption: str
+    """What the research takes for granted if nobody answers."""
+
+
+class Clarification(Value):
+    kind: Kind
+    language: str
+    """The report's language as a BCP 47 tag, such as `en`, `zh` or `de`."""
+    questions: list[Question]
+
+
+class Answer(Value):
+    question: str
+    answer: str
+
+
+class Brief(Value):
+    request: Request
+    kind: Kind
+    language: str
+    answers: list[Answer] = []
+    """Suggestions that were picked."""
+    replies: list[str] = []
+    """What people typed in answer to the questions."""
+    assumptions: list[str] = []
+    """One for each question that neither a pick nor a reply answered."""

@@ -1,0 +1,158 @@
+"""The report as a tree. All text in it is plain text: numbering, labels and markup are the renderers' work."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from pipeline.values.brief import Kind
+from pipeline.values.source import Passage
+from pipeline.values.usage import Usage
+from pipeline.values.value import Value
+
+Standing = Literal["first_party", "competitor", "independent", "forum", "unknown"]
+
+
+class Statement(Value):
+    """A sentence or two that passed the check."""
+
+    type: Literal["statement"] = "statement"
+    text: str
+    passages: list[str]
+    """Keys of `Report.passages`: the passages that it was found to rest on. Never empty."""
+    inference: bool = False
+    disputed: bool = False
+    lead: str = ""
+    """A few words that open it in bold, checked together with the text."""
+
+
+class Gap(Value):
+    """Something that the report cannot say. Code words it, from the reason and what was searched."""
+
+    type: Literal["gap"] = "gap"
+    reason: Literal["not_found", "unconfirmed", "failed", "cut_short"]
+    """Search found nothing; what was written failed the check; a provider refused; the budget ended the search."""
+    subject: str = ""
+    """What was looked for. Empty where the place says it, as in a table cell."""
+    searched: list[str] = []
+
+
+Entry = Annotated[Statement | Gap, Field(discriminator="type")]
+
+
+class Paragraph(Value):
+    type: Literal["paragraph"] = "paragraph"
+    entries: list[Entry]
+
+
+class Listing(Value):
+    type: Literal["list"] = "list"
+    items: list[list[Entry]]
+    ordered: bool = False
+
+
+class Row(Value):
+    label: str
+    cells: list[Entry]
+
+
+class Table(Value):
+    type: Literal["table"] = "table"
+    columns: list[str]
+    """One heading for each cell of a row. The column of row labels has none."""
+    rows: list[Row]
+
+
+class Quotation(Value):
+    """A passage shown word for word: as code, a table or a quotation, according to its form."""
+
+    type: Literal["quotation"] = "quotation"
+    passage: str
+
+
+Block = Annotated[Paragraph | Listing | Table | Quotation, Field(discriminator="type")]
+
+
+class Section(Value):
+    role: Literal["finding", "insights", "outlook", "comparison", "options", "risks", "recommendation"] = "finding"
+    heading: str = ""
+    """Only a finding has a heading of its own, and loses it if it fails the check. The others have fixed labels."""
+    blocks: list[Block] = []
+    subsections: list["Section"] = []
+
+
+class Chapter(Value):
+    """One subtopic's report, or the gap that stands in its place."""
+
+    topic: str
+    sections: list[Section] = []
+    gap: Gap | None = None
+
+
+class Summary(Value):
+    answer: list[Statement]
+    """The direct answer, in a few lines. It opens the report and is the message in Slack."""
+    caveat: Statement | None = None
+    sections: list[Section] = []
+
+
+class CitedSource(Value):
+    id: str
+    number: int
+    """Its place in the list of sources: from 1, in the order of first citation."""
+    url: str
+    """Empty for an attached file."""
+    title: str
+    site: str
+    """The host without `www.`, or the file's name."""
+    published: date | None = None
+    standing: Standing = "unknown"
+    excerpt_only: bool = False
+
+
+class Correction(Value):
+    """A statement or heading that failed the check as first written."""
+
+    topic: str
+    """Empty for the summary."""
+    original: str
+    """With any URL that no cited passage holds taken out."""
+    reason: str
+    rewritten: str | None
+    """None if it was removed."""
+
+
+class Counts(Value):
+    checked: int = 0
+    rewritten: int = 0
+    removed: int = 0
+
+
+class DroppedSource(Value):
+    """A page that the model's provider refused to read."""
+
+    url: str
+    title: str
+
+
+class Report(Value):
+    title: str
+    question: str
+    kind: Kind
+    language: str
+    written_on: date
+    models: list[str]
+    """The names of the models that wrote and checked it."""
+    assumptions: list[str] = []
+    summary: Summary
+    chapters: list[Chapter] = []
+    """Empty in the answer to a follow-up, which is a summary alone."""
+    open_questions: list[Gap] = []
+    dropped: list[DroppedSource] = []
+    cut_short: bool = False
+    """It was written up from what had been gathered when the budget ran out."""
+    corrections: list[Correction] = []
+    counts: Counts
+    usage: Usage
+    sources: list[CitedSource]
+    passages: dict[str, Passage]

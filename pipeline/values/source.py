@@ -1,0 +1,55 @@
+"""Pages as they were fetched, and the passages that they are cut into."""
+
+from datetime import date
+from typing import Literal
+
+from pipeline.values.value import Value
+
+
+class Locator(Value):
+    """A place in an attached file."""
+
+    unit: Literal["page", "sheet"]
+    name: str
+
+
+class Mark(Value):
+    """From `offset` in a page's text up to the next mark, the text is at `locator`."""
+
+    offset: int
+    locator: Locator
+
+
+class Page(Value):
+    url: str
+    """Empty for an attached file, whose name is its title."""
+    title: str
+    text: str
+    """Light Markdown: headings, tables and fenced code are recognised."""
+    published: date | None = None
+    excerpt_only: bool = False
+    """The page could not be had, and `text` is the search engine's stitched fragments."""
+    marks: list[Mark] = []
+
+
+class Passage(Value):
+    id: str
+    source: str
+    """The id of the source that it was cut from."""
+    text: str
+    """An exact substring of the page's text."""
+    form: Literal["prose", "table", "code"] = "prose"
+    headings: list[str] = []
+    header: str = ""
+    """The header row of the table that these rows belong to."""
+    locator: Locator | None = None
+
+
+class UnreadLink(Value):
+    url: str
+    error: str
+
+
+class Extracted(Value):
+    pages: list[Page]
+    failures: list[UnreadLink]
