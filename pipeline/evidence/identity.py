@@ -1,0 +1,144 @@
+"""When two pages are one source, and when two sources have one publisher."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlencode, urlsplit
+from zlib import crc32
+
+from pipeline.values.source import Page
+from pipeline.values.value import digest
+
+_TRACKING = re.compile(
+    r"(?:utm|mtm|pk|mc|_hs|hsa|_ga|share)_\w*|\w*clid|[gw]braid|_ga|_gl|_hsenc|_hsmi|igshid|mkt_tok|srsltid|trk|amp"
+    r"|ref|ref_src|referrer|spm|spm_id_from|scm|vd_source|chksm|wfr",
+    re.IGNORECASE,
+)
+_EDITION = re.compile(r"^(?:www\d?|m|mobile|amp)\.(?=.*\.)|(?<=\.)m\.(?=.*\.)")
+_DEFAULT_PAGE = re.compile(r"/(?:index\.(?:html?|php)|amp)$")
+_COUNTRY_SUFFIX = re.compile(r"(?:ac|co|com|edu|go|gob|gov|ne|net|or|org)\.[a-z]{2}")
+_TENANT_IN_HOST = re.compile(
+    r"(?:blogspot|substack|wordpress|medium|tumblr|herokuapp)\.com|(?:readthedocs|gitlab|gitbook)\.io"
+    r"|(?:netlify|vercel|web)\.app|(?:pages|hashnode)\.dev|notion\.site"
+)
+_TENANT_IN_PATH = re.compile(
+    r"(?:github|gitlab|gitee|medium|cnblogs|x|twitter)\.com|(?:bitbucket|codeberg)\.org|huggingface\.co|dev\.to|csdn\.net"
+)
+_LINK_TARGET = re.compile(r"\]\([^\s()]*+\)?")
+_CLAUSE_END = re.compile(r"[\n.,;:!?。，；：！？]")
+_MARKUP = str.maketrans("", "", " \t\r\u00a0\u3000*_`#>[]|\\-\"'“”‘’")
+_SHORTEST_CLAUSE = 12
+_SHORTEST_COPY = 200
+
+
+def canonical_url(url: str) -> str:
+    """One spelling for all the addresses of a page. It is for comparing, and may not open."""
+    parts = _web_address(url)
+    if parts is None:
+        return url.strip()
+    host = _EDITION.sub("", _host(parts))
+    port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
+    path = _DEFAULT_PAGE.sub("", quote(unquote(parts.path), errors="replace").rstrip("/"))
+    pairs = sorted(pair for pair in parse_qsl(parts.query, keep_blank_values=True) if not _TRACKING.fullmatch(pair[0]))
+    query = f"?{urlencode(pairs, errors='replace')}" if pairs else ""
+    # Single-page sites keep the name of the page in the fragment.
+    route = f"#{parts.fragment.partition('?')[0]}" if re.match(r"!?/\w", parts.fragment) else ""
+    return f"https://{host}{port}{path}{query}{route}"
+
+
+def source_id(page: Page) -> str:
+    return digest(canonical_url(page.url), length=8) if page.url else digest(page.title, page.text, length=8)
+
+
+def site(page: Page) -> str:
+    """The host without `www.`, or a file's name."""
+    parts = _web_address(page.url)
+    return _host(parts).removeprefix("www.") if parts else page.title
+
+
+def publisher(page: Page) -> str:
+    """Who stands behind a page: an organisation's domain, an account on a shared host, or a file's name."""
+    parts = _web_address(page.url)
+    if parts is None:
+        return page.title
+    labels = _host(parts).split(".")
+    if labels[-1].isdigit():
+        return _host(parts)
+    domain = ".".join(labels[-2:])
+    account = parts.path.lower().strip("/").partition("/")[0]
+    if domain == "github.io" and len(labels) > 2:
+        return f"github.com/{labels[-3]}"
+    if domain == "githubusercontent.com":
+        return f"github.com/{account}"
+    if _COUNTRY_SUFFIX.fullmatch(domain) or (_TENANT_IN_HOST.fullmatch(domain) and labels[-3:-2] not in ([], ["www"])):
+        return ".".join(labels[-3:])
+    if _TENANT_IN_PATH.fullmatch(domain) and account and labels[0] not in ("docs", "about", "help"):
+        return f"{domain}/{account}"
+    return domain
+
+
+def distinct(pages: list[Page]) -> list[Page]:
+    """One page for each source, in the order of first appearance. Full text takes the place of an excerpt."""
+    kept: list[_Copy] = []
+    for page in pages:
+        if page.url and _web_address(page.url) is None:
+            continue
+        copy = _Copy(page, {source_id(page)}, _clauses(page.text))
+        original = next((other for other in kept if other.ids & copy.ids), None) or next(
+            filter(copy.mirrors, kept), None
+        )
+        if original is None:
+            kept.append(copy)
+            continue
+        original.ids |= copy.ids
+        if _completeness(page) > _completeness(original.page):
+            original.page, original.clauses = page, copy.clauses
+    return [copy.page for copy in kept]
+
+
+@dataclass
+class _Copy:
+    page: Page
+    ids: set[str]
+    clauses: dict[int, int]
+
+    def mirrors(self, other: "_Copy") -> bool:
+        if not (self.page.url and other.page.url):
+            return False
+        shared = sum(self.clauses[clause] for clause in self.clauses.keys() & other.clauses.keys())
+        if shared < _SHORTEST_COPY:
+            return bool(self.clauses) and self.page.text.split() == other.page.text.split()
+        small, large = sorted((self, other), key=lambda copy: copy.size)
+        if small.page.excerpt_only:
+            return shared >= 0.8 * small.size
+        # Different pages of one site share its menus and templates, so far more of them must be the same.
+        if site(self.page) == site(other.page):
+            return shared >= 0.95 * large.size
+        return shared >= 0.7 * small.size and shared >= 0.4 * large.size
+
+    @property
+    def size(self) -> int:
+        return sum(self.clauses.values())
+
+
+def _clauses(text: str) -> dict[int, int]:
+    """The size in bytes of each clause, by its checksum. Menu entries are too short to count."""
+    pieces = _CLAUSE_END.split(_LINK_TARGET.sub("", text).lower().translate(_MARKUP))
+    encoded = (piece.encode(errors="replace") for piece in pieces)
+    return {crc32(clause): len(clause) for clause in encoded if len(clause) >= _SHORTEST_CLAUSE}
+
+
+def _completeness(page: Page) -> tuple[bool, bool]:
+    return bool(page.text.strip()), not page.excerpt_only
+
+
+def _web_address(url: str) -> SplitResult | None:
+    try:
+        parts = urlsplit(url.strip())
+        _ = parts.port  # Raises for a port that is no number.
+    except ValueError:
+        return None
+    return parts if parts.scheme in ("http", "https") and parts.hostname else None
+
+
+def _host(parts: SplitResult) -> str:
+    return (parts.hostname or "").rstrip(".")

@@ -1,0 +1,100 @@
+"""Finds the headings, tables, code and prose in light Markdown, as offsets, and leaves out menus and images."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+_LINE = re.compile(r"[^\r\n]+")
+_FENCE = re.compile(r"[ \t]*+(`{3,}+(?=[^`]*+$)|~{3,}+)")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t\u00a0\u3000]++(?=\S)")
+_UNDERLINE = re.compile(r"(?:={3,}+|-{3,}+)\s*+")
+_TABLE_RULE = re.compile(r"(?=[^|]*+\|)(?=[^-]*+-)[\s|:-]++")
+_TARGET = r"\((?:[^()\n]|\([^()\n]*+\))*+\)"
+_IMAGE = re.compile(rf"\[!\[[^\[\]\n]*+\]{_TARGET}\]{_TARGET}|!\[[^\[\]\n]*+\]{_TARGET}")
+_LINK = re.compile(rf"\[([^\[\]\n]*+)\]{_TARGET}")
+_LETTER = re.compile(r"[^\W\d_]")
+_CONTENT = re.compile(r"[^\W_]")
+_LONGEST_HEADING = 200
+_LONGEST_MENU_ENTRY = 60
+
+
+class Span(NamedTuple):
+    form: Literal["heading", "prose", "header", "row", "code", "furniture"]
+    start: int
+    end: int
+    level: int = 0
+
+
+def spans(text: str, start: int, end: int) -> Iterator[Span]:
+    """What `text[start:end]` consists of, in order: a span for each line, and one for each fenced block."""
+    lines = [line for line in _LINE.finditer(text, start, end) if not line[0].isspace()]
+    closers = _closing_fences(lines)
+    in_table = False
+    at = 0
+    while at < len(lines):
+        line = lines[at]
+        following = lines[at + 1] if at + 1 < len(lines) else None
+        below = following[0] if following and text[line.end() : following.start()] in ("\n", "\r\n", "\r") else ""
+        was_in_table, in_table = in_table, False
+        if at in closers:
+            if closers[at] > at + 1:
+                yield Span("code", lines[at + 1].start(), lines[closers[at] - 1].end())
+            at = closers[at]
+        elif (heading := _HEADING.match(line[0])) and len(label(line[0])) <= _LONGEST_HEADING:
+            yield Span("heading", line.start() + heading.end(), line.end(), len(heading[1]))
+        elif "|" in line[0] and _TABLE_RULE.fullmatch(below):
+            yield Span("header", *line.span())
+            in_table, at = True, at + 1
+        elif line[0].lstrip().startswith("|") or (was_in_table and "|" in line[0]):
+            opens = not was_in_table and below.lstrip().startswith("|")
+            yield Span("header" if opens else "row", *line.span())
+            in_table = True
+        elif _UNDERLINE.fullmatch(below) and len(line[0]) <= 80 and not line[0].rstrip().endswith((".", "。")):
+            yield Span("heading", *line.span(), 1 if below[0] == "=" else 2)
+            at += 1
+        else:
+            yield from _prose(text, *line.span())
+        at += 1
+
+
+def label(markdown: str) -> str:
+    """The words of a line without its links' targets, images and emphasis."""
+    words = _LINK.sub(r"\1", _IMAGE.sub("", markdown)).replace("**", "").replace("\u200b", "")
+    return " ".join(word for word in words.split() if word.strip("#¶"))
+
+
+def _closing_fences(lines: list[re.Match[str]]) -> dict[int, int]:
+    """The line that closes each fenced block, by the line that opens it. A fence that is never closed is prose."""
+    closers = {}
+    opened, opener = 0, ""
+    for at, line in enumerate(lines):
+        if fence := _FENCE.match(line[0]):
+            if not opener:
+                opened, opener = at, fence[1]
+            elif fence[1].startswith(opener) and not line[0][fence.end() :].strip():
+                closers[opened], opener = at, ""
+    return closers
+
+
+def _prose(text: str, start: int, end: int) -> Iterator[Span]:
+    line = text[start:end]
+    if "](" in line:
+        if _is_menu(line):
+            yield Span("furniture", start, end)
+            return
+        for image in _IMAGE.finditer(text, start, end):
+            if _CONTENT.search(text, start, image.start()):
+                yield Span("prose", start, image.start())
+            yield Span("furniture", *image.span())
+            start = image.end()
+    if _CONTENT.search(text, start, end):
+        yield Span("prose", start, end)
+
+
+def _is_menu(line: str) -> bool:
+    line = _IMAGE.sub("", line)
+    rest = _LINK.sub("", line)
+    has_content = _LETTER.search(rest) or _CONTENT.search(rest.lstrip().lstrip("0123456789"))
+    return not has_content and all(
+        len(name.encode(errors="replace")) <= _LONGEST_MENU_ENTRY for name in _LINK.findall(line)
+    )
