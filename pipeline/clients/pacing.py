@@ -1,0 +1,77 @@
+"""Shares a service's concurrency and request rate fairly among sessions."""
+
+import asyncio
+from collections import Counter, deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from pipeline.ledger import Meter
+from pipeline.values.usage import Usage
+
+MINUTE = 60.0
+
+
+class Pacer:
+    """Gives the next turn to the session with the fewest requests in flight, and in rotation among equals.
+
+    A request counts against the rate until a minute after it ends: the server saw it at some unknown moment before
+    that. A leaky bucket would let nearly twice the rate through in the first minute.
+    """
+
+    def __init__(self, concurrency: int, requests_per_minute: int) -> None:
+        self._concurrency = concurrency
+        self._allowance = requests_per_minute
+        self._flying: Counter[int] = Counter()
+        self._waiting: dict[int, deque[asyncio.Future[None]]] = {}
+
+    @asynccontextmanager
+    async def turn(self, meter: Meter, expected: Usage) -> AsyncIterator[None]:
+        """Surrounds one request. The ledger is asked after the wait, so a Stop during the wait holds."""
+        session = id(meter.ledger)
+        await self._wait(session)
+        sent = False
+        try:
+            async with meter.paying(expected):
+                sent = True
+                yield
+        finally:
+            self._leave(session, sent)
+
+    async def _wait(self, session: int) -> None:
+        admitted = asyncio.get_running_loop().create_future()
+        self._waiting.setdefault(session, deque()).append(admitted)
+        self._admit()
+        try:
+            await admitted
+        except asyncio.CancelledError:
+            if not admitted.cancelled():
+                self._leave(session, sent=False)
+            raise
+
+    def _leave(self, session: int, sent: bool) -> None:
+        self._flying -= Counter([session])
+        if sent:
+            asyncio.get_running_loop().call_later(MINUTE, self._restore)
+            self._admit()
+        else:
+            self._restore()
+
+    def _restore(self) -> None:
+        self._allowance += 1
+        self._admit()
+
+    def _admit(self) -> None:
+        while self._waiting and self._allowance:
+            session = min(self._waiting, key=self._flying.__getitem__)
+            # Requests can take minutes, so a few places are kept for sessions that have none.
+            kept = self._concurrency // 8 if self._flying[session] else 0
+            if self._flying.total() >= self._concurrency - kept:
+                return
+            queue = self._waiting.pop(session)
+            admitted = queue.popleft()
+            if queue:
+                self._waiting[session] = queue
+            if not admitted.cancelled():
+                self._flying[session] += 1
+                self._allowance -= 1
+                admitted.set_result(None)

@@ -1,0 +1,56 @@
+"""Reads the value in a model's reply. Nothing is repaired: a mended fragment would pass as whole."""
+
+import json
+import re
+from typing import TypeVar
+
+from pydantic import BaseModel, JsonValue, ValidationError
+
+from pipeline.clients.wire import storable_json
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+LANDMARK = re.compile(r'</?think>|\{(?=\s*["}])')
+# Not strict, because models leave line breaks in strings as they are.
+DECODER = json.JSONDecoder(strict=False)
+
+
+def read_reply(text: str, shape: type[Reply]) -> Reply:
+    """Raises a `ValueError` whose message tells the model what to mend."""
+    value = _last_object(text)
+    keys = [field.alias or name for name, field in shape.model_fields.items()]
+    # A shape whose fields all have defaults would take any object at all for an empty reply.
+    if value and value.keys().isdisjoint(keys):
+        raise ValueError(f"The outermost object must have these keys: {', '.join(keys)}.")
+    try:
+        return shape.model_validate(value)
+    except ValidationError as error:
+        problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors())
+        raise ValueError("; ".join(problems)) from None
+
+
+def _last_object(text: str) -> dict[str, JsonValue]:
+    """Passes over thoughts, fences and prose. A think tag inside a JSON string is only text."""
+    found: JsonValue = None
+    broken = ""
+    position = 0
+    while landmark := LANDMARK.search(text, position):
+        position = landmark.end()
+        if landmark[0] == "<think>":
+            position = text.find("</think>", position)
+            if position < 0:
+                raise ValueError("The reply ended before its thinking did.")
+        elif landmark[0] == "</think>":
+            found, broken = None, ""
+        else:
+            try:
+                value, position = DECODER.raw_decode(text, landmark.start())
+                found = storable_json(value)
+            except json.JSONDecodeError as error:
+                near = text[max(error.pos - 40, 0) : error.pos + 20]
+                broken = broken or f"The JSON is not valid ({error.msg}) near: {near}"
+            except RecursionError:
+                raise ValueError("The JSON is nested too deeply.") from None
+    if broken or not isinstance(found, dict):
+        raise ValueError(broken or "The reply holds no JSON object.")
+    return found
