@@ -1,0 +1,53 @@
+"""The stand-ins together, on one loopback port."""
+
+from pathlib import Path
+from typing import Self
+
+from aiohttp import web
+
+from bot.sandbox.model import FAST_MODEL, REASONING_MODEL, Model
+from bot.sandbox.samples import sample_pages
+from bot.sandbox.tavily import Tavily
+from bot.sandbox.tavily.corpus import read_corpus
+
+_HOST = "127.0.0.1"
+
+
+class Services:
+    """`async with Services() as services` serves until the block ends. Port 0 takes any free port."""
+
+    def __init__(self, corpus: Path | None = None, port: int = 0) -> None:
+        self.tavily = Tavily(read_corpus(corpus) if corpus else sample_pages())
+        self.model = Model()
+        self.url = ""
+        self.app = web.Application(client_max_size=2**30)
+        """More routes can be added until the services start."""
+        self.app.add_routes([*self.tavily.routes(), *self.model.routes()])
+        self._port = port
+        # Calls that hang or are held would otherwise keep the server from closing.
+        self._runner = web.AppRunner(self.app, access_log=None, shutdown_timeout=0.01)
+
+    async def __aenter__(self) -> Self:
+        await self._runner.setup()
+        try:
+            await web.TCPSite(self._runner, _HOST, self._port, backlog=1024).start()
+        except OSError:
+            await self.__aexit__()
+            raise
+        self.url = f"http://{_HOST}:{self._runner.addresses[0][1]}"
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._runner.cleanup()
+        self.tavily.close()
+
+    def environment(self) -> dict[str, str]:
+        """The settings that point a Footnote process at the stand-ins."""
+        return {
+            "OPENAI_API_KEY": self.model.api_key,
+            "OPENAI_BASE_URL": f"{self.url}/v1",
+            "FOOTNOTE_REASONING_MODEL": REASONING_MODEL,
+            "FOOTNOTE_FAST_MODEL": FAST_MODEL,
+            "TAVILY_API_KEY": self.tavily.api_key,
+            "TAVILY_API_URL": self.url,
+        }
