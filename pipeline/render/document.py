@@ -1,0 +1,130 @@
+"""A report laid out: numbered, labelled and cited, with nothing left for a writer to decide but its looks.
+
+Every string is plain text without control characters, and every `url` is http(s) or empty.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    style: Literal["plain", "code", "gap", "analysis", "disputed"] = "plain"
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Reference:
+    """One source within a citation, which reads `{name} [{number}]{detail}`."""
+
+    number: int
+    name: str
+    """Empty in a table cell, where there is room for the number alone."""
+    detail: str
+    url: str
+    passages: list[str]
+    """The anchors of the `Evidence` behind it."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Neighbouring statements and the citation that they share."""
+
+    spans: list[Span]
+    opening: str
+    references: list[Reference]
+    between: str
+    closing: str
+
+
+Line = list[Span | Claim]
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    """From 1, for the summary and each subtopic. The title is not a heading."""
+    line: list[Span]
+
+
+@dataclass(frozen=True)
+class Prose:
+    line: Line
+    role: Literal["body", "answer", "quote", "note"] = "body"
+
+
+@dataclass(frozen=True)
+class Items:
+    lines: list[Line]
+    ordered: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: list[Line]
+    rows: list[list[Line]]
+    """Each as long as the header."""
+
+    @classmethod
+    def padded(cls, rows: Sequence[Sequence[Sequence[Span | Claim]]]) -> "Grid":
+        """From rows of any length, of which the first is the header."""
+        width = max(map(len, rows))
+        header, *body = [[list(cell) for cell in row] + [[]] * (width - len(row)) for row in rows]
+        return cls(header, body)
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+    language: str
+
+
+Part = Heading | Prose | Items | Grid | Code
+
+
+@dataclass(frozen=True)
+class Evidence:
+    anchor: str
+    place: str
+    """Its page or sheet, or the headings above it."""
+    body: Prose | Grid | Code
+    url: str
+    """Opens the page at the passage."""
+
+
+@dataclass(frozen=True)
+class ListedSource:
+    number: int
+    title: str
+    details: str
+    url: str
+    evidence: list[Evidence]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A statement that was rewritten, or else removed."""
+
+    where: str
+    original: list[Span]
+    reason: list[Span]
+    rewritten: list[Span]
+
+
+@dataclass(frozen=True)
+class Document:
+    language: str
+    title: list[Span]
+    byline: str
+    front: list[Part]
+    """What was asked and assumed."""
+    has_contents: bool
+    body: list[Part]
+    changes: list[Change]
+    sources: list[ListedSource]
+
+
+def text_of(spans: list[Span]) -> str:
+    return "".join(span.text for span in spans)
