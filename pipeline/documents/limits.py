@@ -1,0 +1,41 @@
+"""Which files are read, within what limits, and why one may not be."""
+
+from pathlib import PurePath
+from typing import Literal
+
+Cause = Literal["unsupported", "too_large", "scanned", "encrypted", "damaged", "empty", "too_slow"]
+
+MAX_BYTES = 20 * 2**20
+MAX_UNPACKED_BYTES = 100 * 2**20
+MAX_CHARACTERS = 2_000_000
+MAX_PAGES = 1_000
+MAX_MEMORY = 2**30
+MAX_SECONDS = 30
+MAX_AT_ONCE = 2
+
+READERS = {
+    ".pdf": "pdf",
+    ".docx": "word",
+    ".xlsx": "workbook",
+    ".csv": "delimited",
+    ".tsv": "delimited",
+    ".md": "plain",
+    ".markdown": "plain",
+    ".txt": "plain",
+}
+"""The module of this package whose `read` takes each kind of file."""
+
+
+class UnreadableFile(Exception):
+    def __init__(self, name: str, cause: Cause) -> None:
+        super().__init__(f"{name}: {cause}")
+        self.name = name
+        self.cause = cause
+
+
+def reader_of(name: str) -> str | None:
+    return READERS.get(PurePath(name.strip()).suffix.lower())
+
+
+def is_supported(name: str) -> bool:
+    return reader_of(name) is not None
