@@ -1,0 +1,34 @@
+"""How much may be spent."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pipeline.errors import Interrupted
+from pipeline.values.usage import Usage
+
+HELD_BACK = 0.4
+"""The share of a session's cap that gathering may not touch, so that what was found can be written up and checked."""
+
+Reason = Literal["stopped", "gathering_budget", "session_budget", "daily_budget"]
+
+
+class CallRefused(Interrupted):
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Cap:
+    dollars: float
+    tokens: int
+    """Counts only the tokens of models with no known price."""
+
+    def share(self, usage: Usage) -> float:
+        return max(usage.cost / self.dollars, usage.unpriced_tokens / self.tokens)
+
+
+@dataclass(frozen=True)
+class Budget:
+    session: Cap
+    day: Cap
