@@ -1,8 +1,6 @@
 """Gets one completion from an OpenAI-compatible server: paced, paid for, and sent again after passing faults."""
 
-import asyncio
 import os
-from contextlib import suppress
 from dataclasses import dataclass
 
 import openai
@@ -16,14 +14,14 @@ from pipeline.clients.keys import check_key
 from pipeline.clients.pacing import Pacer
 from pipeline.clients.refusals import FormatRefused, LimitRefused, refusal
 from pipeline.clients.retries import PassingFault, persevere, retry_after, within
+from pipeline.clients.wire import check_address
 from pipeline.errors import ServiceDown
 from pipeline.evidence.tokens import count_tokens
 from pipeline.ledger import Meter
 from pipeline.values.usage import Role, Usage
 
 EXPECTED_OUTPUT: dict[Role, int] = {"reasoning": 3_000, "fast": 500}
-REFUSAL_SECONDS = 2.0
-"""A server that objects to a parameter says so sooner than this."""
+ESSENTIAL_HEADERS = ("authorization", "content-type")
 
 
 @dataclass(frozen=True)
@@ -40,8 +38,9 @@ class Chat:
         self._config = config
         self.models: dict[Role, str] = {"reasoning": config.reasoning_model, "fast": config.fast_model}
         self._pacer = Pacer(config.concurrency, config.requests_per_minute)
-        self._dialect = Dialect(format="json_object") if config.deepseek else Dialect()
-        self._first_call: asyncio.Event | None = None
+        first = Dialect(format="json_object") if config.deepseek else Dialect()
+        self._dialects = dict.fromkeys(self.models.values(), first)
+        """By model: one server may serve models that take different parameters."""
         self._client = openai.AsyncOpenAI(
             base_url=config.base_url,
             # Given no key, the SDK would send this server the one in OPENAI_API_KEY.
@@ -49,22 +48,13 @@ class Chat:
             max_retries=0,
             timeout=openai.Timeout(None, connect=10),
         )
-        self._headers = dict.fromkeys(_openai_headers() if config.deepseek else [], openai.omit)
+        self._headers: dict[str, str | openai.Omit] = dict.fromkeys(_ambient_headers(), openai.omit)
+        self._headers["Authorization"] = f"Bearer {self._client.api_key}"
 
     async def complete(self, call: Call, meter: Meter) -> Choice:
-        """The first call goes a moment ahead of the others, so that one refusal teaches them all."""
+        check_address("model", self._config.base_url)
         check_key("model", self._client.api_key)
-        if self._first_call:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._first_call.wait(), REFUSAL_SECONDS)
-        elif not self._config.deepseek:
-            self._first_call = asyncio.Event()
-            asyncio.get_running_loop().call_later(REFUSAL_SECONDS, self._first_call.set)
-        try:
-            return await persevere("model", self._config.patience, lambda: self._negotiate(call, meter))
-        finally:
-            if self._first_call:
-                self._first_call.set()
+        return await persevere("model", self._config.patience, lambda: self._negotiate(call, meter))
 
     def usage_of(self, role: Role, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> Usage:
         price = self._config.prices.get(self.models[role])
@@ -81,40 +71,41 @@ class Chat:
         await self._client.close()
 
     async def _negotiate(self, call: Call, meter: Meter) -> Choice:
+        """Gives up, one by one, the parameters that the server objects to."""
+        model = self.models[call.role]
         expected = self.usage_of(call.role, call.input_tokens, min(call.reply_tokens, EXPECTED_OUTPUT[call.role]))
         while True:
             async with self._pacer.turn(meter, expected):
-                dialect = self._dialect
+                dialect = self._dialects[model]
                 try:
                     completion = await self._send(call, dialect)
                     if completion.usage or completion.choices:
                         await meter.record(self._used(call, completion))
-                    return completion.choice(self._config.api_key)
+                    return completion.choice(self._config)
                 except (FormatRefused, LimitRefused) as refused:
                     if dialect.after(refused) == dialect:
                         raise ServiceDown("model", "bad_setting", str(refused)) from None
                     # Another call may have learned from the same refusal already.
-                    if self._dialect == dialect:
-                        self._dialect = dialect.after(refused)
+                    if self._dialects[model] == dialect:
+                        self._dialects[model] = dialect.after(refused)
 
     async def _send(self, call: Call, dialect: Dialect) -> Completion:
-        parameters = dialect.parameters(call.shape, call.reply_tokens)
+        body: dict[str, object] = {"model": self.models[call.role], "messages": call.messages}
+        body |= dialect.parameters(call.shape, call.reply_tokens)
         if self._config.deepseek:
-            parameters["thinking"] = {"type": "enabled" if call.role == "reasoning" else "disabled"}
+            body["thinking"] = {"type": "enabled" if call.role == "reasoning" else "disabled"}
         async with within(self._config.deadline):
             try:
-                response = await self._client.chat.completions.with_raw_response.create(
-                    model=self.models[call.role],
-                    messages=call.messages,
-                    extra_body=parameters,
-                    extra_headers={**self._headers, "Authorization": f"Bearer {self._client.api_key}"},
+                # `chat.completions.create` would add little but the import of hundreds of types, in mid-session.
+                reply = await self._client.post(
+                    "/chat/completions", cast_to=bytes, body=body, options={"headers": self._headers}
                 )
             except openai.APIStatusError as error:
                 wait = retry_after(error.response.headers)
-                raise refusal(error.status_code, error.body, self._config.api_key, wait) from None
+                raise refusal(error.status_code, error.body, self._config, wait) from None
             except openai.APIConnectionError:
                 raise PassingFault(f"The connection to {self._client.base_url.host} failed.") from None
-            return Completion.read(response.content)
+            return Completion.read(reply)
 
     def _used(self, call: Call, completion: Completion) -> Usage:
         """Where the server reports no usage it is estimated, so that budgets still hold."""
@@ -124,7 +115,11 @@ class Chat:
         return self.usage_of(call.role, read, written, min(tokens.cached, read))
 
 
-def _openai_headers() -> list[str]:
-    """The headers that the SDK fills from OPENAI_ variables. They are meant for another provider than DeepSeek."""
+def _ambient_headers() -> list[str]:
+    """The headers that the SDK fills from its own variables, which may be meant for another provider."""
     custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
-    return ["OpenAI-Organization", "OpenAI-Project", *(name for name in custom if name.lower() != "authorization")]
+    return [
+        "OpenAI-Organization",
+        "OpenAI-Project",
+        *(name for name in custom if name.lower() not in ESSENTIAL_HEADERS),
+    ]

@@ -4,6 +4,7 @@ import json
 
 from pydantic import BaseModel, Field, JsonValue
 
+from pipeline.clients.config import ModelConfig
 from pipeline.clients.refusals import refusal
 from pipeline.clients.retries import PassingFault
 from pipeline.clients.wire import storable_json
@@ -54,11 +55,11 @@ class Completion(BaseModel):
         except ValueError:
             raise PassingFault("The server's reply was not a chat completion.") from None
 
-    def choice(self, key: str) -> Choice:
+    def choice(self, config: ModelConfig) -> Choice:
         """The answer, unless the HTTP 200 hides a failure."""
         if self.error:
             code = self.error.get("code") if isinstance(self.error, dict) else None
-            raise refusal(code if isinstance(code, int) and 400 <= code < 600 else 500, self.error, key)
+            raise refusal(code if isinstance(code, int) and 400 <= code < 600 else 500, self.error, config)
         if not self.choices:
             raise PassingFault("The server's reply held no answer.")
         choice = self.choices[0]

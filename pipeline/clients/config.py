@@ -32,6 +32,11 @@ class ModelConfig:
     prices: Mapping[str, Price] = field(default_factory=dict)
     """By model name. A model that is not here has its tokens counted and no price."""
 
+    @property
+    def usable_context(self) -> int:
+        """Token counts are estimates, so a little of the context stays unused."""
+        return self.context_tokens * 19 // 20
+
 
 @dataclass(frozen=True)
 class SearchConfig:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from pipeline.clients.chat import Call, Chat
 from pipeline.clients.config import ModelConfig
-from pipeline.clients.replies import Reply, read_reply
+from pipeline.clients.replies import Reply, is_whole, read_reply
 from pipeline.clients.shapes import describe
 from pipeline.clients.wire import storable
 from pipeline.errors import ContentRefused, ContextOverflow, MalformedReply
@@ -44,8 +44,7 @@ class Model:
     def __init__(self, config: ModelConfig) -> None:
         self._config = config
         self._chat = Chat(config)
-        # Token counts are estimates, so a little of the context stays unused.
-        self._context = config.context_tokens * 19 // 20
+        self._context = config.usable_context
         self._reply_room = min(config.context_tokens // 4, LONGEST_REPLY)
 
     @property
@@ -71,7 +70,7 @@ class Model:
             choice = await self._chat.complete(self._call(role, prompt, shape, rejection), meter)
             if choice.finish_reason == "content_filter" or choice.message.refusal:
                 raise ContentRefused("The provider withheld the reply.")
-            if choice.finish_reason in ("length", "model_length"):
+            if choice.finish_reason in ("length", "model_length") and not is_whole(choice.message.text):
                 rejection = Rejection("", "It was cut off at the token limit. Be more concise.", cut_off=True)
                 continue
             try:

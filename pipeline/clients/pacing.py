@@ -9,6 +9,8 @@ from pipeline.ledger import Meter
 from pipeline.values.usage import Usage
 
 MINUTE = 60.0
+FEW = 3
+"""A session with fewer requests than this in the last minute has somebody waiting for its first answers."""
 
 
 class Pacer:
@@ -20,7 +22,8 @@ class Pacer:
 
     def __init__(self, concurrency: int, requests_per_minute: int) -> None:
         self._concurrency = concurrency
-        self._allowance = requests_per_minute
+        self._rate = requests_per_minute
+        self._counted: Counter[int] = Counter()
         self._flying: Counter[int] = Counter()
         self._waiting: dict[int, deque[asyncio.Future[None]]] = {}
 
@@ -51,27 +54,33 @@ class Pacer:
     def _leave(self, session: int, sent: bool) -> None:
         self._flying -= Counter([session])
         if sent:
-            asyncio.get_running_loop().call_later(MINUTE, self._restore)
+            asyncio.get_running_loop().call_later(MINUTE, self._forget, session)
             self._admit()
         else:
-            self._restore()
+            self._forget(session)
 
-    def _restore(self) -> None:
-        self._allowance += 1
+    def _forget(self, session: int) -> None:
+        self._counted -= Counter([session])
         self._admit()
 
     def _admit(self) -> None:
-        while self._waiting and self._allowance:
-            session = min(self._waiting, key=self._flying.__getitem__)
-            # Requests can take minutes, so a few places are kept for sessions that have none.
-            kept = self._concurrency // 8 if self._flying[session] else 0
-            if self._flying.total() >= self._concurrency - kept:
-                return
+        while ready := self._ready():
+            session = min(ready, key=self._flying.__getitem__)
             queue = self._waiting.pop(session)
             admitted = queue.popleft()
             if queue:
                 self._waiting[session] = queue
             if not admitted.cancelled():
                 self._flying[session] += 1
-                self._allowance -= 1
+                self._counted[session] += 1
                 admitted.set_result(None)
+
+    def _ready(self) -> list[int]:
+        """A place or the rate can take minutes to come free, so a little of each is kept for newcomers."""
+        places, allowance = self._concurrency - self._flying.total(), self._rate - self._counted.total()
+        return [
+            session
+            for session in self._waiting
+            if places > (self._concurrency // 8 if self._flying[session] else 0)
+            and allowance > (self._rate // 20 if self._counted[session] >= FEW else 0)
+        ]

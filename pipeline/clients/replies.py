@@ -29,6 +29,14 @@ def read_reply(text: str, shape: type[Reply]) -> Reply:
         raise ValueError("; ".join(problems)) from None
 
 
+def is_whole(text: str) -> bool:
+    """In JSON mode a model may finish its object and then write spaces up to the token limit."""
+    try:
+        return isinstance(DECODER.decode(text), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
 def _last_object(text: str) -> dict[str, JsonValue]:
     """Passes over thoughts, fences and prose. A think tag inside a JSON string is only text."""
     found: JsonValue = None
@@ -45,7 +53,7 @@ def _last_object(text: str) -> dict[str, JsonValue]:
         else:
             try:
                 value, position = DECODER.raw_decode(text, landmark.start())
-                found = storable_json(value)
+                found = storable_json(value) or found or {}
             except json.JSONDecodeError as error:
                 near = text[max(error.pos - 40, 0) : error.pos + 20]
                 broken = broken or f"The JSON is not valid ({error.msg}) near: {near}"

@@ -14,19 +14,21 @@ from pipeline.clients.keys import check_key, without_key
 from pipeline.clients.pacing import Pacer
 from pipeline.clients.results import Results
 from pipeline.clients.retries import PassingFault, persevere, retry_after, within
-from pipeline.clients.wire import storable, storable_json
+from pipeline.clients.wire import check_address, storable, storable_json
 from pipeline.errors import RequestFailed, ServiceDown
 from pipeline.ledger import Meter
 from pipeline.values.outline import Scope
 from pipeline.values.source import Extracted, Page, UnreadLink
 from pipeline.values.usage import Usage
 
+TAVILY_URL = "https://api.tavily.com"
 QUERY_CHARACTERS = 400
 MAX_RESULTS = 20
 MAX_INCLUDED_DOMAINS = 300
 MAX_EXCLUDED_DOMAINS = 150
 LINKS_A_REQUEST = 20
 LINKS_A_CREDIT = 5
+NO_RESULTS = "The server's reply held no search results."
 NO_TEXT = "The page gave no text."
 
 
@@ -36,7 +38,8 @@ class Search:
         self._pacer = Pacer(config.concurrency, config.requests_per_minute)
         # The SDK's exceptions hide the status and Retry-After, so errors are raised before it sees them.
         self._http = httpx.AsyncClient(
-            event_hooks={"response": [self._raise_refusal]}, limits=httpx.Limits(max_connections=None)
+            event_hooks={"request": [_prepare], "response": [self._raise_refusal]},
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=config.concurrency),
         )
 
     async def search(self, query: str, limit: int, scope: Scope, meter: Meter) -> list[Page]:
@@ -56,7 +59,6 @@ class Search:
                 exclude_domains=scope.exclude_domains[:MAX_EXCLUDED_DOMAINS] or None,
                 start_date=scope.start_date and scope.start_date.isoformat(),
                 end_date=scope.end_date and scope.end_date.isoformat(),
-                timeout=self._config.deadline,
             ),
             meter,
             expected=self.usage_of(1),
@@ -84,16 +86,18 @@ class Search:
 
     @cached_property
     def _tavily(self) -> AsyncTavilyClient:
+        address = self._config.base_url or TAVILY_URL
+        check_address("search", address)
         # With an empty key the SDK would quietly go on without one.
         check_key("search", self._config.api_key)
-        return AsyncTavilyClient(self._config.api_key, api_base_url=self._config.base_url, client=self._http)
+        return AsyncTavilyClient(self._config.api_key, api_base_url=address, client=self._http)
 
     async def _extract(self, links: list[str], meter: Meter) -> Extracted:
+        # Tavily must give up on a slow link well before we give up on the whole request.
+        seconds = min(max(self._config.deadline / 2, 1), 60)
         try:
             results = await self._request(
-                lambda: self._tavily.extract(
-                    links, extract_depth="basic", format="markdown", timeout=min(max(self._config.deadline, 1), 60)
-                ),
+                lambda: self._tavily.extract(links, extract_depth="basic", format="markdown", timeout=seconds),
                 meter,
                 expected=self._usage(0, len(links) / LINKS_A_CREDIT),
                 # Tavily reports no credit until five pages add up, which would bill one session for another's.
@@ -126,21 +130,20 @@ class Search:
         async with within(self._config.deadline):
             try:
                 return Results.model_validate(storable_json(await send()))
-            except TavilyTimeout:
-                raise TimeoutError from None
-            except httpx.UnsupportedProtocol:
-                raise ServiceDown("search", "bad_setting", "The address must start with https://.") from None
-            except httpx.RequestError:
+            except (httpx.RequestError, TavilyTimeout):
                 raise PassingFault(f"The connection to {self._http.base_url.host} failed.") from None
             # The SDK calls `get` on whatever JSON came.
             except (ValueError, AttributeError):
-                raise PassingFault("The server's reply held no search results.") from None
+                raise PassingFault(NO_RESULTS) from None
 
     async def _raise_refusal(self, response: httpx.Response) -> None:
         status = response.status_code
+        body = await response.aread()
         if status == 200:
+            # The SDK would turn any other object into an empty list of results, which reads as "nothing found".
+            if b'"results"' not in body:
+                raise PassingFault(NO_RESULTS)
             return
-        await response.aread()
         said = re.search(r'"(?:error|msg)":\s*"((?:[^"\\]|\\.)*)"', response.text[:5_000])
         detail = f"HTTP {status}: {without_key(said[1] if said else response.reason_phrase, self._config.api_key)}"
         if status in (408, 429) or status >= 500:
@@ -153,6 +156,13 @@ class Search:
 
     def _usage(self, searches: int, credits: float) -> Usage:
         return Usage(searches=searches, credits=credits, cost=credits * self._config.credit_price)
+
+
+async def _prepare(request: httpx.Request) -> None:
+    """Takes out what the SDK adds: ids from its own environment variables, and a time-out that would race Tavily's."""
+    for header in "X-Project-ID", "X-Tavily-Orgid":
+        request.headers.pop(header, None)
+    request.extensions["timeout"] = httpx.Timeout(None, connect=10).as_dict()
 
 
 def shorten(query: str) -> str:

@@ -1,11 +1,19 @@
-"""JSON as it comes off the wire, made fit to store."""
+"""Where requests go, and the JSON that comes back, made fit to store."""
 
 import re
 
 from pydantic import JsonValue
 
+from pipeline.errors import Service, ServiceDown
+
 # JSON can spell a NUL or half a surrogate pair; PostgreSQL and UTF-8 cannot.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def check_address(service: Service, url: str) -> None:
+    """The SDKs report a missing scheme as a failed connection, which would be retried for minutes."""
+    if not re.match(r"https?://[^/\s]", url, re.IGNORECASE):
+        raise ServiceDown(service, "bad_setting", "The address must start with https:// or http://.")
 
 
 def storable(text: str) -> str:
