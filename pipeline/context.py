@@ -1,0 +1,40 @@
+"""All that the method is handed by whoever runs it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+from pipeline.clients.model import Model
+from pipeline.clients.search import Search
+from pipeline.ledger import Ledger
+from pipeline.library import Library
+from pipeline.values.outline import Steer
+from pipeline.values.progress import Progress
+from pipeline.values.source import Page
+
+
+def _unwatched(progress: Progress) -> None:
+    pass
+
+
+async def _unsteered() -> list[Steer]:
+    return []
+
+
+@dataclass
+class Context:
+    model: Model
+    search: Search
+    ledger: Ledger
+    today: date
+    materials: list[Page] = field(default_factory=list)
+    """The team's attached files and links. They are offered to every subtopic and follow-up."""
+    progress: Callable[[Progress], None] = _unwatched
+    steering: Callable[[], Awaitable[list[Steer]]] = _unsteered
+    """Every instruction given so far. It is asked as each stage begins."""
+
+    @cached_property
+    def library(self) -> Library:
+        """It holds the indexed pages for as long as the context lives, so keep no context of a waiting session."""
+        return Library(self.ledger)

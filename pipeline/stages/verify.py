@@ -1,0 +1,173 @@
+"""Stage 12: a model judges each statement by its passages and their rivals, and code applies the evidence rules."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, Field
+
+from pipeline.asking import Setting, Task, read
+from pipeline.batches import in_batches
+from pipeline.context import Context
+from pipeline.errors import ContextOverflow
+from pipeline.evidence.links import without_foreign_urls
+from pipeline.evidence.relevance import best_matches
+from pipeline.exhibit import Exhibit, clip
+from pipeline.rules import FAULTS, faults
+from pipeline.shelf import Shelf
+from pipeline.values.source import Page, Passage
+from pipeline.values.value import digest
+from pipeline.values.verdict import Claim, Ruling, Verdict
+
+CITED_CHARACTERS = 3_000
+_SUPERSEDED = "replaced deprecated removed superseded longer obsolete correction 取代 弃用 废弃 移除 不再 更正"
+
+
+class Judgement(BaseModel):
+    statement: int
+    reason: str = Field(max_length=600)
+    ruling: Ruling
+    passages: list[str] = Field(max_length=12)
+
+
+class Judgements(BaseModel):
+    verdicts: list[Judgement] = Field(min_length=1, max_length=8)
+
+
+VERIFY = Task("verify", "verify", "reasoning", Judgements, material_tokens=12_000)
+
+
+@dataclass(frozen=True)
+class Docket:
+    """What a round of checking goes by."""
+
+    name: str
+    """Its place in the ledger."""
+    shelf: Shelf
+    ctx: Context
+    brief: str = ""
+    """What people wrote. A figure may come from it."""
+    language: str = "en"
+
+    @property
+    def setting(self) -> Setting:
+        brief = clip(self.brief, self.ctx.model.input_budget // 10)
+        return Setting(language=self.language, sections={"brief": [{"question": brief}] if brief else []})
+
+
+async def verify(claims: Sequence[Claim], docket: Docket) -> list[Verdict]:
+    """A verdict for each claim, in order. One that could not be judged is "unjudged", which is no pass."""
+
+    def unjudged(claim: Claim) -> Verdict:
+        return _unjudged(claim, docket)
+
+    return await in_batches(
+        docket.name, claims, list[Verdict], lambda batch: _judge(batch, docket), unjudged, docket.ctx.ledger
+    )
+
+
+async def verify_against_pages(
+    statements: Sequence[str], pages: list[Page], ctx: Context, *, about: str = "", language: str = "en"
+) -> list[Verdict]:
+    """Checks statements that come without citations, as if each cited the passages of `pages` that match it best.
+
+    `about` is what a reader would know them to be about. It resolves pronouns, and is no evidence.
+    """
+    shelf = await ctx.library.shelf(await ctx.library.add(pages))
+    cited = await asyncio.to_thread(lambda: [_likeliest(text, shelf) for text in statements])
+    claims = [Claim(text=text, passages=ids, about=about) for text, ids in zip(statements, cited, strict=True)]
+    name = f"verify/{digest(*(source.key for source in shelf.sources))}"
+    return await verify(claims, Docket(name, shelf, ctx, language=language))
+
+
+def _likeliest(text: str, shelf: Shelf) -> list[str]:
+    """Best matches first, then the pages from their openings, for as long as there is room."""
+    ranked = [
+        *best_matches(shelf.indexes, text, 30),
+        *(each for index in shelf.indexes for each in index.passages[:30]),
+    ]
+    chosen: list[str] = []
+    room = CITED_CHARACTERS
+    for passage in shelf.passages(passage.id for passage in ranked):
+        if len(passage.text) <= room or not chosen:
+            chosen.append(passage.id)
+            room -= len(passage.text)
+    return chosen
+
+
+def rivals(claim: Claim, shelf: Shelf) -> list[Passage]:
+    """Uncited passages that may bear on the claim: from its own pages, which go stale in parts, and from others."""
+    cited = shelf.passages(claim.passages)
+    own = {passage.source for passage in cited}
+    others = {source.id for source in shelf.sources} - own
+    # The claim may be in another language than its sources, and its first passage is not.
+    text = f"{claim.about} {claim.wording} {cited[0].text[:200] if cited else ''}"
+    found: list[Passage] = []
+    for sources, query, count in ((own, text, 1), (own, f"{claim.wording} {_SUPERSEDED}", 1), (others, text, 2)):
+        matches = best_matches(shelf.indexes_of(sources), query, len(cited) + len(found) + count)
+        found += [each for each in matches if each not in cited and each not in found and len(each.text) < 1500][:count]
+    return found
+
+
+async def _judge(claims: Sequence[Claim], docket: Docket) -> list[Verdict]:
+    shown: dict[int, list[str]] = {}
+
+    def fill(exhibit: Exhibit) -> None:
+        shown.clear()
+        for number, claim in enumerate(claims, 1):
+            if _is_cited(claim, docket.shelf):
+                shown[number] = _present(number, claim, exhibit, alone=len(claims) == 1)
+
+    def check(reply: Judgements, exhibit: Exhibit) -> None:
+        if sorted(each.statement for each in reply.verdicts if each.statement in shown) != list(shown):
+            raise ValueError(f"Give exactly one verdict for each of the statements {list(shown)}.")
+        for each in reply.verdicts:
+            if each.ruling == "supported" and each.statement in shown and not exhibit.known(each.passages):
+                raise ValueError(f"Name the passages that support statement {each.statement}.")
+
+    reply, exhibit = await read(VERIFY, docket.setting, docket.shelf, fill, docket.ctx, check)
+    judgements = {each.statement: each for each in reply.verdicts}
+    return await asyncio.to_thread(
+        lambda: [
+            _verdict(claim, judgements[number], exhibit, shown[number], docket)
+            if number in shown
+            else _unjudged(claim, docket)
+            for number, claim in enumerate(claims, 1)
+        ]
+    )
+
+
+def _is_cited(claim: Claim, shelf: Shelf) -> bool:
+    return bool(claim.passages) and len(shelf.passages(claim.passages)) == len(set(claim.passages))
+
+
+def _present(number: int, claim: Claim, exhibit: Exhibit, alone: bool) -> list[str]:
+    """Shows a claim with its evidence. Only a claim that is judged alone makes do with the part that fits."""
+    cited = exhibit.shelf.passages(claim.passages)
+    uncited = [] if claim.form == "heading" else rivals(claim, exhibit.shelf)
+    line = {"statement": number, "form": claim.form, "about": claim.about, "text": claim.wording}
+    with exhibit.saving_room_for({**line, "arithmetic": claim.arithmetic}):
+        cites, see_also = exhibit.show(cited), exhibit.show(uncited)
+    noted = exhibit.note("statements", {**line, "arithmetic": claim.arithmetic, "cites": cites, "see_also": see_also})
+    if not (noted and cites) or (not alone and len(cites + see_also) < len(cited + uncited)):
+        raise ContextOverflow("The statements and their evidence do not fit one prompt.")
+    return exhibit.known(cites + see_also)
+
+
+def _verdict(claim: Claim, judgement: Judgement, exhibit: Exhibit, shown: list[str], docket: Docket) -> Verdict:
+    named = exhibit.known(judgement.passages)
+    # A judge may name only the chief passage, while a figure or a date is in another that the writer cited.
+    for ids in (named, list(dict.fromkeys([*named, *claim.passages]))):
+        passages = [docket.shelf.cited(name) for name in ids]
+        broken = faults(claim, passages, docket.shelf, docket.brief, docket.language)
+        if not broken:
+            break
+    reason = without_foreign_urls(judgement.reason, [])
+    return Verdict(
+        ruling=judgement.ruling, reason=reason, passages=ids, shown=list(dict.fromkeys(shown + named)), faults=broken
+    )
+
+
+def _unjudged(claim: Claim, docket: Docket) -> Verdict:
+    key = "no_verdict" if _is_cited(claim, docket.shelf) else "unknown_passage" if claim.passages else "no_passage"
+    return Verdict(ruling="unjudged", faults=[FAULTS.text(key, docket.language)])

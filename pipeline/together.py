@@ -1,0 +1,50 @@
+"""Concurrent work in which a failure cancels nothing, since a call in flight is already paid for."""
+
+import asyncio
+from collections.abc import Awaitable, Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pipeline.errors import GatheringClosed, Interrupted, RequestFailed, ServiceDown
+
+T = TypeVar("T")
+
+_MILDEST_FIRST = (RequestFailed, GatheringClosed, Interrupted, ServiceDown, BaseException)
+
+
+async def together(work: Iterable[Awaitable[T]]) -> list[T]:
+    """Waits for all, then raises the gravest failure, so that a bug never hides behind a provider's fault."""
+    ends = await asyncio.gather(*work, return_exceptions=True)
+    if failures := [end for end in ends if isinstance(end, BaseException)]:
+        raise max(failures, key=lambda error: [isinstance(error, kind) for kind in _MILDEST_FIRST].index(True))
+    return [end for end in ends if not isinstance(end, BaseException)]
+
+
+@dataclass(frozen=True)
+class Salvage(Generic[T]):
+    results: list[T | None]
+    """In the order of the work, with None for what was not done."""
+    failure: RequestFailed | None
+    cut_short: bool
+
+    def require_any(self) -> None:
+        if self.failure and not self.cut_short and all(result is None for result in self.results):
+            raise self.failure
+
+
+async def salvage(work: Iterable[Awaitable[T]]) -> Salvage[T]:
+    """Like `together`, for work that is of use in part: a failed request or a closed budget leaves a hole."""
+    failures: list[RequestFailed] = []
+    closed: list[GatheringClosed] = []
+
+    async def attempt(piece: Awaitable[T]) -> T | None:
+        try:
+            return await piece
+        except RequestFailed as error:
+            failures.append(error)
+        except GatheringClosed as error:
+            closed.append(error)
+        return None
+
+    results = await together(map(attempt, work))
+    return Salvage(results, failures[0] if failures else None, bool(closed))

@@ -1,0 +1,17 @@
+"""A question asked after the report, and its answer."""
+
+from pipeline.values.report import Report
+from pipeline.values.research import Source
+from pipeline.values.value import Value
+from pipeline.values.verdict import Checked
+
+
+class FollowUp(Value):
+    question: str
+    report: Report | None
+    """None if no statement in answer passed the check."""
+    searched: list[str]
+    """The queries that were sent because the session's sources did not suffice."""
+    sources: list[Source] = []
+    """What those queries found. Later follow-ups draw on it."""
+    statements: list[Checked] = []

@@ -1,0 +1,115 @@
+"""What each stage of a subtopic's research leaves in the ledger."""
+
+from datetime import date
+from typing import Literal
+
+from pipeline.values.report import Chapter, Correction, Counts, Gap, Standing
+from pipeline.values.value import Value
+from pipeline.values.verdict import Checked
+
+Level = Literal["high", "medium", "low"]
+
+
+class Rating(Value):
+    overall: Level
+    topic_match: Level
+    question_coverage: Level
+    novelty: Level
+    publisher: str
+    standing: Standing
+    published: date | None = None
+    """A date that the rater gave and the page bears out."""
+
+
+class Source(Value):
+    """A page without its text, which the ledger holds once, under `key`."""
+
+    key: str
+    id: str
+    url: str
+    title: str
+    site: str
+    published: date | None = None
+    excerpt_only: bool = False
+    rating: Rating | None = None
+    important: bool = False
+    """The second search found it, looking for `detail`, which the source `prompted_by` left open."""
+    detail: str = ""
+    prompted_by: str = ""
+
+    @property
+    def dated(self) -> date | None:
+        return self.published or (self.rating.published if self.rating else None)
+
+    @property
+    def standing(self) -> Standing:
+        return self.rating.standing if self.rating else "unknown"
+
+
+class StageResult(Value):
+    steering: list[str] = []
+    """The ids of the instructions that were in force when the stage began."""
+    cut_short: bool = False
+
+
+class Gathered(StageResult):
+    """The sources after searching, rating or digging, and the queries that the stage sent."""
+
+    queries: list[str] = []
+    sources: list[Source] = []
+
+
+class Takeaway(Value):
+    source: str
+    establishes: str
+    passages: list[str]
+
+
+class KeyPoint(Value):
+    point: str
+    why: str
+
+
+class Lead(Value):
+    source: str
+    detail: str
+
+
+class Reflection(StageResult):
+    takeaways: list[Takeaway] = []
+    key_points: list[KeyPoint] = []
+    leads: list[Lead] = []
+
+
+class Finding(Value):
+    point: str
+    importance: Level
+    passages: list[str]
+    opposing: list[str] = []
+    """The passages on the other side of a dispute."""
+    agreement: Literal["one_source", "corroborated", "disputed"]
+    dated: date | None = None
+    """The date of its newest source."""
+
+
+class Findings(StageResult):
+    findings: list[Finding] = []
+    open_questions: list[str] = []
+
+
+class Checks(StageResult):
+    statements: list[Checked] = []
+
+
+class Outcome(Value):
+    """How one try at a subtopic ended."""
+
+    version: int
+    """The outline version that it was researched for."""
+    chapter: Chapter
+    sources: list[Source] = []
+    searched: list[str] = []
+    open_questions: list[Gap] = []
+    corrections: list[Correction] = []
+    counts: Counts = Counts()
+    cut_short: bool = False
