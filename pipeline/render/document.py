@@ -3,8 +3,8 @@
 Every string is plain text without control characters, and every `url` is http(s) or empty.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, is_dataclass
 from typing import Literal
 
 
@@ -52,7 +52,7 @@ class Heading:
 @dataclass(frozen=True)
 class Prose:
     line: Line
-    role: Literal["body", "answer", "quote", "note"] = "body"
+    role: Literal["body", "label", "answer", "quote", "note"] = "body"
 
 
 @dataclass(frozen=True)
@@ -128,3 +128,20 @@ class Document:
 
 def text_of(spans: list[Span]) -> str:
     return "".join(span.text for span in spans)
+
+
+def strings(node: object) -> Iterator[str]:
+    """All that a reader sees of a document, or of a part of one."""
+    if isinstance(node, Span | Code):
+        yield node.text
+    elif isinstance(node, Reference):
+        yield from (node.name, node.detail)
+    elif isinstance(node, Prose):
+        yield from strings(node.line)
+    elif isinstance(node, str):
+        yield node
+    elif isinstance(node, list):
+        for child in node:
+            yield from strings(child)
+    elif is_dataclass(node):
+        yield from strings(list(vars(node).values()))

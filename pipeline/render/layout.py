@@ -72,7 +72,7 @@ class _Layout:
         """Assumptions stand here, above the summary, because the direct answer may itself be advice."""
         yield Prose(self.labelled("front.question", list(spans(self.report.question))))
         if self.report.assumptions:
-            yield Prose([Span(self.say("front.assumptions"), strong=True)])
+            yield Prose([Span(self.say("front.assumptions"), strong=True)], "label")
             yield Items([list(spans(assumption)) for assumption in self.report.assumptions])
 
     def summary(self) -> Iterator[Part]:

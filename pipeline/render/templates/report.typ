@@ -1,0 +1,147 @@
+// Draws a `Document` (document.py). A string that is placed as content is never parsed as markup.
+#let report = json(bytes(sys.inputs.report))
+#let settings = json(bytes(sys.inputs.settings))
+
+#let navy = rgb("17365d")
+#let blue = rgb("1f5fa8")
+#let grey = rgb("5b6572")
+#let rule = 0.5pt + rgb("ccd3dc")
+#let wash = rgb("f1f5fa")
+#let marks = (analysis: (rgb("4b3f94"), rgb("ece9f9")), disputed: (rgb("8a4500"), rgb("fdebd0")))
+// The serif is small for its size, and Chinese needs more room between lines.
+#let (size, leading) = if settings.cjk { (9.8pt, 0.85em) } else { (11pt, 0.62em) }
+
+// Lets a word that would overrun its column break anywhere, without adding a character to what is copied.
+#let breakable(words, longest) = {
+  let from = 0
+  if words.len() > longest {
+    for word in words.matches(regex("[\\p{Latin}\\p{Cyrillic}\\p{Greek}!-~]{" + str(longest) + ",}")) {
+      words.slice(from, word.start)
+      word.text.clusters().map(box).join()
+      from = word.end
+    }
+  }
+  [#words.slice(from)]
+}
+
+#let span(it, longest) = {
+  let words = breakable(it.text, longest)
+  let body = if it.style == "plain" { words } else if it.style == "code" {
+    text(font: ("DejaVu Sans Mono", ..settings.fonts), size: 0.82em, hyphenate: false, words)
+  } else if it.style == "gap" { text(fill: grey, style: "italic", words) } else {
+    let (ink, paper) = marks.at(it.style)
+    box(fill: paper, radius: 2pt, inset: (x: 2.5pt), outset: (y: 2pt), text(size: 0.78em, fill: ink, it.text))
+  }
+  // The CJK font has no bold, so colour does that work too.
+  if it.strong { text(fill: if settings.cjk { blue } else { navy }, strong(body)) } else { body }
+}
+
+#let reference(it, longest) = {
+  if it.name != "" {
+    let name = breakable(it.name, longest)
+    if it.target == "" { name } else { link(it.target, text(fill: blue, name)) }
+    sym.space.nobreak
+  }
+  link(label("source-" + str(it.number)), text(fill: blue, "[" + str(it.number) + "]"))
+  breakable(it.detail, longest)
+}
+
+#let inline(pieces, longest: 50) = for it in pieces {
+  if it.type == "Span" { span(it, longest) } else {
+    for piece in it.spans { span(piece, longest) }
+    let references = it.references.map(each => reference(each, longest)).join(it.between)
+    text(size: 0.84em, fill: grey, hyphenate: false, [#it.opening#references#it.closing])
+  }
+}
+
+#let plain(spans) = spans.map(it => it.text).sum(default: "")
+
+#let tabulate(it) = {
+  let count = it.header.len()
+  let scale = calc.max(0.55, 0.92 - 0.06 * calc.max(0, count - 5))
+  let cell = inline.with(longest: calc.max(3, int(72 / count / scale)))
+  set text(size: scale * 1em, hyphenate: true)
+  set par(leading: leading * 0.85)
+  table(
+    columns: (if it.header.first() == () { 0.8fr } else { 1fr },) + (1fr,) * (count - 1),
+    inset: (x: if count > 6 { 3pt } else { 6pt }, y: 6.5pt),
+    stroke: (_, y) => (bottom: rule),
+    fill: (_, y) => if y == 0 { navy },
+    table.header(..it.header.map(each => text(fill: white, weight: "bold", cell(each)))),
+    ..it.rows.join(default: ()).map(cell),
+  )
+}
+
+#let part(it) = if it.type == "Heading" {
+  heading(level: it.level, bookmarked: true, inline(it.line, longest: 40))
+} else if it.type == "Items" {
+  (if it.ordered { enum } else { list })(..it.lines.map(each => [#inline(each)]))
+} else if it.type == "Grid" {
+  tabulate(it)
+} else if it.type == "Code" {
+  set text(font: ("DejaVu Sans Mono", ..settings.fonts), size: 8.2pt, hyphenate: false)
+  let lines = it.text.replace("\t", "    ").split("\n")
+  block(width: 100%, fill: wash, inset: 9pt, radius: 2pt, sticky: true, par(lines.map(each => breakable(each, 80)).join(linebreak())))
+} else if it.role == "answer" {
+  block(width: 100%, fill: wash, stroke: (left: 2.5pt + navy), inset: 11pt, par(text(size: 1.05em, inline(it.line))))
+} else if it.role == "quote" {
+  block(stroke: (left: 1.5pt + rule.paint), inset: (left: 10pt, y: 3pt), sticky: true, par(inline(it.line)))
+} else if it.role == "note" {
+  block(above: 0.8em, par(text(fill: grey, inline(it.line))))
+} else if it.role == "label" {
+  block(sticky: true, below: 0.9em, par(inline(it.line)))
+} else {
+  par(inline(it.line))
+}
+
+#let source(it) = {
+  [#breakable(it.title, 50)#metadata(none)#label("source-" + str(it.number))]
+  text(size: 0.9em, fill: grey, [#h(0.6em)#breakable(it.details, 50)])
+  if it.url != "" {
+    let address = text(size: 0.9em, fill: blue, hyphenate: false, it.url)
+    linebreak()
+    if it.target == "" { address } else { link(it.target, address) }
+  }
+}
+
+#let running-title = {
+  let letters = plain(report.title).clusters()
+  let room = if settings.cjk { 45 } else { 90 }
+  if letters.len() > room { letters.slice(0, room).join() + "…" } else { letters.join() }
+}
+
+#set document(title: plain(report.title), date: none)
+#set text(font: settings.fonts, fallback: false, size: size, lang: settings.lang, region: settings.region)
+#set text(fill: rgb("1c2128"))
+#set par(leading: leading, spacing: leading + 0.6em)
+#set page(paper: "a4", margin: (x: 23mm, top: 22mm, bottom: 24mm), footer: context {
+  set text(size: 8pt, fill: grey)
+  grid(columns: (1fr, auto), gutter: 1em, running-title, counter(page).display("1 / 1", both: true))
+})
+#set list(indent: 2pt, spacing: leading + 0.3em, marker: text(font: "Libertinus Serif", fill: grey, "•"))
+#set enum(indent: 2pt, spacing: leading + 0.3em)
+#show heading: set text(fill: navy, size: size * 1.04)
+#show heading: set block(above: 1.4em, below: 0.85em)
+#show heading.where(level: 1): set text(size: size * 1.55)
+#show heading.where(level: 1): set block(width: 100%, stroke: (bottom: rule), inset: (bottom: 6pt), above: 1.6em, below: 0.7em)
+#show heading.where(level: 2): set text(size: size * 1.22)
+#show heading.where(level: 3): set text(fill: blue)
+#show title: set text(size: size * if plain(report.title).clusters().len() > 120 { 1.4 } else { 2.2 }, fill: navy)
+#show title: set par(leading: 0.5em)
+#set outline.entry(fill: text(font: "Libertinus Serif", fill: grey, repeat(gap: 0.3em, ".")))
+
+#block(width: 100%, stroke: (bottom: 1.5pt + navy), inset: (bottom: 10pt), below: 1.4em, {
+  title(inline(report.title, longest: 28))
+  block(above: 1.2em, text(fill: grey, report.byline))
+})
+#for each in report.front { part(each) }
+#if report.has_contents {
+  block(above: 1.4em, below: 0.9em, sticky: true, span((text: settings.contents, style: "plain", strong: true), 50))
+  text(size: 0.94em, outline(title: none, depth: 1))
+}
+#for each in report.body { part(each) }
+#if report.sources != () {
+  heading(settings.sources)
+  set text(size: 0.94em)
+  enum(numbering: "[1]", spacing: leading + 0.55em, ..report.sources.map(it => enum.item(it.number, source(it))))
+}
