@@ -7,6 +7,7 @@ from aiohttp import web
 
 from bot.sandbox.model import FAST_MODEL, REASONING_MODEL, Model
 from bot.sandbox.samples import sample_pages
+from bot.sandbox.slack import Slack
 from bot.sandbox.tavily import Tavily
 from bot.sandbox.tavily.corpus import read_corpus
 
@@ -19,10 +20,11 @@ class Services:
     def __init__(self, corpus: Path | None = None, port: int = 0) -> None:
         self.tavily = Tavily(read_corpus(corpus) if corpus else sample_pages())
         self.model = Model()
+        self.slack = Slack()
         self.url = ""
         self.app = web.Application(client_max_size=2**30)
         """More routes can be added until the services start."""
-        self.app.add_routes([*self.tavily.routes(), *self.model.routes()])
+        self.app.add_routes([*self.tavily.routes(), *self.model.routes(), *self.slack.routes()])
         self._port = port
         # Calls that hang or are held would otherwise keep the server from closing.
         self._runner = web.AppRunner(self.app, access_log=None, shutdown_timeout=0.01)
@@ -34,16 +36,21 @@ class Services:
         except OSError:
             await self.__aexit__()
             raise
-        self.url = f"http://{_HOST}:{self._runner.addresses[0][1]}"
+        self.url = self.slack.workspace.url = f"http://{_HOST}:{self._runner.addresses[0][1]}"
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self.slack.courier.close()
         await self._runner.cleanup()
         self.tavily.close()
 
     def environment(self) -> dict[str, str]:
         """The settings that point a Footnote process at the stand-ins."""
         return {
+            "SLACK_BOT_TOKEN": self.slack.app.bot_token,
+            "SLACK_APP_TOKEN": self.slack.app.app_token,
+            "SLACK_SIGNING_SECRET": self.slack.app.signing_secret,
+            "SLACK_API_URL": f"{self.url}/api/",
             "OPENAI_API_KEY": self.model.api_key,
             "OPENAI_BASE_URL": f"{self.url}/v1",
             "FOOTNOTE_REASONING_MODEL": REASONING_MODEL,

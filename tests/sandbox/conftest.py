@@ -1,0 +1,59 @@
+import pytest
+from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
+from slack_bolt.async_app import AsyncApp
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.sandbox.services import Services
+
+
+@pytest.fixture
+async def stand_ins():
+    """The stand-ins with no bot connected."""
+    async with Services() as services:
+        yield services
+
+
+@pytest.fixture
+def workspace(stand_ins):
+    return stand_ins.slack
+
+
+@pytest.fixture
+def client(stand_ins):
+    settings = stand_ins.environment()
+    return AsyncWebClient(settings["SLACK_BOT_TOKEN"], base_url=settings["SLACK_API_URL"], retry_handlers=[])
+
+
+@pytest.fixture
+def bolt(workspace, client):
+    """A Bolt app with no listeners yet. It hears its own posts too."""
+    return AsyncApp(client=client, signing_secret=workspace.app.signing_secret, ignoring_self_events_enabled=False)
+
+
+@pytest.fixture
+def heard(bolt):
+    """The body of every event that reaches the app."""
+    bodies = []
+
+    @bolt.middleware
+    async def record(body, ack, next):
+        if "event" not in body:
+            return await next()
+        bodies.append(body)
+        return await ack()
+
+    return bodies
+
+
+@pytest.fixture
+async def connect(workspace, bolt):
+    handlers = []
+
+    async def connect():
+        handlers.append(AsyncSocketModeHandler(bolt, workspace.app.app_token))
+        await handlers[-1].connect_async()
+        await workspace.wait_for_connections(len(handlers))
+
+    yield connect
+    for handler in handlers:
+        await handler.close_async()
