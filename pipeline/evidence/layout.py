@@ -1,8 +1,11 @@
 """Finds the headings, tables, code and prose in light Markdown, as offsets, and leaves out menus and images."""
 
 import re
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, tee
+from typing import Literal, NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 _LINE = re.compile(r"[^\r\n]+")
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?=[^`]*+$)|~{3,}+)")
@@ -27,34 +30,37 @@ class Span(NamedTuple):
 
 def spans(text: str, start: int, end: int) -> Iterator[Span]:
     """What `text[start:end]` consists of, in order: a span for each line, and one for each fenced block."""
-    lines = [line for line in _LINE.finditer(text, start, end) if not line[0].isspace()]
-    closers = _closing_fences(lines)
+    fenced = dict(_fenced_blocks(text, start, end))
     in_table = False
-    at = 0
-    while at < len(lines):
-        line = lines[at]
-        following = lines[at + 1] if at + 1 < len(lines) else None
+    done = start
+    for line, following in with_next(_lines(text, start, end)):
+        if line.start() < done:
+            continue
         below = following[0] if following and text[line.end() : following.start()] in ("\n", "\r\n", "\r") else ""
         was_in_table, in_table = in_table, False
-        if at in closers:
-            if closers[at] > at + 1:
-                yield Span("code", lines[at + 1].start(), lines[closers[at] - 1].end())
-            at = closers[at]
+        if line.start() in fenced:
+            code, done = fenced[line.start()]
+            yield code
         elif (heading := _HEADING.match(line[0])) and len(label(line[0])) <= _LONGEST_HEADING:
             yield Span("heading", line.start() + heading.end(), line.end(), len(heading[1]))
         elif "|" in line[0] and _TABLE_RULE.fullmatch(below):
             yield Span("header", *line.span())
-            in_table, at = True, at + 1
+            in_table, done = True, line.end() + len(below) + 1
         elif line[0].lstrip().startswith("|") or (was_in_table and "|" in line[0]):
             opens = not was_in_table and below.lstrip().startswith("|")
             yield Span("header" if opens else "row", *line.span())
             in_table = True
         elif _UNDERLINE.fullmatch(below) and len(line[0]) <= 80 and not line[0].rstrip().endswith((".", "。")):
             yield Span("heading", *line.span(), 1 if below[0] == "=" else 2)
-            at += 1
+            done = line.end() + len(below) + 1
         else:
             yield from _prose(text, *line.span())
-        at += 1
+
+
+def with_next(items: Iterable[T]) -> Iterator[tuple[T, T | None]]:
+    """Each item with the one after it. A page can have a million lines, so they are never held in a list."""
+    current, ahead = tee(items)
+    return zip(current, chain(islice(ahead, 1, None), [None]), strict=False)
 
 
 def label(markdown: str) -> str:
@@ -63,17 +69,20 @@ def label(markdown: str) -> str:
     return " ".join(word for word in words.split() if word.strip("#¶"))
 
 
-def _closing_fences(lines: list[re.Match[str]]) -> dict[int, int]:
-    """The line that closes each fenced block, by the line that opens it. A fence that is never closed is prose."""
-    closers = {}
-    opened, opener = 0, ""
-    for at, line in enumerate(lines):
+def _lines(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    return (line for line in _LINE.finditer(text, start, end) if not line[0].isspace())
+
+
+def _fenced_blocks(text: str, start: int, end: int) -> Iterator[tuple[int, tuple[Span, int]]]:
+    """Where each block opens, with its code and where it has closed. A fence that is never closed is prose."""
+    opening, opener = None, ""
+    for line in _lines(text, start, end):
         if fence := _FENCE.match(line[0]):
-            if not opener:
-                opened, opener = at, fence[1]
+            if not opening:
+                opening, opener = line, fence[1]
             elif fence[1].startswith(opener) and not line[0][fence.end() :].strip():
-                closers[opened], opener = at, ""
-    return closers
+                yield opening.start(), (Span("code", opening.end(), line.start()), line.end())
+                opening = None
 
 
 def _prose(text: str, start: int, end: int) -> Iterator[Span]:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Literal
 
 from pipeline.evidence.identity import source_id
-from pipeline.evidence.layout import Span, label, spans
+from pipeline.evidence.layout import Span, label, spans, with_next
 from pipeline.evidence.tokens import count_tokens
 from pipeline.values.source import Locator, Page, Passage
 from pipeline.values.value import digest
@@ -16,7 +16,7 @@ Range = tuple[int, int]
 
 _TOKENS: dict[Form, int] = {"prose": 110, "table": 200, "code": 2000}
 """A passage grows to about this size. Code is cut only where a small model could not be shown it whole."""
-_LONGEST_HEADER = 400
+_LONGEST_HEADER = 1600
 _SENTENCE_END = re.compile(
     r"[.!?](?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs|al)\.)(?<!\b(?:Mrs|Inc|Fig|Jan|Feb|Aug|Oct|Nov|Dec)\.)"
     r"(?<!^\d\.)[\"'”’)]?\s++(?![a-z])|[。！？]++[”’」』）]*+",
@@ -32,7 +32,7 @@ def cut(page: Page) -> list[Passage]:
     passages: dict[str, Passage] = {}
     for start, end, locator in _stretches(page):
         for form, headings, header, (first, last) in _pieces(page.text, start, end):
-            text = page.text[first:last].rstrip() if form == "code" else page.text[first:last].strip()
+            text = page.text[first:last].rstrip().lstrip("\r\n") if form == "code" else page.text[first:last].strip()
             if not text:
                 continue
             name = digest(source, text, header, locator.name if locator else "", *headings, length=8)
@@ -57,8 +57,8 @@ def _stretches(page: Page) -> Iterator[tuple[int, int, Locator | None]]:
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[Form, list[str], str, Range]]:
     path: list[tuple[int, str]] = []
     header = ""
-    for form, group in groupby(_with_idle_labels_as_text(list(spans(text, start, end))), key=lambda span: span.form):
-        run = list(group)
+    for form, group in groupby(_with_idle_labels_as_text(spans(text, start, end)), key=lambda span: span.form):
+        run = iter(group)
         headings = [name for _, name in path if name]
         if form == "heading":
             for span in run:
@@ -71,12 +71,12 @@ def _pieces(text: str, start: int, end: int) -> Iterator[tuple[Form, list[str], 
             yield from (("table", headings, header, piece) for piece in _packed(text, rows, _TOKENS["table"]))
         elif form == "prose":
             yield from (("prose", headings, "", piece) for piece in _packed(text, _sentences(text, run), _TOKENS[form]))
-        header = _of(text, run[-1]).strip()[: 4 * _LONGEST_HEADER] if form == "header" else ""
+        header = _of(text, next(run)).strip()[:_LONGEST_HEADER] if form == "header" else ""
 
 
-def _with_idle_labels_as_text(found: list[Span]) -> Iterator[Span]:
+def _with_idle_labels_as_text(found: Iterator[Span]) -> Iterator[Span]:
     """A heading or table header with nothing under it would be in no passage, and on a price list it is the price."""
-    for span, following in zip(found, [*found[1:], None], strict=False):
+    for span, following in with_next(found):
         if span.form == "heading" and (not following or 0 < following.level <= span.level):
             yield from (span._replace(form="furniture"), span._replace(form="prose"))
         elif span.form == "header" and (not following or following.form != "row"):
@@ -85,10 +85,11 @@ def _with_idle_labels_as_text(found: list[Span]) -> Iterator[Span]:
             yield span
 
 
-def _sentences(text: str, lines: list[Span]) -> Iterator[Range]:
+def _sentences(text: str, lines: Iterator[Span]) -> Iterator[Range]:
     """The sentences of consecutive lines. A line that opens in lower case goes on with a wrapped sentence."""
-    start = lines[0].start
-    for line, following in zip(lines, [*lines[1:], None], strict=True):
+    start = None
+    for line, following in with_next(lines):
+        start = line.start if start is None else start
         if following and following.start - line.end <= 2 and text[following.start].islower():
             continue
         if count_tokens(text[start : line.end]) <= _TOKENS["prose"]:
@@ -96,7 +97,7 @@ def _sentences(text: str, lines: list[Span]) -> Iterator[Range]:
         else:
             for first, last in _split(text, start, line.end, _SENTENCE_END):
                 yield from _fitted(text, first, last, 2 * _TOKENS["prose"])
-        start = following.start if following else line.end
+        start = None
 
 
 def _code(text: str, block: Span) -> Iterator[Range]:
@@ -116,7 +117,7 @@ def _fitted(text: str, start: int, end: int, limit: int, depth: int = 0) -> Iter
 
 
 def _split(text: str, start: int, end: int, breaks: re.Pattern[str]) -> Iterator[Range]:
-    return pairwise([start, *(found.end() for found in breaks.finditer(text, start, end) if found.end() < end), end])
+    return pairwise(chain([start], (at.end() for at in breaks.finditer(text, start, end) if at.end() < end), [end]))
 
 
 def _packed(text: str, ranges: Iterator[Range], limit: int) -> Iterator[Range]:

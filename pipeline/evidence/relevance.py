@@ -1,8 +1,12 @@
 """Chooses the passages that a model is shown, by weighted overlap of terms."""
 
-from collections import Counter
+import re
+from array import array
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from heapq import nlargest
+from itertools import chain, groupby, zip_longest
 from math import log
 from typing import TypeVar
 
@@ -10,8 +14,6 @@ from pipeline.evidence.passages import cut
 from pipeline.evidence.terms import terms
 from pipeline.evidence.tokens import count_tokens
 from pipeline.values.source import Page, Passage
-
-__all__ = ["PageIndex", "best_matches", "passage_tokens", "select", "terms"]
 
 T = TypeVar("T")
 Place = tuple[int, int]
@@ -21,6 +23,15 @@ _FRAME_TOKENS = 6
 _HEADING_WEIGHT = 0.5
 _RELEVANT = 0.3
 """A page is owed a share if its best passage scores this fraction of the best of all."""
+_NEIGHBOUR_WEIGHT = 0.15
+_OPENING_WEIGHT = 0.3
+_OPENING_PASSAGES = 5
+_OUTDATING_WEIGHT = 1
+_OUTDATING = re.compile(
+    "deprecated|no longer|superseded|obsolete|discontinued|retracted|(?:been|was|were|now) (?:replaced|removed)"
+    "|replaced by|弃用|废弃|不再|取代|已移除|已停止|已过时"
+)
+_POSITIONS = 2**22
 
 
 class PageIndex:
@@ -29,18 +40,30 @@ class PageIndex:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.passages = cut(page)
-        # Tuples of shared strings take a tenth of the memory of sets or posting lists.
-        self._terms = [tuple(set(terms(passage.text))) for passage in self.passages]
-        settings = [" ".join([*passage.headings, passage.header]) for passage in self.passages]
-        setting_terms = {setting: tuple(set(terms(setting))) for setting in set(settings)}
-        self._settings = [setting_terms[setting] for setting in settings]
+        self.outdating = [at for at, passage in enumerate(self.passages) if _OUTDATING.search(passage.text.lower())]
+        """The passages that say of something that it holds no more."""
+        self.lengths: list[int] = []
+        in_text, above = array("q"), array("q")
+        for setting, run in groupby(enumerate(self.passages), key=lambda item: [*item[1].headings, item[1].header]):
+            inherited = set(terms(" ".join(setting)))
+            for position, passage in run:
+                own = set(terms(passage.text))
+                self.lengths.append(len(own))
+                in_text.extend(_key(term) + position for term in own)
+                above.extend(_key(term) + position for term in inherited - own)
+        # A term's hash and a position share one number. Sorted, these are posting lists at 8 bytes an entry.
+        self._postings = [(array("q", sorted(in_text)), 1.0), (array("q", sorted(above)), _HEADING_WEIGHT)]
 
-    def matches(self, wanted: set[str]) -> Iterator[tuple[int, set[str], set[str], int]]:
-        """For each passage with a wanted term: its position, those in its text, those above it, and its length."""
-        for position, (own, setting) in enumerate(zip(self._terms, self._settings, strict=True)):
-            in_text, above = wanted.intersection(own), wanted.intersection(setting)
-            if in_text or above:
-                yield position, in_text, above - in_text, len(own)
+    def find(self, term: str) -> Iterator[tuple[int, float]]:
+        """The position of each passage that has the term, and how much it counts there."""
+        key = _key(term)
+        for postings, weight in self._postings:
+            for entry in postings[bisect_left(postings, key) : bisect_left(postings, key + _POSITIONS)]:
+                yield entry - key, weight
+
+
+def _key(term: str) -> int:
+    return hash(term) & -_POSITIONS
 
 
 def passage_tokens(passage: Passage) -> int:
@@ -71,28 +94,38 @@ def select(indexes: Sequence[PageIndex], queries: list[str], budget_tokens: int)
 
 
 def best_matches(indexes: Sequence[PageIndex], text: str, limit: int) -> list[Passage]:
-    """The passages that have most in common with `text`, best first."""
-    scores = _scores(indexes, text)
-    best = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
-    return [indexes[page].passages[position] for page, position in best]
+    """The passages that bear most on whether `text` holds, best first.
+
+    Shared words are not all. A sentence leans on those around it, a page names its subject and date at the top, and
+    the line that withdraws a design repeats little of its description.
+    """
+    direct = _scores(indexes, text)
+    scores = defaultdict(float, direct)
+    tops: dict[int, float] = defaultdict(float)
+    for (page, position), score in direct.items():
+        tops[page] = max(tops[page], score)
+        for beside in (page, position - 1), (page, position + 1):
+            scores[beside] = max(scores[beside], direct.get(beside, 0) + _NEIGHBOUR_WEIGHT * score)
+    for page, top in tops.items():
+        for position in range(_OPENING_PASSAGES):
+            scores[page, position] += _OPENING_WEIGHT * top / (1 + position)
+        for position in indexes[page].outdating:
+            scores[page, position] += _OUTDATING_WEIGHT * direct.get((page, position), 0)
+    places = (place for place, score in scores.items() if score and 0 <= place[1] < len(indexes[place[0]].passages))
+    return [indexes[page].passages[position] for page, position in nlargest(limit, places, key=scores.__getitem__)]
 
 
 def _scores(indexes: Sequence[PageIndex], query: str) -> dict[Place, float]:
     """BM25 in which a term counts once, as passages are too short for repetition to mean much."""
-    wanted = set(terms(query))
-    matches = [(page, *match) for page, index in enumerate(indexes) for match in index.matches(wanted)]
-    if not matches:
-        return {}
     total = sum(len(index.passages) for index in indexes)
-    counts = Counter(chain.from_iterable(in_text | above for _, _, in_text, above, _ in matches))
-    # Whole numbers add up the same in any order, and the order of a set differs between processes.
-    weight = {term: round(1000 * log(1 + (total - n + 0.5) / (n + 0.5))) + 1 for term, n in counts.items()}.__getitem__
-    usual = sum(length for *_, length in matches) / len(matches) or 1
-    return {
-        (page, position): (sum(map(weight, in_text)) + _HEADING_WEIGHT * sum(map(weight, above)))
-        / (0.8 + 0.2 * length / usual)
-        for page, position, in_text, above, length in matches
-    }
+    sums: dict[Place, float] = defaultdict(float)
+    for term in dict.fromkeys(terms(query)):
+        hits = [(page, *hit) for page, index in enumerate(indexes) for hit in index.find(term)]
+        rarity = log(1 + (total - len(hits) + 0.5) / (len(hits) + 0.5))
+        for page, position, weight in hits:
+            sums[page, position] += rarity * weight
+    usual = sum(indexes[page].lengths[position] for page, position in sums) / (len(sums) or 1) or 1
+    return {place: sums[place] / (0.8 + 0.2 * indexes[place[0]].lengths[place[1]] / usual) for place in sorted(sums)}
 
 
 def _shared_among_pages(scores: dict[Place, float]) -> list[Place]:

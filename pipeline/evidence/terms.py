@@ -1,7 +1,6 @@
 """The words that texts are matched by. Chinese, Japanese and Thai have no spaces, so theirs are character pairs."""
 
 import re
-import sys
 import unicodedata
 from functools import lru_cache
 
@@ -30,7 +29,7 @@ def terms(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).casefold()
     found = list(filter(None, map(_stem, _WORD.findall(_RUN.sub(" ", text)))))
     for run in _RUN.findall(text):
-        found += map(sys.intern, map(str.__add__, run, run[1:])) if len(run) > 1 else [run]
+        found += map(str.__add__, run, run[1:]) if len(run) > 1 else [run]
     return found
 
 

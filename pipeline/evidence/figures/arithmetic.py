@@ -9,8 +9,8 @@ from decimal import Decimal
 
 from pipeline.evidence.figures.numerals import same_width
 from pipeline.evidence.figures.reading import Figure, Reading, figures_in
-from pipeline.evidence.figures.stock import POSITION, Stock
-from pipeline.evidence.figures.units import Measure
+from pipeline.evidence.figures.stock import Stock
+from pipeline.evidence.figures.units import POSITION, Measure
 
 _LONGEST = 300
 _OPERATIONS: dict[type[ast.operator], Callable[[float, float], float]] = {

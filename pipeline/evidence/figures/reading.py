@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from pipeline.evidence.figures import numerals
 from pipeline.evidence.figures.dates import WrittenDate, dates
-from pipeline.evidence.figures.units import Measure, measures, period
+from pipeline.evidence.figures.units import POSITION, Measure, measures, period
 from pipeline.evidence.links import urls_in
 
 _NUMBER = re.compile(
@@ -17,16 +17,19 @@ _NUMBER = re.compile(
     rf"|(?<![A-Za-z])(?=[ADEFHNOSTVZadefhnostvz])(?P<words>{numerals.WORDS})|(?P<han>{numerals.HAN})"
 )
 _NAME_BEFORE = re.compile(r"(?<![A-Za-z])([A-Za-z]{1,20})([- ]?)$|(版本) ?$")
+_CLASSIFIERS = "个种名位家款项条类大台次人件篇座只张本份枚列层部场支所辆颗根册套轮届门块片处组艘架间首集步核"
 _NOUN = re.compile(
     r"[- ](?:(?:main|key|major|other|more|different|broad|leading) )?"
     r"(?!(?:and|or|to|in|on|of|at|for|by|with|from|vs|versus|as|is|was|the|while|but|against|compared|und|bis|im)\b)"
-    r"([a-z]{3,20})\b| ?([个种名位家款项条类大台次人件篇][\u4e00-\u9fff]{0,2})"
+    r"([a-z]{3,20})\b"
+    rf"| ?([{_CLASSIFIERS}][\u4e00-\u9fff]{{0,2}})"
 )
 _RANGE = re.compile(r" ?(?:--?|~|to|bis|至|到|から)[ -]?|-to-")
 _SERIES = re.compile(r",? (?:and|or|und|oder|vs\.?|versus) |, | ?[/、和或与x×] ?")
 _MARKER = re.compile(
     r"(?:^|(?<=[\s:;,，。(]))(?:\((\d\d?)\)|(\d\d?)(?:\)|、(?!\d)|\.(?=\s|[^\x00-\x7f])))|\[\^?\d{1,3}\]", re.MULTILINE
 )
+_COMPARATIVE = re.compile(r" (?:[a-z]{3,12}er|more|less|as|speed-?up)\b")
 _AFTERNOON = re.compile(r"(?::\d\d)? ?[pP]\.?[mM]\b")
 
 
@@ -49,6 +52,8 @@ class Figure:
     """It is a part of that word, as in `GPT-4`."""
     noun: str = ""
     """What it counts."""
+    counts: bool = False
+    """The noun is plainly the thing counted, as in `30 nodes`, and not just the next word."""
     period: int = 0
     aliases: list[Reading] = field(default_factory=list)
     """What else it may mean: 2019 for the end of `2018-19`."""
@@ -74,13 +79,15 @@ class Contents(NamedTuple):
 
 
 def read(text: str) -> Contents:
-    """The figures, dates and list markers of a text that `same_width` has been through. URLs hold none."""
-    text = _blanked(text, [(start, start + len(url)) for start, url in urls_in(text)])
+    """The figures, dates and list markers of a text that `same_width` has been through. A URL has only its port."""
+    text = _blanked(text, [span for start, url in urls_in(text) for span in _around_port(start, url)])
     found_dates = list(dates(text))
     text = _blanked(text, [(date.start, date.end) for date in found_dates])
     markers = list(_markers(text))
     text = _blanked(text, [marker.span() for marker in markers])
-    return Contents(figures_in(text), found_dates, [int(marker[1] or marker[2] or 0) for marker in markers])
+    return Contents(
+        figures_in(text), found_dates, [int(marker[marker.lastindex]) for marker in markers if marker.lastindex]
+    )
 
 
 def figures_in(text: str) -> list[Figure]:
@@ -100,10 +107,15 @@ def _figure(text: str, found: re.Match[str], marks: str) -> Figure:
     figure = Figure(start, end, "digits", [], around, period=period(text, start, end))
     if noun := _NOUN.match(text, end):
         figure.noun = (noun[1] or noun[2]).removesuffix("s")
+        figure.counts = bool(noun[2]) or noun[1] == "people" or noun[1].endswith("s")
     if found["words"]:
         figure.spelling, figure.numbers = "words", [numerals.word_value(found["words"])]
+        if re.split("[- ]", found["words"].lower())[-1] in numerals.ORDINALS:
+            figure.measures = [Measure(1, POSITION)]
     elif found["han"]:
         figure.spelling, figure.numbers = "han", [numerals.han_value(found["han"])]
+        if text.endswith("第", 0, found.start()):
+            figure.measures = [Measure(1, POSITION)]
     else:
         values = numerals.digit_values(found["digits"], marks)
         figure.numbers = [*values] or [found["digits"]]
@@ -127,6 +139,9 @@ def _read_name(figure: Figure, text: str, found: re.Match[str]) -> None:
     if is_proper and figure.bare and re.fullmatch(r"\d+\.[1-9]0", digits):
         figure.numbers = [digits]
     joined = joint == "" or (joint == "-" and not word.islower())
+    # The s of "H100s" makes a plural.
+    if joined and word.isupper() and figure.measures == [Measure(1, "s")]:
+        figure.measures = [Measure()]
     figure.in_name = joined and figure.bare and figure.name not in ("v", "x") and digits.isdecimal()
     if joined and Measure(1, "year") in figure.measures:
         figure.measures = [Measure()]
@@ -142,8 +157,12 @@ def _read_idioms(figure: Figure, text: str, found: re.Match[str]) -> None:
         figure.measures = [Measure()]
     if after.startswith(("成", "割")) and number < 10 and after not in ("成员", "成本", "成功", "成为", "成绩", "成立"):
         figure.numbers, figure.measures, figure.end = [10 * number], [Measure(1, "%")], found.end() + 1
+    if Measure(1, "times") in figure.measures and _COMPARATIVE.match(text, figure.end):
+        figure.measures = [Measure(1, "times")]
     if _AFTERNOON.match(text, found.end()) or text.endswith(("下午", "晚上", "晚"), 0, found.start()):
-        figure.aliases.append(Reading(number + 12))
+        figure.aliases.append(Reading(f"{number + 12}:00"))
+    elif after.startswith((":", "点", "时")):
+        figure.aliases.append(Reading(f"{number}:00"))
     # "On day 3 200 people left" and "items 1,2" may hold two numbers each.
     if found["digits"] and re.fullmatch(r"\d+[ ，]\d{3}|\d\d?,\d\d?", found["digits"]):
         first, second = re.split("[ ，,]", found["digits"])
@@ -160,7 +179,7 @@ def _share(first: Figure, second: Figure, between: str) -> None:
     if is_year and between.strip() in ("-", "/") and second.end - second.start >= 2 and high < 100:
         year = low - low % 100 + high
         second.aliases.append(Reading(year if year > low else year + 100))
-    if first.in_name:
+    if first.in_name or Measure(1, POSITION) in first.measures + second.measures:
         return
     shared = [
         Measure(own.scale if own.scale > 1 or low > high else other.scale, own.unit or other.unit)
@@ -183,6 +202,12 @@ def _markers(text: str) -> Iterator[re.Match[str]]:
         if not number or opens_line or (number == 1 and has_second) or (last and number == last + 1):
             last = number or last
             yield marker
+
+
+def _around_port(start: int, url: str) -> list[tuple[int, int]]:
+    port = re.match(r"\w+://[^/:]+:(\d+)", url)
+    first, last = port.span(1) if port else (0, 0)
+    return [(start, start + first), (start + last, start + len(url))]
 
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:

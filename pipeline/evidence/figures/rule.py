@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from pipeline.evidence.figures.arithmetic import admit
 from pipeline.evidence.figures.dates import Day
-from pipeline.evidence.figures.numerals import ORDINALS, same_width
+from pipeline.evidence.figures.numerals import same_width
 from pipeline.evidence.figures.reading import Figure, Reading, read
 from pipeline.evidence.figures.stock import Stock
-from pipeline.evidence.figures.units import Measure
+from pipeline.evidence.figures.units import POSITION, Measure
 
 _MOST_ITEMS = 10
 _OWN_ITEM = re.compile(
@@ -66,13 +66,12 @@ def _is_claimed(figure: Figure, text: str) -> bool:
     written, before = text[figure.start : figure.end], text[max(0, figure.start - 12) : figure.start]
     if figure.spelling == "digits" and written.strip("0") == "" and before.endswith(":"):
         return False
-    if figure.spelling == "words":
-        # "One" is mostly a pronoun, and "the third" or "a second" no amount.
-        is_one = figure.numbers[0] in (0, 1) and Measure(1, "%") not in figure.measures
-        if is_one or re.split("[- ]", written.lower())[0] in ORDINALS:
-            return False
+    # "The third" is no amount, and "one" is mostly a pronoun.
+    is_one = figure.spelling == "words" and figure.numbers[0] in (0, 1) and Measure(1, "%") not in figure.measures
+    if is_one or Measure(1, POSITION) in figure.measures:
+        return False
     if figure.spelling == "han":
-        if before.endswith(("数", "几", "第", "双")) or text.startswith("几", figure.end):
+        if before.endswith(("数", "几", "双")) or text.startswith("几", figure.end):
             return False
         is_count = figure.noun and len(written) == 1 and figure.numbers[0] != 1
         if not (is_count or _HAN_AMOUNT.fullmatch(written) or _HAN_MEASURED.fullmatch(written)):
@@ -85,8 +84,7 @@ def _is_shown(figure: Figure, text: str, stock: Stock) -> bool:
     # A name or a small count may be spelt or arrived at in many ways, so it fails only if the evidence has another.
     if figure.in_name and not re.fullmatch(r"(?:19|20)\d\d", text[figure.start : figure.end]):
         return figure.name not in stock.by_name or figure.numbers[0] in stock.by_name[figure.name]
-    counts = bool(figure.noun) and _is_plural(figure, text)
-    if any(stock.holds(reading, period=figure.period, counts=counts) for reading in figure.readings()):
+    if any(stock.holds(reading, period=figure.period, counts=figure.counts) for reading in figure.readings()):
         return True
     if figure.parts and all(map(stock.holds, figure.parts[:2])):
         return True
@@ -104,12 +102,6 @@ def _is_dated(claimed: Day, stock: Stock) -> bool:
 def _is_small_count(figure: Figure) -> bool:
     unitless = Measure() in figure.measures
     return unitless and not figure.in_name and figure.numbers[0] in range(_MOST_ITEMS + 1)
-
-
-def _is_plural(figure: Figure, text: str) -> bool:
-    return (
-        not figure.noun.isascii() or figure.noun == "people" or f"{figure.noun}s" in text[figure.end : figure.end + 40]
-    )
 
 
 def _names_something(figure: Figure) -> bool:

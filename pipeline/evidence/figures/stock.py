@@ -5,14 +5,12 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import filterfalse
 
 from pipeline.evidence.figures.dates import Day
 from pipeline.evidence.figures.numerals import same_width
 from pipeline.evidence.figures.reading import Figure, Reading, read
-from pipeline.evidence.figures.units import Measure, declared
-
-POSITION = "position"
-"""The unit of a list marker, a day of the month and the number in a name: none of them is an amount of anything."""
+from pipeline.evidence.figures.units import POSITION, Measure, declared
 
 _TABLE = re.compile(r"^[^\n|]*+\|.*+(?:\n[^\n|]*+\|.*+)*+", re.MULTILINE)
 _IMPLIED = {
@@ -39,6 +37,7 @@ class Stock:
         self.by_name: dict[str, set[Decimal | str]] = defaultdict(set)
         self.by_noun: dict[str, set[Decimal | str]] = defaultdict(set)
         self.days: set[Day] = set()
+        self._uncounted: set[Decimal | str] = set()
         pieces = [same_width(piece) for piece in dict.fromkeys(evidence)]
         everywhere = {measure for piece in pieces for measure in declared(_TABLE.sub(_unless_whole_table, piece))}
         for piece in pieces:
@@ -50,7 +49,7 @@ class Stock:
             if period and other_period and period != other_period:
                 continue
             # An age is often given bare.
-            if unit == reading.unit or (reading.unit, unit) == ("year", ""):
+            if unit == reading.unit or (reading.unit == "year" and not unit and reading.value in self._uncounted):
                 return True
             if not reading.unit and not (counts and unit in ("%", POSITION)):
                 return True
@@ -62,7 +61,7 @@ class Stock:
     def _take(self, piece: str, everywhere: set[Measure]) -> None:
         contents = read(piece)
         cells = list(_cells(piece))
-        for figure in contents.figures:
+        for figure in filterfalse(_is_syllable, contents.figures):
             at = bisect(cells, figure.start, key=lambda cell: cell[0]) - 1
             in_cell = cells[at][2] if at >= 0 and figure.start < cells[at][1] else set()
             self._take_figure(figure, in_cell or everywhere)
@@ -83,6 +82,8 @@ class Stock:
             measures += [Measure(own if own > 1 else scale, unit) for own, _ in measures for scale, unit in around]
         for reading in (*figure.readings(measures), *figure.parts):
             self.add(reading, figure.period)
+        if not figure.counts:
+            self._uncounted.update(figure.numbers)
         for number in figure.numbers:
             self.unscaled[number].update(measures)
             self.by_name[figure.name].add(number)
@@ -90,6 +91,11 @@ class Stock:
             if isinstance(number, str):
                 for release in _releases(number):
                     self.add(Reading(release))
+
+
+def _is_syllable(figure: Figure) -> bool:
+    """The numerals in 一些 and 三星 count nothing."""
+    return figure.spelling == "han" and figure.end - figure.start == 1 and figure.bare and not figure.noun
 
 
 def _releases(version: str) -> Iterator[Decimal | str]:

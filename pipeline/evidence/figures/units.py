@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from pipeline.evidence.figures.numerals import any_of, han_value
 
+POSITION = "position"
+"""The unit of a list marker, an ordinal and a day of the month: none of them is an amount of anything."""
+
 # A spelling under several names is ambiguous. Under "none" it may be no unit at all.
 # Spellings of one or two letters must match in case, as Mb is not MB. Longer ones may take a plural.
 _SPELLINGS = """
@@ -112,15 +115,16 @@ _BEFORE = re.compile(
     r"(?:(?<![A-Za-z])(?:(?:US|HK|CA?|AU?)\$|USD|EUR|GBP|CNY|RMB|JPY|HKD|CAD|AUD|CHF|INR|Rs)|[$€£¥₹₩]|人民币|百分之) ?$"
 )
 _PERIOD = re.compile(
-    r" ?(?:/ ?|per |a |pro |每)"
-    r"(?:(s|sec|second|秒)|(h|hr|hour|小时)|(day|天)|(mo|month|Monat|月)|(yr|year|Jahr|年))(?![A-Za-z])"
+    r"(?: [a-z]{2,12})? ?(?:/ ?|per |a |pro |每)(?:(s|sec|second|秒)|(min|minute|分钟)|(h|hr|hour|小时)|(day|天)"
+    r"|(mo|month|Monat|月)|(yr|year|Jahr|年))(?![A-Za-z])"
 )
-_PERIOD_BEFORE = re.compile(r"每(?:(秒)|(小时)|([天日])|个?(月)|(年)) ?$")
-_DECLARATION = re.compile(
-    r"[(（\[]([^()（）\[\]\n\d]{1,30})[)）\]]|(?:\b[Ii]n|单位[:：为]?|[Uu]nits?:) ?(?=([^\d\n|]{1,30}))"
-    r"|(?<![\d ]) ?(%|\$(?! ?\d)|\b[A-Z]{3}\b(?! ?\d))"
-)
+_PERIOD_BEFORE = re.compile(r"每(?:(秒)|(分钟)|(小时)|([天日])|个?(月)|(年)) ?$")
 _DECLARED = re.compile(rf"(?<![A-Za-z])(?:{_SCALE}|(?P<han>[百千]?[万亿]|千(?=[美元]))|{_UNIT})")
+_ANY_MEASURE = re.sub(r"\?P<\w+>", "?:", _DECLARED.pattern)
+_DECLARATION = re.compile(
+    r"[(（\[]([^()（）\[\]\n\d]{1,30})[)）\]]|(?<![\d ]) ?(%|\$(?! ?\d)|\b[A-Z]{3}\b(?! ?\d))"
+    rf"|(?:\b[Ii]n |单位[:：为]? ?|[Uu]nits?: ?|(?<=[a-z])_)((?:{_ANY_MEASURE}(?: of | )?){{1,3}})"
+)
 
 
 class Measure(NamedTuple):
@@ -152,7 +156,7 @@ def measures(text: str, start: int, end: int) -> tuple[list[Measure], int, int]:
 
 
 def period(text: str, start: int, end: int) -> int:
-    """Which period the figure is a rate for, as in `$20 a month`, from 1 for a second to 5 for a year. Else 0."""
+    """Which period the figure is a rate for, as in `$20 a month`, from 1 for a second to 6 for a year. Else 0."""
     found = _PERIOD.match(text, end) or _PERIOD_BEFORE.search(text, max(0, start - 4), start)
     return (found.lastindex or 0) if found else 0
 
