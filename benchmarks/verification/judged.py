@@ -1,0 +1,89 @@
+"""Puts labelled claims through the product's own verification, and compares its verdicts with the labels."""
+
+from collections.abc import Iterator
+from contextlib import AsyncExitStack
+from datetime import date
+from typing import NamedTuple
+
+from pipeline.clients.config import ModelConfig, SearchConfig
+from pipeline.clients.model import Model
+from pipeline.clients.search import Search
+from pipeline.context import Context
+from pipeline.errors import ServiceDown
+from pipeline.memory import MemoryLedger
+from pipeline.stages.verify import verify_against_pages
+from pipeline.together import together
+from pipeline.values.usage import Usage, total
+from pipeline.values.verdict import Verdict
+from verification.claims import Claim
+from verification.rates import balanced_accuracy, share
+
+PUBLISHED = {
+    "Bespoke-MiniCheck-7B": {"wice": 83.0, "factcheck-gpt": 77.7},
+    "gpt-4o-2024-05-13": {"wice": 78.5, "factcheck-gpt": 77.5},
+    "AlignScore": {"wice": 66.0, "factcheck-gpt": 74.3},
+}
+"""Balanced accuracy on the LLM-AggreFact leaderboard."""
+
+
+class Outcome(NamedTuple):
+    claim: Claim
+    verdict: Verdict
+    usage: Usage
+
+    @property
+    def failed(self) -> bool:
+        return self.verdict.ruling == "unjudged"
+
+    @property
+    def is_miss(self) -> bool:
+        return self.verdict.passed != self.claim.supported
+
+
+async def judge(claims: list[Claim], config: ModelConfig) -> list[Outcome]:
+    model = Model(config)
+    search = Search(SearchConfig(api_key="unused"))  # A context needs one. Verification never calls it.
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(model.close)
+        stack.push_async_callback(search.close)
+        # A context of its own keeps one row's source from being taken for a mirror of another's.
+        return await together(_judge(claim, Context(model, search, MemoryLedger(), date.today())) for claim in claims)
+
+
+async def _judge(claim: Claim, ctx: Context) -> Outcome:
+    try:
+        [verdict] = await verify_against_pages([claim.claim], [claim.page], ctx, about=claim.about, language=claim.lang)
+    except ServiceDown as error:
+        if error.cause != "outage":
+            raise
+        verdict = Verdict(ruling="unjudged", faults=[error.detail])
+    return Outcome(claim, verdict, total((await ctx.ledger.usage()).values()))
+
+
+def summary(outcomes: list[Outcome]) -> Iterator[str]:
+    sets = sorted({outcome.claim.dataset for outcome in outcomes})
+    yield f"{'':16}{'rows':>5}{'balanced accuracy (95%)':>26}{'false passes':>18}{'false flags':>18}{'failed':>8}"
+    for name in sets:
+        yield _row(name, [outcome for outcome in outcomes if outcome.claim.dataset == name])
+    yield _row("all", outcomes)
+    if failed := [outcome.claim.id for outcome in outcomes if outcome.failed]:
+        yield f"\nCounted as flagged, since the check failed: {', '.join(failed)}"
+    overruled = [each for each in outcomes if each.verdict.ruling == "supported" and each.verdict.faults]
+    rightly = sum(not each.claim.supported for each in overruled)
+    yield f"\nCode flagged {len(overruled)} that the judge passed, {rightly} of them rightly."
+    usage = total(outcome.usage for outcome in outcomes)
+    yield f"{usage.model_calls} calls, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out."
+    yield "\nPublished balanced accuracy (LLM-AggreFact, on its own versions of the sets, so a guide only):"
+    for checker, figures in PUBLISHED.items():
+        yield f"{checker:24}{'   '.join(f'{name} {figure}' for name, figure in figures.items())}"
+
+
+def _row(name: str, outcomes: list[Outcome]) -> str:
+    supported = [outcome.is_miss for outcome in outcomes if outcome.claim.supported]
+    others = [outcome.is_miss for outcome in outcomes if not outcome.claim.supported]
+    accuracy = "-"
+    if supported and others:
+        rates = balanced_accuracy(*((misses.count(False), len(misses)) for misses in (supported, others)))
+        accuracy = "{:.1f} ({:.1f}-{:.1f})".format(*(100 * rate for rate in rates))
+    passes, flags = share(sum(others), len(others)), share(sum(supported), len(supported))
+    return f"{name:16}{len(outcomes):>5}{accuracy:>26}{passes:>18}{flags:>18}{sum(o.failed for o in outcomes):>8}"
