@@ -86,8 +86,8 @@ class Citations:
         detail = one_line(comma.join(dict.fromkeys(filter(None, details))))
         return Reference(
             number=source.number,
-            name="" if in_cell else one_line(source.site),
-            detail=detail and (" " if in_cell else comma) + detail,
+            name="" if in_cell and source.url else one_line(source.site),
+            detail=detail and (" " if in_cell and source.url else comma) + detail,
             url=web_url(source.url),
             passages=[self.anchors[key] for key in keys],
         )

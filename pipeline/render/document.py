@@ -21,7 +21,7 @@ class Reference:
 
     number: int
     name: str
-    """Empty in a table cell, where there is room for the number alone."""
+    """Empty for a web page in a table cell, where there is room for the number alone."""
     detail: str
     url: str
     passages: list[str]
@@ -52,7 +52,14 @@ class Heading:
 @dataclass(frozen=True)
 class Prose:
     line: Line
-    role: Literal["body", "label", "answer", "quote", "note"] = "body"
+    role: Literal["body", "label", "quote", "note"] = "body"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The direct answer, which stands out, a line for each statement."""
+
+    lines: list[Line]
 
 
 @dataclass(frozen=True)
@@ -81,7 +88,7 @@ class Code:
     language: str
 
 
-Part = Heading | Prose | Items | Grid | Code
+Part = Heading | Prose | Answer | Items | Grid | Code
 
 
 @dataclass(frozen=True)

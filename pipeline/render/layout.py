@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pipeline.render.citations import Citations
 from pipeline.render.document import (
+    Answer,
     Change,
     Document,
     Evidence,
@@ -79,7 +80,7 @@ class _Layout:
         summary = self.report.summary
         yield self.heading(1, "summary")
         if summary.answer:
-            yield Prose(self.citations.line(summary.answer), "answer")
+            yield Answer([self.citations.line([statement]) for statement in summary.answer])
         else:
             keys = ["summary.unanswered", "summary.see_chapters"] if self.report.chapters else ["summary.unanswered"]
             yield Prose([Span(_sentences([self.say(key) for key in keys]), "gap")])
@@ -122,7 +123,7 @@ class _Layout:
                 yield Prose([self.citations.attribution(block.passage)], "note")
 
     def table(self, table: Table) -> Grid:
-        header: list[Line] = [[], *(list(spans(column)) for column in table.columns)]
+        header = [spans(column) for column in ["", *table.columns]]
         rows: list[list[Line]] = [
             [list(spans(row.label, strong=True)), *(self.citations.line([cell], in_cell=True) for cell in row.cells)]
             for row in table.rows

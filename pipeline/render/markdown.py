@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from pipeline.render.document import (
+    Answer,
     Claim,
     Code,
     Document,
@@ -52,6 +53,8 @@ def _part(part: Part) -> str:
             return "\n".join(f"> {_opening(line)}" for line in _inline(part.line).split("\n"))
         case Prose():
             return _opening(_inline(part.line))
+        case Answer():
+            return "\n\n".join(_opening(_inline(line)) for line in part.lines)
         case Items():
             return "\n".join(
                 f"{f'{number}.' if part.ordered else '-'} {_opening(_inline(line))}"

@@ -42,6 +42,7 @@ def write(document: Document) -> bytes:
     report = json.dumps(document, default=_node, ensure_ascii=False).translate(dict.fromkeys(map(ord, missing), "□"))
     with TemporaryDirectory() as empty:
         pdf = _compiler("report.typ", empty, report=report, settings=json.dumps(settings)).compile(format="pdf")
+        _forget(empty)
     assert isinstance(pdf, bytes)
     return pdf
 
@@ -72,6 +73,12 @@ def _missing(document: Document) -> list[str]:
 
 def _compiler(template: str, root: str, **inputs: str) -> typst.Compiler:
     return typst.Compiler((_TEMPLATES / template).read_bytes(), Path(root), _fonts(), sys_inputs=inputs)
+
+
+def _forget(root: str) -> None:
+    """Typst keeps each layout in memory for ten more compilations, and offers no other way to drop it."""
+    for _ in range(12):
+        typst.Compiler(b" ", Path(root), _fonts()).compile(format="svg")
 
 
 @cache

@@ -8,6 +8,7 @@ from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
 from pipeline.render.document import (
+    Answer,
     Claim,
     Code,
     Document,
@@ -25,7 +26,7 @@ from pipeline.render.text import ascii_url
 from pipeline.render.word_styles import blank, element, restart_numbering
 from pipeline.wording import WORDING
 
-_PARAGRAPH_STYLES = {"body": "", "label": "Label", "answer": "Answer", "quote": "Quote", "note": "Note"}
+_PARAGRAPH_STYLES = {"body": "", "label": "Label", "quote": "Quote", "note": "Note"}
 _SPAN_STYLES = {"plain": "", "code": "InlineCode", "gap": "Gap", "analysis": "Analysis", "disputed": "Disputed"}
 
 
@@ -70,6 +71,9 @@ class _Writer:
                 self.bookmark(self.paragraph(f"Heading{part.level}", part.line), name)
             case Prose():
                 self.paragraph(_PARAGRAPH_STYLES[part.role], part.line)
+            case Answer():
+                for line in part.lines:
+                    self.paragraph("Answer", line)
             case Items():
                 items = [self.paragraph("ListNumber" if part.ordered else "ListBullet", line) for line in part.lines]
                 if part.ordered:
@@ -111,6 +115,8 @@ class _Writer:
                     _run(paragraph, piece.between if index else piece.opening, "Citation")
                     self.reference(paragraph, reference)
                 _run(paragraph, piece.closing, "Citation")
+            elif piece.style in ("analysis", "disputed"):
+                _run(paragraph, f"\xa0{piece.text}\xa0", _SPAN_STYLES[piece.style])
             else:
                 _run(paragraph, piece.text, _SPAN_STYLES[piece.style] or ("Strong" if piece.strong else ""))
 

@@ -27,10 +27,11 @@ function place(cite) {
     scrollBy(0, Math.max(0, line.bottom + 16 - card.getBoundingClientRect().top));
     return;
   }
-  const above = cite.closest(".claim").getBoundingClientRect().top - card.offsetHeight - 6;
-  const fitsBelow = line.bottom + card.offsetHeight + 12 < innerHeight;
+  const claim = cite.closest(".claim").getBoundingClientRect();
+  const above = claim.top - card.offsetHeight - 6;
+  const fitsBelow = claim.bottom + card.offsetHeight + 12 < innerHeight;
   const left = Math.min(line.left - 24, document.documentElement.clientWidth - card.offsetWidth - 12);
-  card.style.setProperty("--top", `${scrollY + (fitsBelow || above < 0 ? line.bottom + 6 : above)}px`);
+  card.style.setProperty("--top", `${scrollY + (fitsBelow || above < 0 ? claim.bottom + 6 : above)}px`);
   card.style.setProperty("--left", `${scrollX + Math.max(12, left)}px`);
 }
 

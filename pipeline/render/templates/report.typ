@@ -33,7 +33,7 @@
     box(fill: paper, radius: 2pt, inset: (x: 2.5pt), outset: (y: 2pt), text(size: 0.78em, fill: ink, it.text))
   }
   // The CJK font has no bold, so colour does that work too.
-  if it.strong { text(fill: if settings.cjk { blue } else { navy }, strong(body)) } else { body }
+  if it.strong { text(fill: if settings.cjk { rgb("124a8c") } else { navy }, strong(body)) } else { body }
 }
 
 #let reference(it, longest) = {
@@ -60,7 +60,7 @@
   let count = it.header.len()
   let scale = calc.max(0.55, 0.92 - 0.06 * calc.max(0, count - 5))
   let cell = inline.with(longest: calc.max(3, int(72 / count / scale)))
-  set text(size: scale * 1em, hyphenate: true)
+  set text(size: scale * 1em, hyphenate: count > 4)
   set par(leading: leading * 0.85)
   table(
     columns: (if it.header.first() == () { 0.8fr } else { 1fr },) + (1fr,) * (count - 1),
@@ -81,9 +81,11 @@
 } else if it.type == "Code" {
   set text(font: ("DejaVu Sans Mono", ..settings.fonts), size: 8.2pt, hyphenate: false)
   let lines = it.text.replace("\t", "    ").split("\n")
-  block(width: 100%, fill: wash, inset: 9pt, radius: 2pt, sticky: true, par(lines.map(each => breakable(each, 80)).join(linebreak())))
-} else if it.role == "answer" {
-  block(width: 100%, fill: wash, stroke: (left: 2.5pt + navy), inset: 11pt, par(text(size: 1.05em, inline(it.line))))
+  let listing = par(lines.map(each => [#breakable(each, 80)]).join(linebreak()))
+  block(width: 100%, fill: wash, inset: 9pt, radius: 2pt, sticky: true, listing)
+} else if it.type == "Answer" {
+  set text(size: 1.05em)
+  block(width: 100%, fill: wash, stroke: (left: 2.5pt + navy), inset: 11pt, for each in it.lines { par(inline(each)) })
 } else if it.role == "quote" {
   block(stroke: (left: 1.5pt + rule.paint), inset: (left: 10pt, y: 3pt), sticky: true, par(inline(it.line)))
 } else if it.role == "note" {
@@ -123,7 +125,8 @@
 #show heading: set text(fill: navy, size: size * 1.04)
 #show heading: set block(above: 1.4em, below: 0.85em)
 #show heading.where(level: 1): set text(size: size * 1.55)
-#show heading.where(level: 1): set block(width: 100%, stroke: (bottom: rule), inset: (bottom: 6pt), above: 1.6em, below: 0.7em)
+#show heading.where(level: 1): set block(above: 1.6em, below: 0.7em)
+#show heading.where(level: 1): set block(width: 100%, stroke: (bottom: rule), inset: (bottom: 6pt))
 #show heading.where(level: 2): set text(size: size * 1.22)
 #show heading.where(level: 3): set text(fill: blue)
 #show title: set text(size: size * if plain(report.title).clusters().len() > 120 { 1.4 } else { 2.2 }, fill: navy)

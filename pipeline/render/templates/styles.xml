@@ -3,10 +3,13 @@
      The lists' numId values are those of python-docx's empty document. -->
 <w:styles xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
   <w:docDefaults>
-    <w:rPrDefault><w:rPr><w:rFonts w:ascii="Calibri" w:hAnsi="Calibri" w:cs="Arial"/><w:sz w:val="21"/></w:rPr></w:rPrDefault>
+    <w:rPrDefault><w:rPr><w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:cs="Arial"/><w:sz w:val="20"/></w:rPr></w:rPrDefault>
     <w:pPrDefault><w:pPr><w:spacing w:before="0" w:after="130" w:line="269" w:lineRule="auto"/></w:pPr></w:pPrDefault>
   </w:docDefaults>
-  <w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/></w:style>
+  <w:style w:type="paragraph" w:default="1" w:styleId="Normal">
+    <w:name w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:widowControl/></w:pPr>
+  </w:style>
   <w:style w:type="paragraph" w:styleId="Title">
     <w:name w:val="Title"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/>
     <w:pPr><w:spacing w:before="0" w:after="80" w:line="240" w:lineRule="auto"/></w:pPr>
@@ -93,8 +96,15 @@
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Code">
     <w:name w:val="Code"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr>
-      <w:keepNext/><w:shd w:val="clear" w:color="auto" w:fill="F1F5FA"/>
-      <w:spacing w:before="60" w:after="60" w:line="240" w:lineRule="auto"/>
+      <w:keepNext/>
+      <w:pBdr>
+        <w:top w:val="single" w:sz="4" w:space="5" w:color="F1F5FA"/>
+        <w:left w:val="single" w:sz="4" w:space="5" w:color="F1F5FA"/>
+        <w:bottom w:val="single" w:sz="4" w:space="5" w:color="F1F5FA"/>
+        <w:right w:val="single" w:sz="4" w:space="5" w:color="F1F5FA"/>
+      </w:pBdr>
+      <w:shd w:val="clear" w:color="auto" w:fill="F1F5FA"/>
+      <w:spacing w:before="120" w:after="120" w:line="240" w:lineRule="auto"/><w:ind w:left="110" w:right="110"/>
     </w:pPr>
     <w:rPr><w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/><w:noProof/><w:sz w:val="17"/></w:rPr>
   </w:style>
