@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from pipeline.documents.limits import MAX_CHARACTERS
 from pipeline.documents.parts import Part, Refused, check_length
 from pipeline.documents.plain import decode
 from pipeline.documents.tables import sheet_markdown
@@ -13,13 +14,15 @@ from pipeline.documents.tables import sheet_markdown
 # On a tie the earlier wins: commas in a file of semicolons are decimal commas.
 DELIMITERS = "\t;,|"
 DECLARATION = re.compile(r'"?sep=(.)"?.*\n', re.IGNORECASE)
+FENCE = re.compile(r"^```\w*$\n?", re.MULTILINE)
+"""A table copied from a chat comes in one, and it would turn the whole table into code."""
 SAMPLE_CHARACTERS = 50_000
 
 
 def read(data: bytes) -> Iterator[Part]:
-    text = decode(data)
+    text = FENCE.sub("", decode(data))
     check_length(len(text))
-    csv.field_size_limit(len(text) + 10)
+    csv.field_size_limit(2 * MAX_CHARACTERS)
     if declared := DECLARATION.match(text):
         text, delimiter = text[declared.end() :], declared[1]
     else:

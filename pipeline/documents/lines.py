@@ -20,6 +20,8 @@ class Line:
     stretches: list[Stretch]
     bottom: float
     height: float
+    """That of its font's box, which says little about the size of another font."""
+    type_size: float
 
     @property
     def text(self) -> str:
@@ -34,6 +36,11 @@ class Line:
     @property
     def right(self) -> float:
         return self.stretches[-1].right
+
+    @property
+    def is_one_glyph(self) -> bool:
+        """The first glyph may be a bullet or a drop capital, so the line takes its size from the second."""
+        return len(self.stretches) == len(self.stretches[0].text) == 1
 
     def goes_on_at(self, left: float, bottom: float, top: float) -> bool:
         level = self.bottom < (bottom + top) / 2 < self.bottom + self.height

@@ -15,6 +15,7 @@ MARKER = re.compile(
     rf"{BULLET.pattern}|[-*] |\(?(\d{{1,2}}|[a-z])[.)] |\d{{1,2}}、|[一二三四五六七八九十]+、|（.{{1,2}}）"
 )
 WORD = re.compile(r"[^\W\d_]+")
+BROKEN_WORD = re.compile(r"\b\w+-\n\w+")
 SENTENCE_ENDS = tuple(".!?:。！？：")
 LONGEST_HEADING = 120
 
@@ -23,11 +24,12 @@ class Reflow:
     """Knows the whole document's usual type size and its words, by which each page is judged."""
 
     def __init__(self, lines: list[Line]) -> None:
-        heights: Counter[int] = Counter()
+        sizes: Counter[int] = Counter()
         for line in lines:
-            heights[round(line.height)] += len(line.text)
-        self._body_height = max(heights, key=heights.__getitem__, default=0)
-        self._words = Counter(word for line in lines for word in WORD.findall(line.text.lower()))
+            sizes[round(line.type_size)] += len(line.text)
+        self._body_size = max(sizes, key=sizes.__getitem__, default=0)
+        text = "\n".join(line.text for line in lines).lower()
+        self._words = set(WORD.findall(BROKEN_WORD.sub(" ", text)))
 
     def markdown(self, lines: list[Line]) -> str:
         return "\n\n".join(self._blocks(lines))
@@ -44,7 +46,7 @@ class Reflow:
             while at < len(lines) and _continues(lines, at) and not _table_at(lines, at):
                 text = self._joined(text, lines[at].text)
                 at += 1
-            large = first.height > 1.15 * self._body_height
+            large = first.type_size > 1.15 * self._body_size
             if bullet := BULLET.match(text):
                 yield f"- {text[bullet.end() :]}"
             elif large and len(text) <= LONGEST_HEADING and not text.endswith((".", "。")):
@@ -64,14 +66,15 @@ class Reflow:
 
     def _is_one_word(self, before: str, after: str) -> bool:
         """A syllable occurs only at its break, while a half of a compound is apt to occur elsewhere too."""
-        return before + after in self._words or self._words[before] < 2 or self._words[after] < 2
+        return before + after in self._words or not {before, after} <= self._words
 
 
 def _continues(lines: list[Line], at: int) -> bool:
     """Whether this line goes on with the one before, which then ended only for lack of room."""
     before, line = lines[at - 1], lines[at]
     height, drop = before.height, before.bottom - line.bottom
-    if MARKER.match(line.text) or abs(line.height - height) > 0.25 * height or before.right - before.left < 8 * height:
+    resized = abs(line.type_size - before.type_size) > 0.15 * before.type_size
+    if MARKER.match(line.text) or resized or before.right - before.left < 8 * height:
         return False
     if drop < 0:
         return line.left > before.right and not before.text.endswith(SENTENCE_ENDS)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from pipeline.documents.limits import MAX_CHARACTERS, Cause
 from pipeline.values.source import Locator, Mark, Page
 
-INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
+INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
+"""A terminal's colour codes, and characters that show nothing."""
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 """Raised digits stay raised: 10 to the 6th, or 10 with footnote 6, must not read as 106."""
 

@@ -1,5 +1,6 @@
 """PDF: the lines of each page, with where they stand."""
 
+import math
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
@@ -66,11 +67,20 @@ def _lines(text: pdfium.PdfTextPage) -> list[Line]:
         glyph = Stretch(_plain(character), box.left, box.right)
         # PDFium also breaks a line at raised and lowered text.
         if not lines or (gap == "\n" and not lines[-1].goes_on_at(box.left, box.bottom, box.top)):
-            lines.append(Line([glyph], box.bottom, box.top - box.bottom))
+            lines.append(Line([glyph], box.bottom, box.top - box.bottom, _type_size(text, index)))
         else:
+            if lines[-1].is_one_glyph:
+                lines[-1].type_size = _type_size(text, index)
             _extend(lines[-1], glyph, box.bottom, box.top - box.bottom, gap)
         gap = "\n" if character == LINE_END_HYPHEN else ""
     return lines
+
+
+def _type_size(text: pdfium.PdfTextPage, index: int) -> float:
+    """Many programs set all type at one point, and scale it."""
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(text.raw, index, matrix)
+    return float(raw.FPDFText_GetFontSize(text.raw, index) * math.hypot(matrix.c, matrix.d))
 
 
 def _extend(line: Line, glyph: Stretch, bottom: float, height: float, gap: str) -> None:
@@ -78,8 +88,7 @@ def _extend(line: Line, glyph: Stretch, bottom: float, height: float, gap: str) 
     distance = glyph.left - last.right
     if height < 0.85 * line.height and bottom > line.bottom + 0.2 * line.height:
         glyph.text = glyph.text.translate(RAISED)
-    elif len(line.stretches) == len(last.text) == 1:
-        # The first glyph may be a bullet or a drop capital, of another size than the line.
+    elif line.is_one_glyph:
         line.bottom, line.height = bottom, height
     if gap and distance > COLUMN_GAP * line.height:
         line.stretches.append(glyph)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from charset_normalizer import from_bytes
+import chardet
 
 from pipeline.documents.parts import Part, Refused
 
-# Left to choose among all encodings, the library takes short GBK files for Korean.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+WINDOWS = ["gb18030", "cp932", "cp949", "cp1251", "cp1252"]
+"""Left to choose among all encodings, the library takes short Western files for DOS, and GBK tables for Big5."""
 
 
 def read(data: bytes) -> Iterator[Part]:
@@ -15,7 +16,7 @@ def read(data: bytes) -> Iterator[Part]:
 
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    encoding = chardet.detect(data, include_encodings=UNICODE + WINDOWS, max_bytes=len(data))["encoding"]
+    if encoding is None:
         raise Refused("damaged")
-    return "\n".join(str(match).splitlines())
+    return "\n".join(data.decode(encoding).splitlines())

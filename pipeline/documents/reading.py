@@ -35,14 +35,19 @@ def _places(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
     return asyncio.Semaphore(limits.MAX_AT_ONCE)
 
 
+def _environment() -> dict[str, str]:
+    """What Python needs to start and find this package. The rest of our own environment holds the keys."""
+    inherited = {name: os.environ[name] for name in ("LD_LIBRARY_PATH", "PYTHONHOME") if name in os.environ}
+    return inherited | {"PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parents[2])])}
+
+
 async def _read_apart(reader: str, data: bytes) -> Page | Cause:
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "pipeline.documents.worker", reader),
+        *(sys.executable, "-P", "-m", "pipeline.documents.worker", reader, str(limits.MAX_MEMORY)),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,
-        # Our own environment holds the keys.
-        env={"PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parents[2])])},
+        env=_environment(),
         # Ctrl-C is for the bot, and must not look like a fault of the file.
         start_new_session=True,
     )

@@ -19,6 +19,8 @@ from pipeline.documents.tables import table_markdown
 PARAGRAPH, TABLE, ROW, CELL, RUN, VALUE = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:r", "w:val"))
 # A fallback repeats a text box for old versions of Word.
 UNSEEN = {qn("w:del"), qn("w:moveFrom"), "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"}
+LONGEST_EXPONENT = 3
+"""Longer text that was moved up by hand is only being lined up with something."""
 
 
 def read(data: bytes) -> Iterator[Part]:
@@ -58,7 +60,8 @@ def _run_text(run: BaseOxmlElement) -> str:
     if _property(run, "w:rPr", "w:vanish") not in (None, "0", "false"):
         return ""
     text: str = run.text or ""
-    return text.translate(RAISED) if _property(run, "w:rPr", "w:vertAlign") == "superscript" else text
+    lifted = re.match("[1-9]", _property(run, "w:rPr", "w:position") or "") and len(text) <= LONGEST_EXPONENT
+    return text.translate(RAISED) if lifted or _property(run, "w:rPr", "w:vertAlign") == "superscript" else text
 
 
 def _rows(table: BaseOxmlElement) -> Iterator[list[str]]:

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from pydantic_core import to_json
 
-from pipeline.documents.limits import MAX_MEMORY, MAX_SECONDS, Cause
+from pipeline.documents.limits import MAX_SECONDS, Cause
 from pipeline.documents.parts import Part, Refused, assemble
 from pipeline.values.source import Page
 
@@ -27,17 +27,18 @@ def outcome(read: Callable[[bytes], Iterable[Part]], data: bytes) -> Page | Caus
 
 
 def main() -> None:
+    module, memory = sys.argv[1:]
     warnings.simplefilter("ignore")
     # The limit on processor time ends a reader whose bot was killed before it could.
     for limit, value in (
-        (resource.RLIMIT_AS, MAX_MEMORY),
+        (resource.RLIMIT_AS, int(memory)),
         (resource.RLIMIT_CPU, 2 * MAX_SECONDS),
         (resource.RLIMIT_CORE, 0),
     ):
         # macOS refuses to limit memory, and any system refuses to raise a limit that is lower already.
         with suppress(ValueError):
             resource.setrlimit(limit, (value, value))
-    reader = import_module(f"pipeline.documents.{sys.argv[1]}")
+    reader = import_module(f"pipeline.documents.{module}")
     sys.stdout.buffer.write(to_json(outcome(reader.read, sys.stdin.buffer.read())))
 
 
