@@ -90,7 +90,7 @@ class Chat:
                         self._dialects[model] = dialect.after(refused)
 
     async def _send(self, call: Call, dialect: Dialect) -> Completion:
-        body: dict[str, object] = {"model": self.models[call.role], "messages": call.messages}
+        body: dict[str, object] = {"model": self.models[call.role], "messages": call.messages, "stream": False}
         body |= dialect.parameters(call.shape, call.reply_tokens)
         if self._config.deepseek:
             body["thinking"] = {"type": "enabled" if call.role == "reasoning" else "disabled"}
