@@ -64,6 +64,8 @@ def _missing(document: Document) -> list[str]:
     with TemporaryDirectory() as empty:
         probe = _compiler("missing.typ", empty, text="".join(unusual), fonts=json.dumps([_SERIF, _CJK, _SYMBOLS]))
         missing: list[str] = json.loads(probe.query("<missing>", field="value", one=True))
+    # The font of symbols has Devanagari's letters, but cannot join them into words.
+    missing += [character for character in unusual if "\u0900" <= character <= "\u097f" and character not in missing]
     letters = [character for character in missing if character.isalpha()]
     own_words = Counter(filter(str.isalpha, "".join(strings(replace(document, sources=[])))))
     if sum(own_words[letter] for letter in letters) > _TOLERATED_SHARE * own_words.total():

@@ -17,7 +17,9 @@
   if words.len() > longest {
     for word in words.matches(regex("[\\p{Latin}\\p{Cyrillic}\\p{Greek}!-~]{" + str(longest) + ",}")) {
       words.slice(from, word.start)
-      word.text.clusters().map(box).join()
+      let letters = word.text.clusters().map(box).join()
+      // The outer box first tries the word on a line of its own.
+      if word.text.len() < 40 { box(letters) } else { letters }
       from = word.end
     }
   }
