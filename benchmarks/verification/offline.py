@@ -52,11 +52,11 @@ def run_trials(claims: list[Claim], seed: int) -> Iterator[Trial]:
 
 
 def _recall(claim: Claim, index: PageIndex) -> Iterator[Trial]:
-    """A sentence is found only if all of it is in the best matches that fit the limit."""
+    """A sentence is found if all of it is shown. As in verification, the page's opening fills any room left."""
     chosen, labels, room = set(), set[str](), CHARACTERS
-    for passage in best_matches([index], claim.claim, len(index.passages)):
+    for passage in [*best_matches([index], claim.claim, 30), *index.passages[:30]]:
         above = {*passage.headings, passage.header} - labels
-        if (size := len(passage.text) + sum(map(len, above))) <= room:
+        if passage.id not in chosen and (size := len(passage.text) + sum(map(len, above))) <= room:
             chosen.add(passage.id)
             labels |= above
             room -= size

@@ -8,7 +8,7 @@ _HAN = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # Chinese goes on after a URL without a space, so it is part of one only where it opens a segment or a value.
 _BODY = rf"(?:[^{_NOT_IN_URL}(){_HAN}]|\([^{_NOT_IN_URL}()]*+\)|(?<=[/=#])[{_HAN}]++)++"
 _URL = re.compile(
-    rf"(?:(?<![a-z])[a-z][a-z0-9+]{{0,20}}://|(?<![a-z0-9])www\.(?=\w)"
+    rf"(?:https?://|(?<![a-z])[a-z][a-z0-9+]{{0,20}}://|(?<![a-z0-9])www\.(?=\w)"
     rf"|(?<![a-z0-9])(?:mailto:|javascript:|vbscript:|tel:(?=[+\d])|data:(?=[a-z]++/))"
     rf"|(?<![a-z0-9@./-])(?:[a-z0-9-]{{1,63}}+\.){{1,6}}(?:com|org|net|edu|gov|io|ai|co|dev|app|me|ly|info|xyz|cn|de|jp|uk|ru)/(?=[a-z0-9]))"
     rf"{_BODY}",

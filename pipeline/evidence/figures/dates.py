@@ -21,7 +21,11 @@ _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?!\d)"
 _MONTH = r"(?:1[0-2]|0?[1-9])(?!\d)"
 _NTH = r"(?:st|nd|rd|th|er)?"
 _HAN = "[一二三四五六七八九十]{1,3}"
-_NAME = re.compile(rf"(?<![A-Za-z])(?=[ADEFJMNOSadefjmnos])(?P<month>{any_of(_MONTHS)})(?![A-Za-z])")
+# Text taken from a page often runs its elements together, as in "OpinionApril 11".
+_NAME = re.compile(
+    r"(?=[ADEFJMNOSadefjmnos])(?:(?<![A-Za-z])|(?=[A-Z][a-z]))"
+    rf"(?P<month>{any_of(_MONTHS)})(?:(?![A-Za-z])|(?=[A-Z][a-z]))"
+)
 _BEFORE_NAME = re.compile(
     rf"(?<![\d.,:])(?:(?P<last>{_DAY}){_NTH}\.? ?(?:-|to|and|bis) ?)?(?P<day>{_DAY}){_NTH}\.?(?: of | de |[ -])?$"
 )

@@ -67,6 +67,7 @@ def test_a_figure_that_the_evidence_lacks_is_named_as_written(statement, evidenc
         ("the 1904-1905 season", "1904-05"),
         ("2024年3月5日", "March 5, 2024"),
         ("in March 2024", "2024-03-05"),
+        ("on 9 June and 2 July", "NewsJune 9, and again 2 JulyShare this"),
         ("at 20:00", "at 8 p.m."),
         ("Das kostet 1.200 Euro, also 12,5 % mehr.", "It costs €1,200, which is 12.5% more."),
         ("Python 3.11", "Python 3.11.4"),

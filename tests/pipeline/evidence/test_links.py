@@ -15,6 +15,7 @@ EVIDENCE = ["Read [the guide](https://docs.example/guide_(v2)), or 访问https:/
         ("See [this](javascript:alert(1)).", "See this."),
         ("See www.example.org, or example.com/study.", "See, or."),
         ("详见https://example.com/study的说明。", "详见的说明。"),
+        (f"{'x' * 30}https://example.com/study", "x" * 30),
         ("See https://docs.example/guide", "See"),
         ("See https://docs.example/zh?session=1", "See"),
     ],
