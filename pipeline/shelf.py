@@ -1,6 +1,6 @@
 """The sources that one piece of work may draw on, with their passages at hand."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from pipeline.evidence.relevance import PageIndex
 from pipeline.values.research import Source
@@ -15,6 +15,9 @@ class Shelf:
         self._passages = {passage.id: passage for _, index in entries for passage in index.passages}
         self._owners = {passage.id: source for source, index in reversed(entries) for passage in index.passages}
 
+    def __contains__(self, passage_id: str) -> bool:
+        return passage_id in self._passages
+
     @property
     def sources(self) -> list[Source]:
         return [source for source, _ in self._entries if source.id not in self._refused]
@@ -26,9 +29,6 @@ class Shelf:
     def indexes_of(self, sources: Iterable[str]) -> list[PageIndex]:
         wanted = set(sources) - self._refused
         return [index for source, index in self._entries if source.id in wanted]
-
-    def only(self, wanted: Callable[[Source], bool]) -> "Shelf":
-        return Shelf([entry for entry in self._entries if wanted(entry[0])], self._refused)
 
     def passages(self, ids: Iterable[str]) -> list[Passage]:
         """Those of the ids that are here, in a source that may still be read."""

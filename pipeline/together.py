@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from pipeline.errors import GatheringClosed, Interrupted, RequestFailed, ServiceDown
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 _MILDEST_FIRST = (RequestFailed, GatheringClosed, Interrupted, ServiceDown, BaseException)
 
@@ -18,6 +19,13 @@ async def together(work: Iterable[Awaitable[T]]) -> list[T]:
     if failures := [end for end in ends if isinstance(end, BaseException)]:
         raise max(failures, key=lambda error: [isinstance(error, kind) for kind in _MILDEST_FIRST].index(True))
     return [end for end in ends if not isinstance(end, BaseException)]
+
+
+async def both(first: Awaitable[T], second: Awaitable[U]) -> tuple[T, U]:
+    one, other = asyncio.ensure_future(first), asyncio.ensure_future(second)
+    pair: list[Awaitable[object]] = [one, other]
+    await together(pair)
+    return one.result(), other.result()
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,15 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pipeline.values.brief import Kind
 
 _TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    loader=FileSystemLoader(Path(__file__).parent),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
 )
 _LANGUAGES = {
-    "en": "English", "zh": "Chinese (中文)", "ja": "Japanese (日本語)", "ko": "Korean (한국어)", "de": "German (Deutsch)",
-    "fr": "French (français)", "es": "Spanish (español)", "pt": "Portuguese (português)", "ru": "Russian (русский)",
+    "en": "English", "zh": "Chinese (中文)", "ja": "Japanese (日本語)", "ko": "Korean (한국어)",
+    "de": "German (Deutsch)", "fr": "French (français)", "es": "Spanish (español)",
+    "pt": "Portuguese (português)", "ru": "Russian (русский)",
 }  # fmt: skip
 
 

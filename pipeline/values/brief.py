@@ -44,3 +44,5 @@ class Brief(Value):
     """What people typed in answer to the questions."""
     assumptions: list[str] = []
     """One for each question that neither a pick nor a reply answered."""
+    asked: list[str] = []
+    """The questions that the replies answer, in the order shown."""

@@ -113,3 +113,5 @@ class Outcome(Value):
     corrections: list[Correction] = []
     counts: Counts = Counts()
     cut_short: bool = False
+    error: str = ""
+    """What the provider said, if the subtopic failed."""

@@ -1,0 +1,49 @@
+"""A stand-in for a model. It derives each reply from the request by matching words, and understands nothing.
+
+Its reports are sentences copied from the pages, so they show how Footnote works and not how well it researches.
+"""
+
+import json
+from collections.abc import Callable
+
+from bot.sandbox.calls import Json
+from bot.sandbox.scripted import checking, gathering, planning, writing
+from bot.sandbox.scripted.filters import filters
+from bot.sandbox.scripted.prompt import Prompt, task_of
+
+__all__ = ["reply", "stage_of"]
+
+_SCRIPTS: dict[str, Callable[[Prompt], Json]] = {
+    "clarify": planning.clarify,
+    "quick": planning.quick,
+    "scope": filters,
+    "outline": planning.outline,
+    "scout": planning.scout,
+    "revision_queries": planning.revision_queries,
+    "revise": planning.revise,
+    "route": planning.route,
+    "search": gathering.search,
+    "rate": gathering.rate,
+    "reflect": gathering.reflect,
+    "dig": gathering.dig,
+    "integrate": gathering.integrate,
+    "screen": gathering.screen,
+    "write": writing.write,
+    "summarise": writing.summarise,
+    "follow_up": writing.follow_up,
+    "verify": checking.verify,
+    "rewrite": checking.rewrite,
+}
+
+
+def reply(messages: list[dict[str, str]], flawed: bool = False) -> str:
+    """If `flawed`, one statement of each subtopic, summary and follow-up has a figure that no page gives."""
+    script = _SCRIPTS.get(stage_of(messages))
+    if script is None:
+        return json.dumps({"stand_in": "This scripted model answers only Footnote's own prompts."})
+    return json.dumps(script(Prompt(messages, flawed)), ensure_ascii=False)
+
+
+def stage_of(messages: list[dict[str, str]]) -> str:
+    """The name of the prompt's template, which for a stage of the method is the stage's. Empty for any other prompt."""
+    return task_of(messages)

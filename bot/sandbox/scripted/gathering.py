@@ -1,0 +1,106 @@
+"""Replies for the stages that find and weigh sources."""
+
+import re
+
+from bot.sandbox.calls import Json
+from bot.sandbox.scripted import aspects
+from bot.sandbox.scripted.prompt import Prompt
+from bot.sandbox.scripted.questions import key_terms, keywords
+from bot.sandbox.scripted.sentences import Sentence, in_own_language, relevant_sources, sentences_of
+from pipeline.evidence.terms import terms
+
+_RIVALRY = re.compile(r"\bcompetes with\b|\bbeats\b|\bour (?:rival|competitor)|竞品|完胜", re.IGNORECASE)
+_FORUM = re.compile(r"reddit|forum|stackoverflow|zhihu|v2ex")
+_FALLBACK = 3
+
+
+def search(prompt: Prompt) -> Json:
+    topic, subject = prompt.line("subtopic")["topic"], keywords(prompt.subject) or prompt.subject
+    aspect = next((each for each in aspects.ALL if topic == each.name(prompt.language)), None)
+    if topic == prompt.say("fact_topic"):
+        return {"queries": [subject, prompt.subject]}
+    queries = [
+        f"{subject} {' '.join(aspect.words(prompt.language)[:3]) if aspect else topic}",
+        f"{topic} {subject[:60]}",
+    ]
+    names = " ".join(re.findall(r"[A-Za-z][\w.+-]*", subject, re.ASCII))
+    if prompt.language != "en" and names:
+        return {"queries": [*queries, f"{names} {aspect.words('en')[0] if aspect else 'overview'}"]}
+    return {"queries": [*queries, subject]}
+
+
+def rate(prompt: Prompt) -> Json:
+    wanted = key_terms(prompt.subject)
+    relevant = relevant_sources(prompt, wanted)
+    ratings = []
+    for source in (line for line in prompt.lines("sources") if "source" in line):
+        count = relevant.get(source["source"], 0)
+        level = "low" if not count else "high" if 2 * count > len(wanted) else "medium"
+        text = " ".join([source.get("title", ""), *(p.text for p in prompt.passages.values() if p.source is source)])
+        site = source.get("site", "")
+        standing = "competitor" if _RIVALRY.search(text) else "forum" if _FORUM.search(site) else "unknown"
+        levels = dict.fromkeys(("topic_match", "question_coverage", "novelty", "overall"), level)
+        ratings.append({"source": source["source"], "publisher": site[:100], "standing": standing, **levels})
+    return {"ratings": ratings}
+
+
+def reflect(prompt: Prompt) -> Json:
+    best: dict[str, Sentence] = {}
+    for sentence in _on_subtopic(prompt):
+        best.setdefault(sentence.passage.source["source"], sentence)
+    noted = list(best.items())[:10]
+    headings = {sentence.passage.heading or prompt.line("subtopic")["topic"]: label for label, sentence in noted}
+    details = [{"source": label, "detail": prompt.say("detail", topic=name[:100])} for name, label in headings.items()]
+    return {
+        "sources": [
+            {"source": label, "establishes": s.text[:200], "passages": [s.passage.label]} for label, s in noted
+        ],
+        "key_points": [{"point": sentence.text[:200], "why": prompt.say("why")} for _, sentence in noted[:3]],
+        "details_needed": details[: prompt.line("limits")["details_needed"]],
+    }
+
+
+def dig(prompt: Prompt) -> Json:
+    return {"queries": [f"{keywords(prompt.subject)} {line['detail']}" for line in prompt.lines("details")]}
+
+
+def integrate(prompt: Prompt) -> Json:
+    chosen = _on_subtopic(prompt)[: prompt.line("limits")["findings"]]
+    findings = [
+        {"point": each.worded(prompt), "importance": "high" if at < 3 else "medium", "passages": [each.passage.label]}
+        for at, each in enumerate(chosen)
+    ]
+    thin = [prompt.say("detail", topic=prompt.line("subtopic")["topic"].lower())] if len(chosen) < _FALLBACK else []
+    return {"findings": findings, "open_questions": thin}
+
+
+def screen(prompt: Prompt) -> Json:
+    return {"subject": prompt.line("sources").get("title", "")}
+
+
+def _on_subtopic(prompt: Prompt) -> list[Sentence]:
+    """Best first. Each sentence belongs to the one subtopic that it fits best, so that subtopics do not repeat."""
+    wanted, subtopic = key_terms(prompt.subject), prompt.line("subtopic")
+    relevant = relevant_sources(prompt, wanted)
+    passages = [passage for passage in prompt.passages.values() if passage.source["source"] in relevant]
+    sentences = in_own_language(sentences_of(passages), prompt)
+    sentences.sort(key=lambda each: (not each.passage.source.get("attached"), -len(wanted & each.terms)))
+    topics = list(dict.fromkeys([*prompt.line("outline")["subtopics"], subtopic["topic"]]))
+    if len(topics) == 1:
+        return [each for each in sentences if wanted & each.terms]
+    keys = {topic: aspects.terms_of(topic) for topic in topics}
+
+    def fit(sentence: Sentence, topic: str) -> int:
+        return len(keys[topic] & sentence.terms) + len(keys[topic].intersection(terms(sentence.passage.heading)))
+
+    def home(sentence: Sentence) -> str:
+        best = max(topics, key=lambda topic: fit(sentence, topic))
+        is_stray = len(wanted & sentence.terms) > 2 or sentence.passage.source.get("attached")
+        return best if fit(sentence, best) or is_stray else ""
+
+    if subtopic.get("explain") == prompt.say("added", topic=subtopic["topic"]):
+        return [each for each in sentences if fit(each, subtopic["topic"])]
+    homes = [home(each) for each in sentences]
+    own = [each for each, topic in zip(sentences, homes, strict=True) if topic == subtopic["topic"]]
+    spare = [each for each, topic in zip(sentences, homes, strict=True) if not topic]
+    return own or (spare[topics.index(subtopic["topic"]) :: len(topics)] or sentences)[:_FALLBACK]

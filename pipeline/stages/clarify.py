@@ -1,0 +1,64 @@
+"""Stages 1 and 2, in one call: the kind of question, the report's language, and what to ask before planning."""
+
+import re
+from typing import Annotated
+
+from pydantic import BaseModel, Field, field_validator
+
+from pipeline.asking import Setting, Task, read
+from pipeline.briefing import request_line
+from pipeline.context import Context
+from pipeline.evidence.links import without_foreign_urls
+from pipeline.searching import merged, search_all
+from pipeline.values.brief import Clarification, Kind, Question, Request
+from pipeline.values.outline import Scope
+
+RESULTS = 5
+
+
+class Classification(BaseModel):
+    kind: Kind
+    language: str = Field(max_length=12, description="A BCP 47 tag, such as en, zh or de")
+
+    @field_validator("language")
+    @classmethod
+    def _as_tag(cls, written: str) -> str:
+        language, *rest = re.split("[-_]", written.strip())
+        if not re.fullmatch("[A-Za-z]{2,3}", language) or not all(part.isalnum() for part in rest):
+            raise ValueError("must be a tag such as en or zh")
+        return "-".join([language.lower(), *rest])
+
+
+class Asked(BaseModel):
+    text: str = Field(min_length=1, max_length=300)
+    suggestions: list[Annotated[str, Field(max_length=100)]] = Field(min_length=2, max_length=5)
+    assumption: str = Field(min_length=1, max_length=300)
+
+
+class Opening(Classification):
+    questions: list[Asked] = Field(max_length=4)
+
+
+CLARIFY = Task("clarify", "clarify", "reasoning", Opening, material_tokens=3_000, needs_evidence=False)
+
+
+async def classify_and_clarify(request: Request, ctx: Context) -> Clarification:
+    query = f"{request.question} {request.discussion}" if len(request.question) < 40 else request.question
+    found = await search_all("clarify", [query], RESULTS, Scope(), "clarify", ctx)
+    shelf = await ctx.library.shelf([*await ctx.library.add(ctx.materials), *merged(found.results)])
+    setting = Setting(sections={"brief": [request_line(request, ctx, discussion=True)]})
+    reply, _ = await read(CLARIFY, setting, shelf, lambda exhibit: exhibit.show_relevant([query]), ctx)
+
+    def plain(text: str) -> str:
+        return without_foreign_urls(text, [request.question, request.discussion]).strip()
+
+    questions = [
+        Question(
+            text=plain(asked.text),
+            suggestions=list(dict.fromkeys(filter(None, map(plain, asked.suggestions)))),
+            assumption=plain(asked.assumption),
+        )
+        for asked in reply.questions
+    ]
+    usable = {question.text: question for question in questions if question.text and question.suggestions}
+    return Clarification(kind=reply.kind, language=reply.language, questions=list(usable.values()))

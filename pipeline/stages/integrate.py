@@ -1,0 +1,76 @@
+"""Stage 10: the subtopic's findings, each with its passages, and the questions that remain open."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from pipeline.asking import NoEvidence, Task, read
+from pipeline.assignment import Assignment
+from pipeline.evidence.identity import publisher
+from pipeline.exhibit import Exhibit
+from pipeline.values.outline import Subtopic
+from pipeline.values.research import Finding, Findings, Level, Reflection, Source
+
+
+class Found(BaseModel):
+    point: str = Field(min_length=1, max_length=700)
+    importance: Level
+    passages: list[str] = Field(min_length=1, max_length=6)
+    opposing: list[str] = Field([], max_length=4)
+
+
+class Integrated(BaseModel):
+    findings: list[Found] = Field(max_length=16)
+    open_questions: list[Annotated[str, Field(max_length=300)]] = Field(max_length=4)
+
+
+INTEGRATE = Task("integrate", "integrate", "reasoning", Integrated, material_tokens=16_000)
+
+
+async def integrate(
+    sources: list[Source], queries: list[str], reflection: Reflection, topic: Subtopic, job: Assignment
+) -> Findings:
+    async def work(job: Assignment) -> Findings:
+        shelf = await job.shelf(sources)
+        noted = {takeaway.source for takeaway in reflection.takeaways}
+
+        def fill(exhibit: Exhibit) -> None:
+            half = exhibit.room // 2
+            # The points may repeat a source that has since been refused or ruled out.
+            if noted <= {source.id for source in shelf.sources}:
+                for key in reflection.key_points:
+                    if exhibit.room > half * 3 // 2:
+                        exhibit.note("key_points", key.model_dump())
+            for takeaway in reflection.takeaways:
+                if exhibit.room > half:
+                    exhibit.show(shelf.passages(takeaway.passages))
+            exhibit.show_relevant([*queries, f"{topic.topic} {topic.explain}"])
+
+        most = min(12, job.ctx.model.input_budget // 700)
+        try:
+            reply, exhibit = await read(
+                INTEGRATE, job.setting(topic).plus(limits=[{"findings": most}]), shelf, fill, job.ctx
+            )
+        except NoEvidence:
+            return Findings()
+        findings = [_finding(found, exhibit) for found in reply.findings if exhibit.known(found.passages)]
+        return Findings(findings=findings, open_questions=reply.open_questions)
+
+    return await job.stage("integrate", Findings, work, len(sources))
+
+
+def _finding(found: Found, exhibit: Exhibit) -> Finding:
+    """Agreement is counted by code, so that one publisher's pages cannot corroborate each other."""
+    shelf = exhibit.shelf
+    ids = exhibit.known(found.passages)
+    opposing = [name for name in exhibit.known(found.opposing) if name not in ids]
+    sources = [shelf.source_of(shelf.cited(name)) for name in ids]
+    publishers = {publisher(index.page) for index in shelf.indexes_of(source.id for source in sources)}
+    return Finding(
+        point=found.point,
+        importance=found.importance,
+        passages=ids,
+        opposing=opposing,
+        agreement="disputed" if opposing else "corroborated" if len(publishers) > 1 else "one_source",
+        dated=max((source.dated for source in sources if source.dated), default=None),
+    )

@@ -1,0 +1,97 @@
+"""Stage 7: how much each source is worth to the subtopic, and who speaks in it."""
+
+from contextlib import suppress
+from datetime import date
+
+from pydantic import BaseModel, Field
+
+from pipeline.asking import NoEvidence, Task, read
+from pipeline.assignment import Assignment
+from pipeline.evidence.figures import unsupported_figures
+from pipeline.evidence.links import without_foreign_urls
+from pipeline.exhibit import Exhibit
+from pipeline.shelf import Shelf
+from pipeline.together import salvage
+from pipeline.values.outline import Subtopic
+from pipeline.values.report import Standing
+from pipeline.values.research import Gathered, Level, Rating, Source
+
+BATCH = 5
+TOKENS_A_SOURCE = 700
+
+
+class Rated(BaseModel):
+    source: str = Field(max_length=8)
+    publisher: str = Field(max_length=100)
+    standing: Standing
+    date: str = Field("", max_length=10, description="YYYY-MM-DD, or empty")
+    topic_match: Level
+    question_coverage: Level
+    novelty: Level
+    overall: Level
+
+
+class Ratings(BaseModel):
+    ratings: list[Rated] = Field(min_length=1, max_length=BATCH)
+
+
+RATE = Task("rate", "rate", "reasoning", Ratings, material_tokens=BATCH * TOKENS_A_SOURCE + 500)
+
+
+async def rate(found: Gathered, topic: Subtopic, job: Assignment) -> Gathered:
+    """A source that could not be rated keeps its place, unrated."""
+
+    async def work(job: Assignment) -> Gathered:
+        async def rate_batch(start: int) -> dict[str, Rating]:
+            async def call() -> dict[str, Rating]:
+                shelf = await job.shelf(found.sources[start : start + BATCH])
+                with suppress(NoEvidence):
+                    return await _rate(shelf, [*found.queries, topic.topic], topic, job)
+                return {}
+
+            return await job.ctx.ledger.once(f"{job.name}/rate/from-{start}", dict[str, Rating], call)
+
+        batches = await salvage(map(rate_batch, range(0, len(found.sources), BATCH)))
+        batches.require_any()
+        ratings = {name: rating for batch in batches.results for name, rating in (batch or {}).items()}
+        sources = [source.model_copy(update={"rating": ratings.get(source.id)}) for source in found.sources]
+        return Gathered(sources=sources, cut_short=batches.cut_short)
+
+    return await job.stage("rate", Gathered, work, len(found.sources))
+
+
+def worth_reading(sources: list[Source]) -> list[Source]:
+    return [source for source in sources if not source.rating or source.rating.overall != "low"]
+
+
+async def _rate(shelf: Shelf, queries: list[str], topic: Subtopic, job: Assignment) -> dict[str, Rating]:
+    def fill(exhibit: Exhibit) -> None:
+        for done, source in enumerate(sources := shelf.sources):
+            exhibit.show_relevant(queries, exhibit.room // (len(sources) - done), of=source)
+
+    def check(reply: Ratings, exhibit: Exhibit) -> None:
+        rated = [exhibit.source(each.source) for each in reply.ratings]
+        if missing := [exhibit.label(source.id) for source in exhibit.sources if source not in rated]:
+            raise ValueError(f"Rate {', '.join(missing)} as well.")
+
+    reply, exhibit = await read(RATE, job.setting(topic), shelf, fill, job.ctx, check)
+    return {
+        source.id: Rating(
+            **each.model_dump(exclude={"source", "date", "publisher"}),
+            publisher=without_foreign_urls(each.publisher, []),
+            published=_borne_out(each.date, source, exhibit, job.ctx.today),
+        )
+        for each in reply.ratings
+        if (source := exhibit.source(each.source))
+    }
+
+
+def _borne_out(written: str, source: Source, exhibit: Exhibit, today: date) -> date | None:
+    """The date goes into the list of sources and can back a figure, so the page must have it."""
+    try:
+        day = date.fromisoformat(written)
+    except ValueError:
+        return None
+    evidence = [source.title, *(passage.text for passage in exhibit.passages if passage.source == source.id)]
+    is_there = str(day.year) in "".join(evidence) and not unsupported_figures(day.isoformat(), evidence)
+    return day if is_there and day <= today else None

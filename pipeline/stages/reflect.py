@@ -1,0 +1,65 @@
+"""Stage 8: what each source establishes, which points matter most, and which of them need further detail."""
+
+from pydantic import BaseModel, Field
+
+from pipeline.asking import Task, read
+from pipeline.assignment import Assignment
+from pipeline.errors import GatheringClosed, RequestFailed
+from pipeline.values.outline import Priority, Subtopic
+from pipeline.values.research import KeyPoint, Lead, Reflection, Source, Takeaway
+
+LEADS: dict[Priority, int] = {"high": 4, "medium": 3, "low": 2}
+
+
+class Established(BaseModel):
+    source: str = Field(max_length=8)
+    establishes: str = Field(max_length=500)
+    passages: list[str] = Field(max_length=6)
+
+
+class Weighed(BaseModel):
+    point: str = Field(max_length=400)
+    why: str = Field(max_length=400)
+
+
+class Wanted(BaseModel):
+    source: str = Field(max_length=8)
+    detail: str = Field(min_length=1, max_length=300)
+
+
+class Thoughts(BaseModel):
+    sources: list[Established] = Field(max_length=25)
+    key_points: list[Weighed] = Field(max_length=6)
+    details_needed: list[Wanted] = Field(max_length=6)
+
+
+REFLECT = Task("reflect", "reflect", "reasoning", Thoughts, material_tokens=12_000)
+
+
+async def reflect(sources: list[Source], queries: list[str], topic: Subtopic, job: Assignment) -> Reflection:
+    """Findings can be drawn without it, so a failure here costs only the second search."""
+
+    async def work(job: Assignment) -> Reflection:
+        shelf, wanted = await job.shelf(sources), [*queries, f"{topic.topic} {topic.explain}"]
+        setting = job.setting(topic).plus(limits=[{"details_needed": LEADS[topic.priority]}])
+        try:
+            reply, exhibit = await read(REFLECT, setting, shelf, lambda each: each.show_relevant(wanted), job.ctx)
+        except GatheringClosed:
+            return Reflection(cut_short=True)
+        except RequestFailed:
+            return Reflection()
+        return Reflection(
+            takeaways=[
+                Takeaway(source=source.id, establishes=each.establishes, passages=exhibit.known(each.passages))
+                for each in reply.sources
+                if (source := exhibit.source(each.source))
+            ],
+            key_points=[KeyPoint(point=each.point, why=each.why) for each in reply.key_points],
+            leads=[
+                Lead(source=source.id, detail=each.detail)
+                for each in reply.details_needed
+                if (source := exhibit.source(each.source))
+            ][: LEADS[topic.priority]],
+        )
+
+    return await job.stage("reflect", Reflection, work, len(sources))

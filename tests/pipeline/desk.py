@@ -1,0 +1,130 @@
+"""The method on the real clients, against the stand-ins."""
+
+import json
+from collections import Counter
+from contextlib import asynccontextmanager
+from datetime import date
+
+from bot.sandbox import scripted
+from bot.sandbox.model import FAST_MODEL, REASONING_MODEL
+from bot.sandbox.scripted.prompt import Prompt
+from bot.sandbox.services import Services
+from pipeline.assembly import statements_in
+from pipeline.clients.config import ModelConfig, SearchConfig
+from pipeline.clients.model import Model
+from pipeline.clients.search import Search
+from pipeline.context import Context
+from pipeline.memory import MemoryLedger
+from pipeline.planning import clarify, make_brief, plan_quickly, propose
+from pipeline.record import compile_record
+from pipeline.research import research
+from pipeline.values.brief import Request
+
+TODAY = date(2026, 12, 1)
+QUEUES = "Compare PostgreSQL, SQLite and Redis for a job queue"
+TWO_PARTS = f"{QUEUES} in 2 subtopics"
+SPEED = "How many jobs per second can a SQLite job queue handle?"
+
+
+class Desk:
+    def __init__(self, services, model, search):
+        self.server, self.tavily = services.model, services.tavily
+        self.model, self.search = model, search
+        self.ledger = MemoryLedger()
+        self.materials, self.steers, self.progress = [], [], []
+        self.flawed = False
+        self.edits = {}
+        """By stage: a function of the scripted reply and the prompt, which changes the reply or returns another."""
+        self.server.reply = self._reply
+
+    def context(self):
+        """A new one each time, as after a restart."""
+
+        async def steering():
+            return list(self.steers)
+
+        return Context(self.model, self.search, self.ledger, TODAY, self.materials, self.progress.append, steering)
+
+    async def plan(self, question):
+        self.request = Request(question=question, asked_on=TODAY)
+        self.brief = make_brief(self.request, await clarify(self.request, self.context()), [], [])
+        self.outline = await propose(self.brief, self.context())
+        return self.outline
+
+    async def research(self):
+        return await research(self.brief, self.outline, self.context())
+
+    async def report(self, question):
+        await self.plan(question)
+        return await self.research()
+
+    async def quick(self, question):
+        self.request = Request(question=question, asked_on=TODAY)
+        self.brief, self.outline = await plan_quickly(self.request, self.context())
+        return await self.research()
+
+    async def record(self, report=None, outlines=None, follow_ups=()):
+        return await compile_record(
+            self.ledger,
+            request=self.request,
+            brief=self.brief,
+            outlines=outlines or [self.outline],
+            steering=self.steers,
+            follow_ups=list(follow_ups),
+            report=report,
+        )
+
+    def calls(self, stage):
+        return self.server.calls_to(at(stage))
+
+    def stages(self):
+        return Counter(scripted.stage_of(call.arguments["messages"]) for call in self.server.calls)
+
+    def paid(self):
+        return len(self.server.calls) + len(self.tavily.calls)
+
+    def _reply(self, messages):
+        text = scripted.reply(messages, self.flawed)
+        if edit := self.edits.get(scripted.stage_of(messages)):
+            reply = json.loads(text)
+            return json.dumps(edit(reply, Prompt(messages, False)) or reply)
+        return text
+
+
+def at(stage, topic=None):
+    """Matches the model calls of a stage, or of one subtopic's."""
+
+    def matches(call):
+        messages = call.arguments["messages"]
+        is_topic = topic is None or Prompt(messages, False).line("subtopic").get("topic") == topic
+        return scripted.stage_of(messages) == stage and is_topic
+
+    return matches
+
+
+def statements(report):
+    summary = report.summary
+    sections = [*summary.sections, *(section for chapter in report.chapters for section in chapter.sections)]
+    return [*summary.answer, *filter(None, [summary.caveat]), *statements_in(sections)]
+
+
+@asynccontextmanager
+async def open_desk(corpus=None, context_tokens=64_000):
+    async with Services(corpus) as services:
+        model = Model(
+            ModelConfig(
+                f"{services.url}/v1",
+                services.model.api_key,
+                REASONING_MODEL,
+                FAST_MODEL,
+                context_tokens=context_tokens,
+                requests_per_minute=10**6,
+                patience=0,
+            )
+        )
+        search = Search(SearchConfig(services.tavily.api_key, services.url, requests_per_minute=10**6, patience=0))
+        try:
+            yield Desk(services, model, search)
+        finally:
+            await model.close()
+            await search.close()
