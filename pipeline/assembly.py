@@ -70,8 +70,8 @@ class Assembly:
         if draft.table:
             blocks.append(self._table(draft.table))
         subsections = self.sections(draft.subsections)
-        if len(subsections) == 1 and not subsections[0].heading:
-            blocks, subsections = blocks + subsections[0].blocks, []
+        while subsections and not subsections[0].heading:
+            blocks += subsections.pop(0).blocks
         heading = self._statement(draft.heading)
         # An address in a heading would have no citation to vouch for it.
         title = without_foreign_urls(heading.text, []) if heading else ""

@@ -65,5 +65,9 @@ class Assignment:
         scope = narrowed(Scope(), await self._steered_scopes())
         return await self.ctx.library.shelf(source for source in sources if admits(scope, source))
 
+    async def as_at(self, result: StageResult) -> "Assignment":
+        """Under the instructions that were in force for an earlier stage."""
+        return replace(self, steers=[steer for steer in await self.ctx.steering() if steer.id in result.steering])
+
     async def _steered_scopes(self) -> list[Scope]:
         return await together(steered_scope(steer, self.ctx) for steer in self.steers)

@@ -7,7 +7,8 @@ from pipeline.batches import BATCH
 from pipeline.clients.model import Model
 from pipeline.clients.search import Search
 from pipeline.stages import rate
-from pipeline.stages.reflect import LEADS
+from pipeline.stages.integrate import INTEGRATION_TOKENS
+from pipeline.stages.reflect import LEADS, REFLECTION_TOKENS
 from pipeline.stages.search import QUERIES, SOURCES
 from pipeline.stages.write import STATEMENTS
 from pipeline.values.outline import Priority, Subtopic
@@ -50,9 +51,9 @@ def _subtopic(priority: Priority) -> Iterator[list[Call]]:
     sources, statements = SOURCES[priority], STATEMENTS[priority]
     yield [("fast", 0, 100)]
     yield [("reasoning", rate.BATCH * rate.TOKENS_A_SOURCE, 400)] * ceil(sources / rate.BATCH)
-    yield [("reasoning", 800 * sources, 80 * sources)]
+    yield [("reasoning", REFLECTION_TOKENS[priority], 80 * sources)]
     yield [("fast", 200, 100)]
-    yield [("reasoning", 1_000 * sources, 1_000)]
+    yield [("reasoning", INTEGRATION_TOKENS[priority], 1_000)]
     yield [("reasoning", 400 * statements, 90 * statements)]
     yield from _checking(statements * 3 // 2)
 

@@ -4,6 +4,9 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Annotated
+
+from pydantic import Field
 
 from pipeline.evidence.relevance import select
 from pipeline.evidence.tokens import count_tokens
@@ -12,6 +15,9 @@ from pipeline.values.research import Source
 from pipeline.values.source import Passage
 
 Line = Mapping[str, object]
+# The patterns guide a server that decodes by schema. They are not validated: a wrong label is flagged, not asked again.
+PassageLabel = Annotated[str, Field(json_schema_extra={"pattern": "^P[0-9]{1,3}$"})]
+SourceLabel = Annotated[str, Field(json_schema_extra={"pattern": "^S[0-9]{1,2}$"})]
 
 _NUMBER = re.compile(r"\W*[PS]?0*(\d{1,6})\W*", re.IGNORECASE)
 _SOURCE_TOKENS = 60

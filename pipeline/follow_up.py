@@ -57,7 +57,8 @@ async def follow_up(
 ) -> FollowUp | Outline:
     """`key` names the message, so that asking again pays for nothing. An outline awaits approval like any other."""
     # A figure that the message gives may be repeated in the answer, like one from the brief.
-    job = Assignment(brief.model_copy(update={"replies": [*brief.replies, message]}), outline, ctx, f"follow-up/{key}")
+    asked = brief.model_copy(update={"replies": [*brief.replies, message]})
+    job = Assignment(asked, outline, ctx, f"follow-up/{key}", steers=await ctx.steering())
     before = await keep(ctx.ledger, f"{job.name}/usage", Usage, total((await ctx.ledger.usage()).values()))
     setting = await _setting(message, earlier, replace(job, brief=brief))
     routing = await ctx.ledger.once(f"{job.name}/route", Routing, lambda: ask(ROUTE, setting, ctx))
@@ -67,7 +68,7 @@ async def follow_up(
     queries = sendable([*routing.queries, message], words_of(job.brief))[:QUERIES]
 
     async def answer(step: str, sources: list[Source], partly: bool) -> tuple[Report | None, list[Checked]]:
-        attempt, shelf = replace(job, name=f"{job.name}/{step}"), await ctx.library.shelf(sources)
+        attempt, shelf = replace(job, name=f"{job.name}/{step}"), await job.shelf(sources)
         draft = await attempt.stage("follow_up", Draft, lambda job: _write(setting, queries, shelf, partly, job))
         checked = await check(draft, shelf, attempt)
         return await _report(message, draft, checked, shelf, before, job), checked
@@ -77,7 +78,7 @@ async def follow_up(
         report, checked = await answer("stored", stored, partly=False)
         if report:
             return FollowUp(question=message, report=report, searched=[], statements=checked)
-        searches = await search_all(job.name, queries, RESULTS, outline.scope, "follow_up", ctx)
+        searches = await search_all(job.name, queries, RESULTS, await job.scope(), "follow_up", ctx)
         searches.require_any()
         found = merged(searches.results)
         report, checked = await answer("searched", stored + found, partly=True)
@@ -126,7 +127,10 @@ async def _write(setting: Setting, queries: list[str], shelf: Shelf, partly: boo
     if not (reply.sufficient or partly):
         return Draft()
     caveats = claims_of(reply.caveat, exhibit)
-    return Draft(answer=claims_of(reply.answer, exhibit, advice=True), caveat=caveats[0] if caveats else None)
+    return Draft(
+        answer=claims_of(reply.answer, exhibit, advice=job.brief.kind == "decision"),
+        caveat=caveats[0] if caveats else None,
+    )
 
 
 async def _report(

@@ -53,6 +53,8 @@ class Library:
             prints = await asyncio.to_thread(lambda: [_prints(page) for page in fresh.values()])
             for (key, page), marks in zip(fresh.items(), prints, strict=True):
                 self._sources[key] = await self._original(page, marks) or self._admit(key, page, marks)
+                if self._sources[key].key == key:
+                    self._unwritten[key] = page
         keys = dict.fromkeys(self._sources[_key(page)].key for page in pages)
         await together(map(self._write, keys))
         return [self._sources[key] for key in keys]
@@ -76,8 +78,8 @@ class Library:
         return [source for source, mark in zip(listed.values(), marks, strict=True) if mark]
 
     def _admit(self, key: str, page: Page, prints: list[int]) -> Source:
-        self._unwritten[key] = page
-        self._by_print = dict.fromkeys(prints, key) | self._by_print
+        for mark in prints:
+            self._by_print.setdefault(mark, key)
         return _source(key, page)
 
     async def _write(self, key: str) -> None:
@@ -111,8 +113,7 @@ class Library:
                 page = await self._page(source.key)
                 self._refused.update(each.id for each in await self.refused([source]))
                 if source.key not in self._sources:
-                    self._sources[source.key] = _source(source.key, page)
-                    self._by_print = dict.fromkeys(await asyncio.to_thread(_prints, page), source.key) | self._by_print
+                    self._sources[source.key] = self._admit(source.key, page, await asyncio.to_thread(_prints, page))
                 self._indexes[source.key] = await asyncio.to_thread(PageIndex, page)
         return self._indexes[source.key]
 

@@ -43,9 +43,8 @@ async def research(brief: Brief, outline: Outline, ctx: Context) -> Report:
 
     job = Assignment(brief, outline, ctx, summary_name(outline), SUMMARY)
     sources = [source for outcome in outcomes for source in outcome.sources]
-    shelf = await ctx.library.shelf(
-        each for at in outcomes if at.chapter.sections for each in worth_reading(at.sources)
-    )
+    drawn_on = {key for outcome in outcomes for key in outcome.drawn_on}
+    shelf = await ctx.library.shelf(source for source in sources if source.key in drawn_on)
     draft = await summarise(chapters, shelf, job)
     assembly = Assembly(await check(draft, shelf, job), shelf)
     summary = assembly.summary(draft)
@@ -90,7 +89,7 @@ async def research_subtopic(topic: Subtopic, job: Assignment) -> Outcome:
         return outcome
 
     draft = await write(findings.findings, sources, topic, job)
-    shelf = await job.ctx.library.shelf(sources)
+    shelf = await (await job.as_at(draft)).shelf(sources)
     assembly = Assembly(await check(draft, shelf, job), shelf)
     sections = assembly.sections(draft.sections)
     return outcome.model_copy(
@@ -101,6 +100,7 @@ async def research_subtopic(topic: Subtopic, job: Assignment) -> Outcome:
             "open_questions": _open(findings.open_questions, cut_short, job.brief) if sections else [],
             "corrections": assembly.corrections(topic.topic),
             "counts": assembly.counts(),
+            "drawn_on": shelf.keys,
         }
     )
 

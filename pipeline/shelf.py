@@ -9,6 +9,7 @@ from pipeline.values.source import Passage
 
 class Shelf:
     def __init__(self, entries: list[tuple[Source, PageIndex]], refused: set[str]) -> None:
+        self.keys = [source.key for source, _ in entries]
         self._entries = entries
         self._refused = refused
         """The library's own set: a source that any subtopic finds refused leaves this shelf too."""

@@ -18,7 +18,9 @@ RESULTS = 5
 
 class Classification(BaseModel):
     kind: Kind
-    language: str = Field(max_length=12, description="A BCP 47 tag, such as en, zh or de")
+    language: str = Field(
+        description="A BCP 47 tag, such as en, zh or de", json_schema_extra={"pattern": "^[a-z]{2}(-[A-Za-z]{2,4})?$"}
+    )
 
     @field_validator("language")
     @classmethod

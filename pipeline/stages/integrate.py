@@ -7,24 +7,23 @@ from pydantic import BaseModel, Field
 from pipeline.asking import NoEvidence, Task, read
 from pipeline.assignment import Assignment
 from pipeline.evidence.identity import publisher
-from pipeline.exhibit import Exhibit
-from pipeline.values.outline import Subtopic
+from pipeline.exhibit import Exhibit, PassageLabel
+from pipeline.values.outline import Priority, Subtopic
 from pipeline.values.research import Finding, Findings, Level, Reflection, Source
+
+INTEGRATION_TOKENS: dict[Priority, int] = {"high": 15_000, "medium": 11_000, "low": 7_000}
 
 
 class Found(BaseModel):
     point: str = Field(min_length=1, max_length=700)
     importance: Level
-    passages: list[str] = Field(min_length=1, max_length=6)
-    opposing: list[str] = Field([], max_length=4)
+    passages: list[PassageLabel] = Field(min_length=1, max_length=6)
+    opposing: list[PassageLabel] = Field([], max_length=4)
 
 
 class Integrated(BaseModel):
     findings: list[Found] = Field(max_length=16)
     open_questions: list[Annotated[str, Field(max_length=300)]] = Field(max_length=4)
-
-
-INTEGRATE = Task("integrate", "integrate", "reasoning", Integrated, material_tokens=16_000)
 
 
 async def integrate(
@@ -46,11 +45,10 @@ async def integrate(
                     exhibit.show(shelf.passages(takeaway.passages))
             exhibit.show_relevant([*queries, f"{topic.topic} {topic.explain}"])
 
-        most = min(12, job.ctx.model.input_budget // 700)
+        task = Task("integrate", "integrate", "reasoning", Integrated, INTEGRATION_TOKENS[topic.priority])
+        setting = job.setting(topic).plus(limits=[{"findings": min(12, job.ctx.model.input_budget // 700)}])
         try:
-            reply, exhibit = await read(
-                INTEGRATE, job.setting(topic).plus(limits=[{"findings": most}]), shelf, fill, job.ctx
-            )
+            reply, exhibit = await read(task, setting, shelf, fill, job.ctx)
         except NoEvidence:
             return Findings()
         findings = [_finding(found, exhibit) for found in reply.findings if exhibit.known(found.passages)]

@@ -33,8 +33,8 @@ class Plan(BaseModel):
     main_topic: str = Field(min_length=1, max_length=200)
     research_questions: list[Annotated[str, Field(max_length=300)]] = Field(min_length=1, max_length=8)
     sub_topics: list[Planned] = Field(min_length=1, max_length=10)
-    options: list[Label] = Field([], max_length=8)
-    criteria: list[Label] = Field([], max_length=6)
+    options: list[Label] = Field(max_length=8)
+    criteria: list[Label] = Field(max_length=6)
 
 
 P = TypeVar("P", bound=Plan)
@@ -130,11 +130,16 @@ def _lines(feedback: list[str], ctx: Context) -> list[dict[str, str]]:
 
 
 def _checker(brief: Brief, earlier: Outline | None, words: str) -> Callable[[Plan, Exhibit], None]:
+    reminded = False
+
     def check(plan: Plan, exhibit: Exhibit) -> None:
+        nonlocal reminded
         outline = _outline(plan, earlier, words)
         if not outline.sub_topics or not outline.main_topic:
             raise ValueError("Give a main topic and at least one subtopic, in words.")
-        if brief.kind == "comparison" and not (len(outline.options) > 1 and outline.criteria):
+        if brief.kind == "comparison" and not (len(outline.options) > 1 and outline.criteria) and not reminded:
+            # Once only: a report without its table is better than no outline.
+            reminded = True
             raise ValueError("A comparison needs at least two options and one criterion.")
 
     return check

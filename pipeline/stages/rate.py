@@ -7,9 +7,10 @@ from pydantic import BaseModel, Field
 
 from pipeline.asking import NoEvidence, Task, read
 from pipeline.assignment import Assignment
+from pipeline.errors import MalformedReply
 from pipeline.evidence.figures import unsupported_figures
 from pipeline.evidence.links import without_foreign_urls
-from pipeline.exhibit import Exhibit
+from pipeline.exhibit import Exhibit, SourceLabel
 from pipeline.shelf import Shelf
 from pipeline.together import salvage
 from pipeline.values.outline import Subtopic
@@ -21,7 +22,7 @@ TOKENS_A_SOURCE = 700
 
 
 class Rated(BaseModel):
-    source: str = Field(max_length=8)
+    source: SourceLabel
     publisher: str = Field(max_length=100)
     standing: Standing
     date: str = Field("", max_length=10, description="YYYY-MM-DD, or empty")
@@ -45,7 +46,7 @@ async def rate(found: Gathered, topic: Subtopic, job: Assignment) -> Gathered:
         async def rate_batch(start: int) -> dict[str, Rating]:
             async def call() -> dict[str, Rating]:
                 shelf = await job.shelf(found.sources[start : start + BATCH])
-                with suppress(NoEvidence):
+                with suppress(NoEvidence, MalformedReply):
                     return await _rate(shelf, [*found.queries, topic.topic], topic, job)
                 return {}
 

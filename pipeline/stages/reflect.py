@@ -5,16 +5,18 @@ from pydantic import BaseModel, Field
 from pipeline.asking import Task, read
 from pipeline.assignment import Assignment
 from pipeline.errors import GatheringClosed, RequestFailed
+from pipeline.exhibit import PassageLabel, SourceLabel
 from pipeline.values.outline import Priority, Subtopic
 from pipeline.values.research import KeyPoint, Lead, Reflection, Source, Takeaway
 
 LEADS: dict[Priority, int] = {"high": 4, "medium": 3, "low": 2}
+REFLECTION_TOKENS: dict[Priority, int] = {"high": 11_000, "medium": 8_000, "low": 5_000}
 
 
 class Established(BaseModel):
-    source: str = Field(max_length=8)
+    source: SourceLabel
     establishes: str = Field(max_length=500)
-    passages: list[str] = Field(max_length=6)
+    passages: list[PassageLabel] = Field(max_length=6)
 
 
 class Weighed(BaseModel):
@@ -23,7 +25,7 @@ class Weighed(BaseModel):
 
 
 class Wanted(BaseModel):
-    source: str = Field(max_length=8)
+    source: SourceLabel
     detail: str = Field(min_length=1, max_length=300)
 
 
@@ -33,17 +35,15 @@ class Thoughts(BaseModel):
     details_needed: list[Wanted] = Field(max_length=6)
 
 
-REFLECT = Task("reflect", "reflect", "reasoning", Thoughts, material_tokens=12_000)
-
-
 async def reflect(sources: list[Source], queries: list[str], topic: Subtopic, job: Assignment) -> Reflection:
     """Findings can be drawn without it, so a failure here costs only the second search."""
 
     async def work(job: Assignment) -> Reflection:
         shelf, wanted = await job.shelf(sources), [*queries, f"{topic.topic} {topic.explain}"]
         setting = job.setting(topic).plus(limits=[{"details_needed": LEADS[topic.priority]}])
+        task = Task("reflect", "reflect", "reasoning", Thoughts, REFLECTION_TOKENS[topic.priority])
         try:
-            reply, exhibit = await read(REFLECT, setting, shelf, lambda each: each.show_relevant(wanted), job.ctx)
+            reply, exhibit = await read(task, setting, shelf, lambda each: each.show_relevant(wanted), job.ctx)
         except GatheringClosed:
             return Reflection(cut_short=True)
         except RequestFailed:

@@ -89,7 +89,7 @@ def _claim(mended: Mended | None, flagged: Judged, exhibit: Exhibit) -> Claim | 
     if mended is None or not plain(mended.text):
         return None
     claim = claim_of(mended, exhibit, advice=original.form == "advice", about=original.about)
-    update = {"lead": plain(mended.lead) if original.lead else ""}
+    update = {"lead": plain(mended.lead) if original.lead else "", "disputed": original.disputed or claim.disputed}
     if original.form == "heading":
         update["form"] = "heading"
     claim = claim.model_copy(update=update)

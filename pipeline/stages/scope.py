@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
@@ -15,12 +16,15 @@ from pipeline.values.research import Source
 from pipeline.values.usage import Stage
 
 _DOMAIN = re.compile(r"(?:https?://)?(?:www\.|\*\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})(?:/\S*)?")
+Phrase = Annotated[str, Field(max_length=200)]
 
 
 class Filters(BaseModel):
-    wishes: list[str] = Field(max_length=4, description="Their words about sites or dates, copied exactly. Mostly none")
-    include_domains: list[str] = Field([], max_length=20)
-    exclude_domains: list[str] = Field([], max_length=20)
+    wishes: list[Phrase] = Field(
+        max_length=4, description="Their words about sites or dates, copied exactly. Mostly none"
+    )
+    include_domains: list[Phrase] = Field([], max_length=20)
+    exclude_domains: list[Phrase] = Field([], max_length=20)
     start_date: str = Field("", max_length=10, description="YYYY-MM-DD, or empty")
     end_date: str = Field("", max_length=10, description="YYYY-MM-DD, or empty")
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from pipeline.exhibit import Exhibit
+from pipeline.exhibit import Exhibit, PassageLabel
 from pipeline.values.verdict import Claim
 
 _LABELS = r"[PS]\d+(?:\s*[,，、;]\s*[PS]?\d+)*"
@@ -19,7 +19,7 @@ _OWN_SCRIPT = {"zh": "[\u3400-\u9fff]", "ja": "[\u3040-\u30ff]", "ko": "[\uac00-
 
 class Written(BaseModel):
     text: str = Field(min_length=1, max_length=700)
-    passages: list[str] = Field(max_length=6)
+    passages: list[PassageLabel] = Field(max_length=10)
     inference: bool = False
     disputed: bool = False
     arithmetic: str = Field("", max_length=300)

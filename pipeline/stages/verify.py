@@ -12,7 +12,7 @@ from pipeline.context import Context
 from pipeline.errors import ContextOverflow
 from pipeline.evidence.links import without_foreign_urls
 from pipeline.evidence.relevance import best_matches
-from pipeline.exhibit import Exhibit, clip
+from pipeline.exhibit import Exhibit, PassageLabel, clip
 from pipeline.rules import FAULTS, faults
 from pipeline.shelf import Shelf
 from pipeline.values.source import Page, Passage
@@ -27,7 +27,7 @@ class Judgement(BaseModel):
     statement: int
     reason: str = Field(max_length=600)
     ruling: Ruling
-    passages: list[str] = Field(max_length=12)
+    passages: list[PassageLabel] = Field(max_length=12)
 
 
 class Judgements(BaseModel):

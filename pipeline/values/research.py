@@ -108,6 +108,8 @@ class Outcome(Value):
     """The outline version that it was researched for."""
     chapter: Chapter
     sources: list[Source] = []
+    drawn_on: list[str] = []
+    """The keys of the sources that its writer and judge could see."""
     searched: list[str] = []
     open_questions: list[Gap] = []
     corrections: list[Correction] = []

@@ -16,7 +16,8 @@ _DAYS = {"week": 7, "month": 30, "year": 365, "周": 7, "月": 30, "年": 365}
 _WISH = re.compile(
     rf"(?:\bonly (?:[a-z]+ ){{0,4}}|[只仅][看用查搜]\s*)(?P<include>{_SITES})"
     rf"|(?:\b(?:not|no|exclude|ignore|without|skip) (?:from |use )?|(?:不要|排除|不看|忽略)用?\s*)(?P<exclude>{_SITES})"
-    r"|(?:(?:from |in |only )*(?:the )?\b(?:past|last) |(?:只看)?(?:最近|过去|近)一个?)(?P<span>week|month|year|[周月年])"
+    r"|(?:(?:from |in |only )*(?:the )?\b(?:past|last) |(?:只看)?(?:最近|过去|近)一个?)"
+    r"(?P<span>week|month|year|[周月年])"
     r"|(?:ignore anything before|nothing before|only since|only from) (?P<since>20\d\d)"
     r"|(?:忽略|不要|只看)\s*(?P<year>20\d\d)\s*年(?:之前|以前|以来|之后|以后)(?:的(?:内容|资料))?",
     re.IGNORECASE,

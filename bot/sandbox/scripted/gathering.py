@@ -84,7 +84,7 @@ def _on_subtopic(prompt: Prompt) -> list[Sentence]:
     relevant = relevant_sources(prompt, wanted)
     passages = [passage for passage in prompt.passages.values() if passage.source["source"] in relevant]
     sentences = in_own_language(sentences_of(passages), prompt)
-    sentences.sort(key=lambda each: (not each.passage.source.get("attached"), -len(wanted & each.terms)))
+    sentences.sort(key=lambda each: (not each.passage.source.get("attached"), -each.worth(wanted)))
     topics = list(dict.fromkeys([*prompt.line("outline")["subtopics"], subtopic["topic"]]))
     if len(topics) == 1:
         return [each for each in sentences if wanted & each.terms]
@@ -95,12 +95,12 @@ def _on_subtopic(prompt: Prompt) -> list[Sentence]:
 
     def home(sentence: Sentence) -> str:
         best = max(topics, key=lambda topic: fit(sentence, topic))
-        is_stray = len(wanted & sentence.terms) > 2 or sentence.passage.source.get("attached")
-        return best if fit(sentence, best) or is_stray else ""
+        return best if fit(sentence, best) or sentence.passage.source.get("attached") else ""
 
     if subtopic.get("explain") == prompt.say("added", topic=subtopic["topic"]):
         return [each for each in sentences if fit(each, subtopic["topic"])]
     homes = [home(each) for each in sentences]
     own = [each for each, topic in zip(sentences, homes, strict=True) if topic == subtopic["topic"]]
     spare = [each for each, topic in zip(sentences, homes, strict=True) if not topic]
-    return own or (spare[topics.index(subtopic["topic"]) :: len(topics)] or sentences)[:_FALLBACK]
+    share = [each for each in spare if len(wanted & each.terms) > 1][topics.index(subtopic["topic"]) :: len(topics)]
+    return own + share[: max(_FALLBACK - len(own), 0)] or sentences[:_FALLBACK]

@@ -17,7 +17,8 @@ _ADD = re.compile(
     re.IGNORECASE,
 )
 _DROP = re.compile(
-    r"\b(?:drop|remove|delete|cut) (?:the )?(?:(?:part|section|subtopic) (?:on |about )?)?([^.,;!\n]+?)(?= and |[.,;!\n]|$)"
+    r"\b(?:drop|remove|delete|cut) (?:the )?(?:(?:part|section|subtopic) (?:on |about )?)?"
+    r"([^.,;!\n]+?)(?= and |[.,;!\n]|$)"
     r"|(?:去掉|删掉|删除|删去)([^。，；！\n]+)",
     re.IGNORECASE,
 )
@@ -66,7 +67,7 @@ def outline(prompt: Prompt) -> Json:
 
 def scout(prompt: Prompt) -> Json:
     parts = [{"topic": part["topic"], "explain": "", "priority": part["priority"]} for part in prompt.lines("parts")]
-    return {**prompt.line("outline"), "sub_topics": parts}
+    return {"options": [], "criteria": [], **prompt.line("outline"), "sub_topics": parts}
 
 
 def revision_queries(prompt: Prompt) -> Json:

@@ -26,7 +26,8 @@ _FILLER = re.compile(
 )
 _DECISION = re.compile(r"\bshould\b|\bworth\b|\bchoose\b|应该|要不要|该不该|值得|还是|怎么做", re.IGNORECASE)
 _FACT = re.compile(
-    r"^(?:what|when|who|where|which|why|how (?:many|much|long|old|fast)|is|does|did)\b|多少|[是了]?什么|哪[一年里个位]|谁|何时|支持哪些",
+    r"^(?:what|when|who|where|which|why|how (?:many|much|long|old|fast)|is|does|did)\b"
+    r"|多少|[是了]?什么|哪[一年里个位]|谁|何时|支持哪些",
     re.IGNORECASE,
 )
 _LISTS = (

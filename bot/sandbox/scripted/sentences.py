@@ -10,12 +10,12 @@ from bot.sandbox.scripted import language
 from bot.sandbox.scripted.prompt import Prompt, Shown
 from pipeline.evidence.terms import terms
 
-_BREAK = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)\s+(?=[A-Z0-9\"“])|(?<=[。！？])|\n+")
+_BREAK = re.compile(r"(?<=[.!?])(?<![ .][A-Z]\.)\s+(?=[A-Z0-9\"“])|(?<=[。！？])|\n+")
 _LINK = re.compile(r"!?\[([^\]]*)\]\([^)]*\)")
 _MARKUP = re.compile(r"^\s*(?:[-*>]|\d+\.)\s+|\*\*|\[\d+\]")
 _UNFIT = re.compile(
     r"^(?:This|That|These|Those|It|They|We|Most of those|At that|Here|However|本文|这|它)(?![a-z])"
-    r"|https?://|^Sample page|^示例页面|[|<{]|^[a-z#]"
+    r"|https?://|\b(?:competes with|ran the same|collected|compared the)\b|^Sample page|^示例页面|[|<{]|^[a-z#]"
 )
 _PRICE = re.compile(r"[$€£¥]\s?\d|\d\s?万?(?:USD|EUR|dollars|euros|[美欧]?元)|(?:latest|current) version|最新版本")
 
@@ -28,6 +28,11 @@ class Sentence:
     @cached_property
     def terms(self) -> set[str]:
         return set(terms(self.text))
+
+    def worth(self, wanted: set[str]) -> int:
+        """A figure counts for a sentence, and a stake against it."""
+        is_partisan = self.passage.source.get("standing") == "competitor"
+        return len(wanted & self.terms) + any(map(str.isdigit, self.terms)) - 3 * is_partisan
 
     def worded(self, prompt: Prompt) -> str:
         """With the attribution and the date that the evidence rules ask for."""

@@ -12,7 +12,7 @@ from bot.sandbox.scripted.sentences import in_own_language, sentences_of, statem
 from pipeline.evidence.terms import terms
 
 _ADVICE = re.compile(r"\b(?:should|suits|is worth|recommend)|建议|应该|适合|值得", re.IGNORECASE)
-_DISSENT = re.compile(r", not the |\bdisagrees\b|而不是")
+_DISSENT = re.compile(r", not the \d|而不是\s*\d")
 _ASIDE = re.compile(r"\s*[(（][^()（）]*[)）]$")
 _THEMES = 4
 
@@ -43,7 +43,8 @@ def summarise(prompt: Prompt) -> Json:
     def weight(each: Json) -> int:
         telling = _ADVICE.search(each["text"]) if kind == "decision" else re.search(r"\d", each["text"])
         is_partisan = _passage(each, prompt).source.get("standing") == "competitor"
-        return len(wanted.intersection(terms(each["text"]))) + 3 * bool(telling) - 9 * is_partisan
+        named = sum(_names(each["text"], option) >= 0 for option in outline.get("options", []))
+        return len(wanted.intersection(terms(each["text"]))) + 5 * bool(telling) + named - 9 * is_partisan
 
     def take(count: int, fits: Callable[[str], object] = bool) -> list[Json]:
         taken = [each for each in unused if fits(each["text"])][:count]
@@ -65,8 +66,7 @@ def summarise(prompt: Prompt) -> Json:
         reply["recommendation"] = [_inferred(each, prompt) for each in take(1, _ADVICE.search)]
     if kind == "decision":
         reply["risks"] = [_led(each, prompt) for each in take(2, is_risk)]
-        about = {_first_named(each["text"], options): each for each in reversed(unused)}
-        reply["options"] = [{**about[option], "lead": option} for option in options if option in about]
+        reply["options"] = [{**each, "lead": name} for name in options for each in _about(name, options, unused)[:1]]
     _spoil(reply["answer"], prompt)
     return reply
 
@@ -85,12 +85,18 @@ def _passage(written: Json, prompt: Prompt) -> Shown:
     return prompt.passages[written["passages"][0]]
 
 
+def _place(written: Json, prompt: Prompt) -> tuple[int, str, int]:
+    """As near to the page's own order as a prompt shows it."""
+    passage = _passage(written, prompt)
+    return passage.under.count(" > "), passage.under, passage.text.find(written["text"][:20])
+
+
 def _theme(statements: list[Json], prompt: Prompt) -> Json:
     """One source's sentences, under its own title and headings."""
     first = _passage(statements[0], prompt)
     title = first.heading if first.source.get("standing") == "competitor" else first.source.get("title", "")
     title = _ASIDE.sub("", title)[:150]
-    ordered = sorted(statements, key=lambda each: _passage(each, prompt).under)
+    ordered = sorted(statements, key=lambda each: _place(each, prompt))
     runs = [(name, list(run)) for name, run in groupby(ordered, lambda each: _passage(each, prompt).heading)][:3]
     parts: list[Json] = [
         {"subheading": name[:150] if len(runs) > 1 and name != title else "", "statements": run[:7]}
@@ -115,7 +121,7 @@ def _inferred(written: Json, prompt: Prompt) -> Json:
 def _cells(statements: list[Json], options: list[str], criteria: list[str]) -> list[Json]:
     cells = []
     for row, option in enumerate(options, 1):
-        about = [each for each in statements if _first_named(each["text"], options) == option]
+        about = _about(option, options, statements)
         for column, criterion in enumerate(criteria, 1):
             if fitting := [each for each in about if aspects.terms_of(criterion).intersection(terms(each["text"]))]:
                 cells.append({**fitting[0], "option": row, "criterion": column})
@@ -123,9 +129,17 @@ def _cells(statements: list[Json], options: list[str], criteria: list[str]) -> l
     return cells
 
 
-def _first_named(text: str, options: list[str]) -> str:
-    places = {option: text.lower().find(option.lower().removesuffix("s")) for option in options}
-    return min((option for option in options if places[option] >= 0), key=places.__getitem__, default="")
+def _about(option: str, options: list[str], statements: list[Json]) -> list[Json]:
+    """Those that name the option, and first those that name no other before it."""
+
+    def is_second(each: Json) -> bool:
+        return any(0 <= _names(each["text"], other) < _names(each["text"], option) for other in options)
+
+    return sorted((each for each in statements if _names(each["text"], option) >= 0), key=is_second)
+
+
+def _names(text: str, option: str) -> int:
+    return text.lower().find(option.lower().removesuffix("s"))
 
 
 def _spoil(statements: list[Json], prompt: Prompt) -> None:

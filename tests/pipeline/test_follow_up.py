@@ -1,0 +1,64 @@
+from bot.sandbox.tavily import Page as WebPage
+from pipeline.follow_up import follow_up
+from pipeline.values.source import Page
+from tests.pipeline.desk import SPEED
+
+MASCOT = "The mascot of the project is a heron called Ada."
+
+
+async def ask(desk, message, earlier=()):
+    return await follow_up(message, message, desk.brief, desk.outline, list(earlier), desk.context())
+
+
+async def test_a_follow_up_is_answered_from_the_stored_sources_and_checked(desk):
+    await desk.quick(SPEED)
+    searches, before, desk.flawed = len(desk.tavily.calls), len(desk.server.calls), True
+
+    answer = await ask(desk, "What is the median latency?")
+
+    assert "median latency" in answer.report.summary.answer[0].text
+    assert (answer.searched, len(desk.tavily.calls)) == ([], searches)
+    assert answer.report.counts.rewritten == 1
+    assert answer.report.usage.model_calls == len(desk.server.calls) - before
+
+
+async def test_where_they_do_not_suffice_it_searches_and_later_follow_ups_use_what_it_found(desk):
+    await desk.quick(SPEED)
+    desk.tavily.pages = [WebPage(url="https://birds.example/ada", title="Mascot", text=MASCOT)]
+
+    first = await ask(desk, "Who is the mascot?")
+    second = await ask(desk, "What is the heron called?", [first])
+
+    assert first.searched
+    assert [source.site for source in first.report.sources] == ["birds.example"]
+    assert (second.report.summary.answer[0].text, second.searched) == (MASCOT, [])
+
+
+async def test_with_no_evidence_there_is_no_answer_and_asking_again_is_free(desk):
+    await desk.quick(SPEED)
+    first = await ask(desk, "Who painted the Sistine ceiling?")
+    paid = desk.paid()
+
+    assert (first.report, bool(first.searched)) == (None, True)
+    assert (await ask(desk, "Who painted the Sistine ceiling?"), desk.paid()) == (first, paid)
+
+
+async def test_a_file_attached_to_a_follow_up_is_a_source(desk):
+    await desk.quick(SPEED)
+    desk.materials.append(Page(url="", title="notes.txt", text=MASCOT))
+
+    answer = await ask(desk, "Who is the mascot?")
+
+    record = await desk.record(follow_ups=[answer])
+    assert [source.site for source in answer.report.sources] == ["notes.txt"]
+    assert record.passages[answer.statements[0].verdict.passages[0]].text == MASCOT
+
+
+async def test_a_request_for_more_research_proposes_an_outline_and_starts_nothing(desk):
+    await desk.quick(SPEED)
+
+    outline = await ask(desk, "go deeper on pricing")
+
+    assert (outline.version, outline.sub_topics[0]) == (2, desk.outline.sub_topics[0])
+    assert outline.sub_topics[1].topic == "Pricing"
+    assert len(desk.calls("write")) == 1
