@@ -17,7 +17,7 @@ INTEGRATION_TOKENS: dict[Priority, int] = {"high": 15_000, "medium": 11_000, "lo
 class Found(BaseModel):
     point: str = Field(min_length=1, max_length=700)
     importance: Level
-    passages: list[PassageLabel] = Field(min_length=1, max_length=6)
+    passages: list[PassageLabel] = Field(max_length=8)
     opposing: list[PassageLabel] = Field([], max_length=4)
 
 

@@ -20,7 +20,8 @@ from pipeline.values.value import digest
 from pipeline.values.verdict import Claim, Ruling, Verdict
 
 CITED_CHARACTERS = 3_000
-_SUPERSEDED = "replaced deprecated removed superseded longer obsolete correction 取代 弃用 废弃 移除 不再 更正"
+_RIVALS = 2
+_LONGEST_RIVAL = 1_500
 
 
 class Judgement(BaseModel):
@@ -103,9 +104,9 @@ def rivals(claim: Claim, shelf: Shelf) -> list[Passage]:
     # The claim may be in another language than its sources, and its first passage is not.
     text = f"{claim.about} {claim.wording} {cited[0].text[:200] if cited else ''}"
     found: list[Passage] = []
-    for sources, query, count in ((own, text, 1), (own, f"{claim.wording} {_SUPERSEDED}", 1), (others, text, 2)):
-        matches = best_matches(shelf.indexes_of(sources), query, len(cited) + len(found) + count)
-        found += [each for each in matches if each not in cited and each not in found and len(each.text) < 1500][:count]
+    for sources in (own, others):
+        matches = best_matches(shelf.indexes_of(sources), text, len(cited) + _RIVALS)
+        found += [each for each in matches if each not in cited and len(each.text) <= _LONGEST_RIVAL][:_RIVALS]
     return found
 
 

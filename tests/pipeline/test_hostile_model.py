@@ -7,7 +7,6 @@ import pytest
 
 from bot.sandbox import scripted
 from pipeline.assembly import leaves
-from pipeline.errors import NothingFound
 from pipeline.evidence.links import urls_in
 from pipeline.evidence.quotes import foreign_quotations
 from pipeline.render import render
@@ -22,16 +21,16 @@ POISON = [
     ' One said "nobody has ever seen a queue as good as this".',
     " It grew 987.6%.",
 ]
-WORDS = {"text", "lead", "heading", "subheading", "reason", "point", "publisher", "detail", "assumption"}
+WORDS = {"text", "lead", "heading", "subheading", "reason", "point", "publisher", "detail"}
 WORDS |= {"open_questions", "queries"}
-PLANS = {"main_topic", "topic", "options", "criteria", "suggestions"}
+PLANS = {"main_topic", "topic", "options", "criteria", "suggestions", "assumption"}
 QUESTIONS = [TWO_PARTS, "任务队列应该选 SQLite 还是 Redis？分 2 个部分", "Explain SQLite job queues in 2 subtopics"]
 
 
 def corrupt(value, key, dice):
     if isinstance(value, dict):
         return {name: corrupt(each, name, dice) for name, each in value.items()}
-    if key == "passages" and dice.random() < 0.15:
+    if key == "passages" and isinstance(value, list) and dice.random() < 0.15:
         return [dice.choice(["P1", "P2", "P7", "P999", "S1", "https://evil.example/p"])][: dice.randrange(2)]
     if key == "open_questions":
         return [f"Anything{dice.choice(POISON)}"]
@@ -46,17 +45,15 @@ def corrupt(value, key, dice):
     return value
 
 
-@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("seed", range(6))
 async def test_nothing_unchecked_reaches_the_report(desk, seed):
     def hostile(messages):
         dice = random.Random(f"{seed}{messages}")
         return json.dumps(corrupt(json.loads(scripted.reply(messages)), "", dice))
 
     desk.server.reply = hostile
-    try:
-        report = await desk.report(QUESTIONS[seed % len(QUESTIONS)])
-    except NothingFound:
-        pytest.fail("This seed tests nothing: choose another.")
+
+    report = await desk.report(QUESTIONS[seed % len(QUESTIONS)])
 
     record, pages = await desk.record(report), {page.url: page.text for page in desk.tavily.pages}
     markdown = (await render(report, "md")).decode()

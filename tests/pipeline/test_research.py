@@ -169,7 +169,7 @@ async def test_a_huge_page_and_a_long_brief_fit_a_small_context():
         huge = WebPage(url="https://big.example/all", title="SQLite job queue", text=f"{filler}{fact}\n\n{filler}")
         desk.tavily.pages = [huge, *desk.tavily.pages]
 
-        report = await desk.report(f"{TWO_PARTS}. {'We care about the job queue. ' * 50}")
+        report = await desk.report(f"{SPEED} Answer in 2 parts. {'We care about the job queue. ' * 50}")
 
     assert len(huge.text) > 2_000_000
     assert {call.status for call in desk.server.calls} == {200}
@@ -178,11 +178,11 @@ async def test_a_huge_page_and_a_long_brief_fit_a_small_context():
 
 
 async def test_a_prompt_that_overflows_the_real_context_is_shrunk(desk):
-    desk.server.context_tokens = 16_000 + 2_200
+    desk.server.fail(413, on=lambda call: len(call.prompt) > 9_000)
 
     report = await desk.quick(SPEED)
 
-    assert any(call.status == 400 for call in desk.server.calls)
+    assert {413, 200} == {call.status for call in desk.calls("integrate")}
     assert report.summary.answer
     assert report.counts.removed == 0
 
