@@ -1,5 +1,6 @@
 """How much may be spent."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,3 +33,7 @@ class Cap:
 class Budget:
     session: Cap
     day: Cap
+
+
+NOTHING = Budget(Cap(math.ulp(0), 1), Cap(math.ulp(0), 1))
+"""For a ledger that is only read."""

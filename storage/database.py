@@ -1,0 +1,118 @@
+"""The connection to SQLite or PostgreSQL. Statements outlast a short outage, so each must be safe to repeat."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import stamina
+from sqlalchemy import URL, Connection, Executable, Row, Table, event, make_url, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.ext.asyncio import create_async_engine
+
+OUTAGE_SECONDS = 300
+_MIGRATION_LOCK = 0x466F6F74
+
+
+class Conflict(Exception):
+    """The row that a transaction was based on has changed since it was read."""
+
+
+class NewerSchema(Exception):
+    """The database was written by a later release."""
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.on_sqlite = url.get_backend_name() == "sqlite"
+        # Without autocommit, SQLite's one write lock would be held while the event loop gets round to committing.
+        self._engine = create_async_engine(
+            url,
+            isolation_level="AUTOCOMMIT",
+            skip_autocommit_rollback=True,
+            pool_size=8,
+            max_overflow=0,
+            pool_timeout=OUTAGE_SECONDS,
+            hide_parameters=True,
+            connect_args={"timeout": 30} if self.on_sqlite else {"connect_timeout": 10},
+        )
+        if self.on_sqlite:
+            event.listen(self._engine.sync_engine, "connect", _tune_sqlite)
+        self._retrying = stamina.AsyncRetryingCaller(
+            attempts=1 if self.on_sqlite else None, timeout=OUTAGE_SECONDS, wait_max=2
+        ).on((OperationalError, InterfaceError))
+
+    @classmethod
+    def in_file(cls, path: Path) -> "Database":
+        return cls(URL.create("sqlite+aiosqlite", database=str(path)))
+
+    @classmethod
+    def on_server(cls, url: str) -> "Database":
+        return cls(make_url(url).set(drivername="postgresql+psycopg"))
+
+    def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+        """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+        return sqlite.insert(table) if self.on_sqlite else postgresql.insert(table)
+
+    async def run(self, statement: Executable) -> Sequence[Row[Any]]:
+        async def attempt() -> Sequence[Row[Any]]:
+            async with self._engine.connect() as connection:
+                result = await connection.execute(statement)
+                return result.all() if result.returns_rows else []
+
+        return await self._retrying(attempt)
+
+    async def transaction(self, statements: Sequence[Executable], guard: Executable | None = None) -> None:
+        """All of the statements or none. Raises `Conflict` if `guard`, which runs first, returns no row."""
+
+        async def attempt() -> None:
+            async with self._engine.connect() as connection:
+                await connection.execution_options(
+                    isolation_level="SERIALIZABLE" if self.on_sqlite else "READ COMMITTED"
+                )
+                if guard is not None and not (await connection.execute(guard)).all():
+                    raise Conflict
+                for statement in statements:
+                    await connection.execute(statement)
+                await connection.commit()
+
+        await self._retrying(attempt)
+
+    async def answers(self) -> bool:
+        try:
+            await asyncio.wait_for(self.run(text("SELECT 1")), 3)
+        except (TimeoutError, OperationalError):
+            return False
+        return True
+
+    async def migrate(self) -> None:
+        async with self._engine.connect() as connection:
+            await connection.run_sync(self._upgrade)
+
+    async def close(self) -> None:
+        await self._engine.dispose()
+
+    def _upgrade(self, connection: Connection) -> None:
+        from alembic import command, config, script, util
+
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+        # One transaction under a lock: processes that start together take turns, and a crash leaves no half schema.
+        connection.execute(text("BEGIN IMMEDIATE" if self.on_sqlite else "BEGIN"))
+        if not self.on_sqlite:
+            connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
+        try:
+            command.upgrade(settings, "head")
+        except util.CommandError as error:
+            if isinstance(error.__cause__, script.revision.ResolutionError):
+                raise NewerSchema from error
+            raise
+        connection.execute(text("COMMIT"))
+
+
+def _tune_sqlite(connection: Any, _: object) -> None:
+    cursor = connection.cursor()
+    cursor.execute("PRAGMA journal_mode=WAL")
+    cursor.execute("PRAGMA secure_delete=FAST")
+    cursor.close()

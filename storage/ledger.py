@@ -1,0 +1,106 @@
+"""The ledger of one attempt at a session's job: it remembers work by name, and says whether a call may start."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from functools import cache
+from typing import Any, Self, TypeVar
+
+from pydantic import TypeAdapter
+from sqlalchemy import select
+
+from pipeline.errors import GatheringClosed
+from pipeline.values.usage import GATHERING, Stage, Usage, total
+from storage import tables
+from storage.accounts import Accounts
+from storage.budget import HELD_BACK, Budget, CallRefused, Reason
+from storage.database import Database
+from storage.session import Session
+from storage.sessions import Sessions
+
+T = TypeVar("T")
+_table = tables.ledger
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+class StoredLedger:
+    def __init__(self, database: Database, session: Session, budget: Budget, names: set[str], spent: Usage) -> None:
+        self.spent = spent
+        self._database = database
+        self._accounts = Accounts(database)
+        self._session = session
+        self._budget = budget
+        self._names = names
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._flying: list[Usage] = []
+        self._landed = asyncio.Event()
+        self._refusal: Reason | None = None
+
+    @classmethod
+    async def open(cls, database: Database, session: Session, budget: Budget) -> Self:
+        names = await database.run(select(_table.c.name).where(_table.c.session == session.id))
+        spent = total((await Accounts(database).by_stage(session.id)).values())
+        return cls(database, session, budget, {name for (name,) in names}, spent)
+
+    async def once(self, name: str, shape: type[T], work: Callable[[], Awaitable[T]]) -> T:
+        async with self._locks[name]:
+            if name in self._names:
+                return await self._read(name, shape)
+            result = await work()
+            data = _adapter(shape).dump_json(result).decode()
+            entry = self._database.insert(_table).values(session=self._session.id, name=name, data=data)
+            await self._database.run(entry.on_conflict_do_nothing())
+            self._names.add(name)
+            return result
+
+    async def recall(self, name: str, shape: type[T]) -> T | None:
+        return await self._read(name, shape) if name in self._names else None
+
+    @asynccontextmanager
+    async def paying(self, stage: Stage, expected: Usage) -> AsyncIterator[None]:
+        await self._reserve(stage, expected)
+        try:
+            if self._budget.day.share(await self._accounts.of_today() + total(self._flying)) > 1:
+                raise self._refuse("daily_budget")
+            if not await Sessions(self._database).may_spend(self._session.id, self._session.attempt):
+                raise self._refuse("stopped")
+            yield
+        finally:
+            self._flying.remove(expected)
+            self._landed.set()
+
+    async def record(self, stage: Stage, usage: Usage) -> None:
+        self.spent += usage
+        await self._accounts.add(self._session.id, stage, usage)
+
+    async def usage(self) -> dict[Stage, Usage]:
+        return await self._accounts.by_stage(self._session.id)
+
+    async def _reserve(self, stage: Stage, expected: Usage) -> None:
+        gathering = stage in GATHERING
+        if gathering and self._session.writing_up:
+            raise GatheringClosed
+        limit = self._session.allowance - (HELD_BACK if gathering else 0)
+        while self._refusal is None:
+            if self._budget.session.share(total([self.spent, expected, *self._flying])) <= limit:
+                self._flying.append(expected)
+                return
+            if not self._flying:
+                raise self._refuse("gathering_budget" if gathering else "session_budget")
+            # Calls often cost less than expected, so those in flight are awaited before the budget is called spent.
+            self._landed.clear()
+            await self._landed.wait()
+        raise CallRefused(self._refusal)
+
+    def _refuse(self, reason: Reason) -> CallRefused:
+        """One refusal ends the whole attempt, or cheaper calls would go on eating into what is held back."""
+        self._refusal = self._refusal or reason
+        return CallRefused(self._refusal)
+
+    async def _read(self, name: str, shape: type[T]) -> T:
+        query = select(_table.c.data).where(_table.c.session == self._session.id, _table.c.name == name)
+        if not (rows := await self._database.run(query)):
+            raise self._refuse("stopped")  # The session was deleted under this attempt.
+        result: T = _adapter(shape).validate_json(rows[0].data)
+        return result

@@ -1,0 +1,101 @@
+"""What each thread should show. It is written with the change of state that causes it, and sent to Slack afterwards."""
+
+import time
+from dataclasses import dataclass, fields
+from typing import Literal
+
+from sqlalchemy import ColumnElement, Executable, Update, case, select, update
+
+from storage import tables
+from storage.database import Database
+from storage.session import Thread
+
+_table = tables.outbox
+
+
+@dataclass(frozen=True)
+class Item:
+    thread: str
+    key: str
+    data: str
+    closing: str | None
+    """The note that has replaced the message's buttons."""
+    due: Literal["send", "close", "progress"] | None
+    edits: int
+    receipt: str | None
+    """Set just before sending. While the item is still due, Slack may or may not have it."""
+    channel: str | None
+    """The DM that it goes to instead, if the thread would not take it."""
+    ts: str | None
+
+    @property
+    def place(self) -> tuple[str, str | None]:
+        """The channel, and the thread within it."""
+        thread = Thread.of(self.thread)
+        return (self.channel, None) if self.channel else (thread.channel, thread.ts)
+
+
+class Outbox:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def adding(self, thread: Thread, key: str, data: str) -> Executable:
+        row = {"thread": thread.key, "key": key, "data": data, "due": "send", "due_since": time.time()}
+        return self._database.insert(_table).values(row).on_conflict_do_nothing()
+
+    async def add(self, thread: Thread, key: str, data: str) -> None:
+        await self._database.run(self.adding(thread, key, data))
+
+    def closing(self, thread: Thread, key: str, note: str, data: str | None = None) -> Executable:
+        return _editing(thread, key, "close").values(closing=note, data=data or _table.c.data)
+
+    async def show_progress(self, thread: Thread, key: str, data: str) -> None:
+        await self._database.run(_editing(thread, key, "progress").values(data=data))
+
+    async def get(self, thread: Thread, key: str) -> Item | None:
+        return await self._first(_table.c.thread == thread.key, _table.c.key == key)
+
+    async def next_to_send(self, thread: Thread) -> Item | None:
+        return await self._first(_table.c.thread == thread.key, _table.c.due == "send")
+
+    async def next_to_edit(self, due: Literal["close", "progress"]) -> Item | None:
+        return await self._first(_table.c.due == due)
+
+    async def overdue(self, before: float) -> set[str]:
+        """The keys of threads with something unsent from before that time."""
+        query = select(_table.c.thread).where(_table.c.due == "send", _table.c.due_since < before)
+        return {thread for (thread,) in await self._database.run(query)}
+
+    async def sending(self, item: Item, receipt: str) -> None:
+        await self._database.run(_updating(item).values(receipt=receipt))
+
+    async def divert(self, item: Item, channel: str) -> None:
+        await self._database.run(_updating(item).values(channel=channel, receipt=None))
+
+    async def shown(self, item: Item, ts: str | None) -> None:
+        """Slack has the item as it was read. If it has been edited since, the edit is due."""
+        edit = case((_table.c.closing.is_(None), "progress"), else_="close")
+        due = case((_table.c.edits != item.edits, edit)) if ts else None
+        await self._database.run(_updating(item).values(ts=ts, due=due, due_since=time.time()))
+
+    async def postpone(self, item: Item) -> None:
+        await self._database.run(_updating(item).values(due_since=time.time()))
+
+    async def _first(self, *conditions: ColumnElement[bool]) -> Item | None:
+        query = select(*(_table.c[field.name] for field in fields(Item))).where(*conditions)
+        rows = await self._database.run(query.order_by(_table.c.due_since).limit(1))
+        return Item(*rows[0]) if rows else None
+
+
+def _updating(item: Item) -> Update:
+    return update(_table).where(_table.c.thread == item.thread, _table.c.key == item.key)
+
+
+def _editing(thread: Thread, key: str, due: str) -> Update:
+    """A closed message is final. One that is not sent yet goes out as edited, and one that is due keeps its place."""
+    open_message = update(_table).where(_table.c.thread == thread.key, _table.c.key == key, _table.c.closing.is_(None))
+    return open_message.values(
+        due=case((_table.c.ts.is_(None), _table.c.due), else_=due),
+        due_since=case((_table.c.due.is_(None), time.time()), else_=_table.c.due_since),
+        edits=_table.c.edits + 1,
+    )

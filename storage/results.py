@@ -1,0 +1,36 @@
+"""A session's outline versions, reports and answers to follow-ups."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from sqlalchemy import Executable, select
+
+from pipeline.values.value import Value
+from storage import tables
+from storage.database import Database
+
+V = TypeVar("V", bound=Value)
+_table = tables.results
+
+
+@dataclass(frozen=True)
+class Results(Generic[V]):
+    """One kind of result, numbered within each session."""
+
+    database: Database
+    kind: str
+    shape: type[V]
+
+    async def get(self, session: str, number: int) -> V:
+        query = select(_table.c.data).filter_by(session=session, kind=self.kind, number=number)
+        if not (rows := await self.database.run(query)):
+            raise LookupError(f"Session {session} has no {self.kind} {number}.")
+        return self.shape.model_validate_json(rows[0].data)
+
+    async def all(self, session: str) -> list[V]:
+        query = select(_table.c.data).filter_by(session=session, kind=self.kind).order_by(_table.c.number)
+        return [self.shape.model_validate_json(data) for (data,) in await self.database.run(query)]
+
+    def adding(self, session: str, number: int, result: V) -> Executable:
+        row = {"session": session, "kind": self.kind, "number": number, "data": result.model_dump_json()}
+        return self.database.insert(_table).values(row).on_conflict_do_nothing()

@@ -1,0 +1,113 @@
+"""A session as it is stored. A change here is a change of format: add fields with defaults, or migrate."""
+
+from typing import Literal
+
+from pipeline.errors import Cause, Service
+from pipeline.values.brief import Answer, Brief, Clarification, Request
+from pipeline.values.outline import Steer
+from pipeline.values.usage import Usage
+from pipeline.values.value import Value
+from storage.budget import Reason
+
+State = Literal["clarifying", "outlining", "reviewing", "researching", "done"]
+JobKind = Literal["clarify", "plan_quickly", "draft", "prepare", "research", "follow_up"]
+
+
+class Thread(Value):
+    channel: str
+    """Empty for a session in the terminal."""
+    ts: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.channel}/{self.ts}"
+
+    @classmethod
+    def of(cls, key: str) -> "Thread":
+        channel, _, ts = key.partition("/")
+        return cls(channel=channel, ts=ts)
+
+
+class Attachment(Value):
+    """A link or file that somebody offered as a source."""
+
+    kind: Literal["link", "file"]
+    id: str
+    """The URL of a link, or Slack's id of a file."""
+    name: str
+
+
+class Note(Value):
+    """Something that a person wrote, which a job has yet to act on."""
+
+    id: str
+    user: str
+    text: str
+
+
+class Job(Value):
+    """Paid work. What it works from is fixed here, so that every attempt does the same and the ledger can answer."""
+
+    kind: JobKind
+    notes: list[Note] = []
+    attachments: list[Attachment] = []
+
+
+class Pause(Value):
+    reason: Reason | Cause | Literal["refused", "error"]
+    service: Service | None = None
+    detail: str = ""
+
+
+class Session(Value):
+    id: str
+    thread: Thread
+    asked_at: str
+    """The `ts` of the question, which is not the thread's own when it was asked inside a discussion."""
+    requester: str
+    language: str
+    """Of the bot's fixed wording. The report's language is in the brief."""
+    request: Request
+    quick: bool = False
+
+    state: State = "clarifying"
+    pause: Pause | None = None
+    job: Job | None = None
+    attempt: int = 0
+    """Goes up whenever a job starts or ends. Only the attempt with this number may spend."""
+    prompt: str = ""
+    """The key of the message whose buttons are live."""
+
+    clarification: Clarification | None = None
+    picks: list[Answer] = []
+    brief: Brief | None = None
+    notes: list[Note] = []
+    """Answers or feedback, for the next draft."""
+    questions: list[Note] = []
+    """Follow-ups that wait for their turn."""
+    steering: list[Steer] = []
+    attachments: list[Attachment] = []
+
+    version: int = 0
+    """Of the latest outline."""
+    estimate: Usage = Usage()
+    minutes: int = 0
+    """What researching it is expected to take."""
+    reported_version: int = 0
+    """Of the outline that the latest report was written from."""
+    follow_ups: int = 0
+
+    allowance: int = 1
+    """How many times the session's cap it may spend."""
+    writing_up: bool = False
+    revision: int = 0
+    """How many times it has been saved."""
+
+    @property
+    def working(self) -> bool:
+        """Whether the session is waiting for a job. It does not wait for the head start that preparing gives."""
+        return self.job is not None and self.job.kind != "prepare" and self.pause is None
+
+    @property
+    def status(self) -> State | Literal["paused"]:
+        return "paused" if self.pause else self.state
