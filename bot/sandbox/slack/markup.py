@@ -5,7 +5,7 @@ import re
 
 from bot.sandbox.calls import Json
 
-_SPECIAL = re.compile(r"<([^<>|\s]+)(?:\|([^<>]*))?>")
+_SPECIAL = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 _URL = r"https?://[^\s<>|，。；）]*[^\s<>|，。；）.,;:!?)]"
 _TYPED = re.compile(rf"(<(?:[@#!]|https?://|mailto:)[^<>]+>)|({_URL})|[&<>]")
 _EMPHASIS = re.compile(r"(?<!\w)([*_~`])(?=\S)(.+?)(?<=\S)\1(?!\w)")

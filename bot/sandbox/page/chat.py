@@ -1,0 +1,50 @@
+"""The workspace as the page's one visitor sees it and acts in it."""
+
+import re
+from collections.abc import Mapping
+
+from bot.sandbox.calls import Json
+from bot.sandbox.slack import BOT_USER, REQUESTER, Message, Modal, Slack, Thread
+
+
+class Chat:
+    def __init__(self, slack: Slack) -> None:
+        self._slack = slack
+
+    def snapshot(self) -> Json:
+        home, modal = self._slack.workspace.homes.get(REQUESTER), self.modal
+        return {
+            "names": {REQUESTER: "You", BOT_USER: "Footnote"},
+            "threads": [
+                {"ts": thread.ts, "messages": [_shown(message) for message in thread.timeline]}
+                for thread in self._slack.threads()
+            ],
+            "home": home and home.body,
+            "modal": modal and modal.body,
+        }
+
+    @property
+    def modal(self) -> Modal | None:
+        views = [trigger.view for trigger in self._slack.workspace.triggers.values() if trigger.view]
+        return Modal(self._slack.workspace, views[-1]) if views and views[-1].is_open else None
+
+    def message(self, ts: str) -> Message:
+        return {message.ts: message for thread in self._slack.threads() for message in thread.timeline}[ts]
+
+    async def send(self, thread_ts: str, text: str, mention: bool, files: Mapping[str, bytes]) -> Thread:
+        text, typed_mentions = re.subn(r"(?i)@footnote\b", f"<@{BOT_USER}>", text, flags=re.ASCII)
+        mention = mention and not typed_mentions
+        if not thread_ts:
+            return await self._slack.say(text, mention=mention, files=files)
+        thread = {thread.ts: thread for thread in self._slack.threads()}[thread_ts]
+        await thread.reply(text, mention=mention, files=files)
+        return thread
+
+
+def _shown(message: Message) -> Json:
+    return {
+        "body": message.body,
+        "ephemeral": message.only_for is not None,
+        "reactions": message.reactions,
+        "values": message.state(message.choices())["values"],
+    }

@@ -1,0 +1,97 @@
+"""The page's routes: its own files, a stream of what the workspace shows, and what the visitor does."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from aiohttp import web
+
+from bot.sandbox.calls import Json
+from bot.sandbox.page.chat import Chat
+from bot.sandbox.page.files import file_response
+from bot.sandbox.page.guard import own_origin_only
+from bot.sandbox.slack import Slack
+from bot.sandbox.stand_in import json_object
+
+_STATIC = Path(__file__).with_name("static")
+_POLICY = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
+
+
+def add_page(app: web.Application, slack: Slack, about: Json) -> None:
+    """`about` is what the page says of the sandbox itself: its `banner` and its `examples`."""
+    page = _Page(slack, about)
+    app.middlewares.append(own_origin_only)
+    app.add_routes(
+        [
+            web.get("/", page.index),
+            web.static("/static", _STATIC),
+            web.get("/page/stream", page.stream),
+            web.get("/page/files/{id}/{name}", page.file),
+            web.post("/page/send", page.send),
+            web.post("/page/act", page.act),
+        ]
+    )
+
+
+class _Page:
+    def __init__(self, slack: Slack, about: Json) -> None:
+        self._slack = slack
+        self._chat = Chat(slack)
+        self._about = about
+
+    async def index(self, _: web.Request) -> web.StreamResponse:
+        return web.FileResponse(_STATIC / "index.html", headers={"Content-Security-Policy": _POLICY})
+
+    async def stream(self, request: web.Request) -> web.StreamResponse:
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "Cache-Control": "no-store"})
+        await response.prepare(request)
+        version, sent = -1, ""
+        with suppress(ConnectionError):
+            while True:
+                version = await self._slack.changes.after(version)
+                if (snapshot := json.dumps(self._about | self._chat.snapshot())) != sent:
+                    await response.write(f"data: {snapshot}\n\n".encode())
+                    sent = snapshot
+        return response
+
+    async def file(self, request: web.Request) -> web.Response:
+        if (file := self._slack.workspace.files.get(request.match_info["id"])) is None:
+            raise web.HTTPNotFound(text="There is no such file. The sandbox forgets its files when it stops.")
+        return file_response(file)
+
+    async def send(self, request: web.Request) -> web.Response:
+        form = await request.post()
+        files = {part.filename: part.file.read() for part in form.values() if isinstance(part, web.FileField)}
+        # A browser sends a form's line breaks as CRLF.
+        text = str(form.get("text", "")).replace("\r\n", "\n")
+        try:
+            thread = await self._chat.send(str(form.get("thread", "")), text, "mention" in form, files)
+        except LookupError:
+            raise web.HTTPConflict(text="That thread is gone. The sandbox forgets its threads when it stops.") from None
+        return web.json_response({"thread": thread.ts})
+
+    async def act(self, request: web.Request) -> web.Response:
+        try:
+            return web.json_response({"errors": await self._act(await json_object(request))})
+        except LookupError:
+            raise web.HTTPConflict(text="That control is no longer there.") from None
+
+    async def _act(self, action: Json) -> dict[str, str]:
+        match action["type"], self._chat.modal:
+            case "click", _:
+                await self._chat.message(action["ts"]).click(action["action_id"], value=action.get("value"))
+            case "pick", _:
+                message = self._chat.message(action["ts"])
+                await message.pick(action["value"], action_id=action["action_id"], block_id=action["block_id"])
+            case "fill", _:
+                self._chat.message(action["ts"]).fill(action["value"], action_id=action["action_id"])
+            case "home", _:
+                await self._slack.open_home()
+            case "submit", modal if modal:
+                for action_id, text in action["texts"].items():
+                    modal.fill(text, action_id=action_id)
+                await modal.submit()
+                return modal.errors
+            case "close", modal if modal:
+                modal.close()
+        return {}

@@ -1,0 +1,50 @@
+"""Which services the bot in the sandbox talks to: the real ones whose keys are set, and stand-ins for the rest."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.sandbox.samples import EXAMPLE_QUESTIONS
+from bot.sandbox.services import Services
+from bot.settings import Settings, load_settings
+
+_SLACK = ("slack_bot_token", "slack_app_token", "slack_signing_secret", "slack_api_url")
+_WORKSPACE = ("channels", "users", "sessions_per_hour", "data_dir", "database_url")
+_MODEL = ("deepseek_api_key", "openai_api_key", "openai_base_url", "reasoning_model", "fast_model")
+_SEARCH = ("tavily_api_key", "tavily_api_url")
+
+
+@dataclass(frozen=True)
+class Setup:
+    own: Settings
+    """What the person has set."""
+    corpus: Path | None
+
+    @property
+    def real_search(self) -> bool:
+        return self.own.has_search and self.corpus is None
+
+    @property
+    def examples(self) -> tuple[str, ...]:
+        return () if self.corpus else EXAMPLE_QUESTIONS
+
+    @property
+    def banner(self) -> str:
+        model = "a scripted stand-in, which copies sentences and does not reason"
+        if self.own.has_model:
+            model = f"{self.own.model().reasoning_model}, for real"
+        search = f"a stand-in over {self.corpus.name if self.corpus else 'a few made-up sample pages'}"
+        if self.real_search:
+            search = "Tavily, for real"
+        bill = "Real calls are billed to your keys." if self.own.has_model or self.real_search else "Nothing is billed."
+        return f"Slack is a stand-in. Model: {model}. Search: {search}. {bill}"
+
+    def settings(self, services: Services, data_dir: Path) -> Settings:
+        apart = {"FOOTNOTE_DATA_DIR": str(data_dir), "FOOTNOTE_SESSIONS_PER_HOUR": "1000"}
+        stand_ins = load_settings(services.environment() | apart)
+        replaced = [
+            *_SLACK,
+            *_WORKSPACE,
+            *(() if self.own.has_model else _MODEL),
+            *(() if self.real_search else _SEARCH),
+        ]
+        return self.own.model_copy(update={name: getattr(stand_ins, name) for name in replaced})
