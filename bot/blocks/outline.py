@@ -1,0 +1,105 @@
+"""The outline under review, and the ways to change it."""
+
+from collections.abc import Iterator
+
+from bot.blocks.elements import Block, Message, Target, actions, button, context, header, plain, section, sections
+from bot.wording import Markup, Words, escape, person
+from pipeline.values.outline import Outline
+from pipeline.values.report import Gap
+from pipeline.wording import gap_text
+from storage.session import Session
+
+
+def outline_message(session: Session, outline: Outline, key: str, *, overtaken: bool = False) -> Message:
+    """An `overtaken` version is already being revised, so it calls for nobody."""
+    words, target = Words(session.language), Target(thread=session.thread, message=key)
+    purpose = "overtaken" if overtaken else "reissue" if session.reported_version else "opening"
+    opening = words(f"outline.{purpose}", user=person(session.requester), version=outline.version)
+    changes = [section(words("outline.changes", text=outline.changes))] if outline.changes else []
+    subtopics = [
+        words(
+            "outline.subtopic",
+            number=number,
+            topic=escape(subtopic.topic, 200),
+            priority=words(f"priority.{subtopic.priority}"),
+            explain=escape(subtopic.explain, 600),
+        )
+        for number, subtopic in enumerate(outline.sub_topics, 1)
+    ]
+    questions = [f"• {escape(question, 250)}" for question in outline.research_questions[:10]]
+    blocks = [
+        section(opening),
+        *changes,
+        header(outline.main_topic),
+        *sections([words("outline.questions"), *questions] if questions else []),
+        *sections(subtopics, "\n\n"),
+        *sections(_terms(session, outline, words)),
+        context(_estimate(session, words)),
+        actions(
+            button("approve", words.plain("button.approve"), target, "primary"),
+            button("revise", words.plain("button.revise"), target),
+            button("stop", words.plain("button.stop"), target),
+        ),
+        context(words("outline.hint")),
+    ]
+    return Message(text=opening, blocks=blocks)
+
+
+def nothing_found_message(session: Session, gap: Gap, key: str) -> Message:
+    words, target = Words(session.language), Target(thread=session.thread, message=key)
+    opening = words("nothing.opening", user=person(session.requester))
+    blocks = [
+        section(opening),
+        section(escape(gap_text(gap, session.language), 2_500)),
+        actions(
+            button("revise", words.plain("button.revise"), target, "primary"),
+            button("stop", words.plain("button.stop"), target),
+        ),
+        context(words("nothing.hint")),
+    ]
+    return Message(text=opening, blocks=blocks)
+
+
+def revise_modal(session: Session, target: Target) -> Block:
+    words = Words(session.language)
+    box = {
+        "type": "plain_text_input",
+        "action_id": "feedback",
+        "multiline": True,
+        "max_length": 3_000,
+        "placeholder": plain(words.plain("revise.example"), 150),
+    }
+    label = plain(words.plain("revise.label"), 2_000)
+    return {
+        "type": "modal",
+        "callback_id": "revise",
+        "private_metadata": str(target),
+        "title": plain(words.plain("revise.title"), 24),
+        "submit": plain(words.plain("button.revise"), 24),
+        "close": plain(words.plain("button.cancel"), 24),
+        "blocks": [{"type": "input", "block_id": "feedback", "label": label, "element": box}],
+    }
+
+
+def _terms(session: Session, outline: Outline, words: Words) -> Iterator[Markup]:
+    """What bounds the research: a person should see it before approving."""
+    scope = outline.scope
+    for name, items in {
+        "options": outline.options,
+        "criteria": outline.criteria,
+        "only": scope.include_domains,
+        "not": scope.exclude_domains,
+        "from": [str(scope.start_date)] if scope.start_date else [],
+        "until": [str(scope.end_date)] if scope.end_date else [],
+        "attachments": [attachment.name for attachment in session.attachments],
+        "assumptions": session.brief.assumptions if session.brief else [],
+    }.items():
+        if items:
+            yield words(f"outline.{name}", text=escape(" · ".join(items), 600))
+
+
+def _estimate(session: Session, words: Words) -> Markup:
+    usage = session.estimate
+    if usage.unpriced_tokens:
+        return words("outline.estimate_tokens", minutes=session.minutes, tokens=round(usage.tokens, -3))
+    return words("outline.estimate", minutes=session.minutes, dollars=max(usage.cost, 0.01))

@@ -1,0 +1,47 @@
+"""Background tasks that end with the process. None holds anything that a restart could lose."""
+
+import asyncio
+import contextvars
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+
+log = logging.getLogger(__name__)
+
+
+class Chores:
+    def __init__(self) -> None:
+        self._tasks: set[asyncio.Task[object]] = set()
+        self._closed = False
+
+    def start(self, chore: Coroutine[object, object, object]) -> None:
+        if self._closed:
+            chore.close()
+            return
+        # A fresh context, or DBOS would take a chore that a step starts for a part of that step.
+        task = asyncio.create_task(chore, context=contextvars.Context())
+        self._tasks.add(task)
+        task.add_done_callback(self._ended)
+
+    def repeat(self, chore: Callable[[], Awaitable[object]], every: float) -> None:
+        async def for_ever() -> None:
+            while True:
+                try:
+                    await chore()
+                except Exception:
+                    log.exception("A recurring task failed, and will run again")
+                    await asyncio.sleep(1)
+                await asyncio.sleep(every)
+
+        self.start(for_ever())
+
+    async def close(self) -> None:
+        self._closed = True
+        while self._tasks:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.wait(self._tasks, timeout=0.5)
+
+    def _ended(self, task: asyncio.Task[object]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A background task failed", exc_info=error)

@@ -1,0 +1,63 @@
+"""What buttons, menus and the Revise modal do."""
+
+from bot.conversation import steps
+from bot.conversation.events import Clicked, Revised
+from bot.conversation.outgoing import Upload
+from bot.conversation.turn import Turn
+from pipeline.values.brief import Answer
+from storage.session import Note
+
+
+def on_click(turn: Turn, click: Clicked) -> None:
+    if click.action == "download":
+        turn.send(Upload(result=click.message, formats=(click.choice,), or_to=click.user))
+        return
+    if click.action == "evidence":
+        turn.whisper(click.user, "click.no_modal")
+        return
+    if click.message != turn.session.prompt:
+        _on_outdated(turn, click)
+        return
+    match click.action:
+        case "pick":
+            _pick(turn, click.picks)
+        case "answer":
+            _pick(turn, click.picks)
+            steps.finish_questions(turn, click.user, "answered")
+        case "skip":
+            turn.change(picks=[])
+            steps.finish_questions(turn, click.user, "skipped")
+        case "approve":
+            steps.approve(turn, click.user)
+        case "revise":
+            # Intake opens the modal. The click comes this far only if Slack would not.
+            turn.say("what_should_change")
+        case "stop":
+            steps.stop(turn, click.user)
+        case "resume" | "write_up":
+            steps.resume(turn, click.user, write_up=click.action == "write_up")
+
+
+def on_revision(turn: Turn, revision: Revised) -> None:
+    if turn.session.state not in ("outlining", "reviewing"):
+        turn.whisper(revision.user, "click.too_late_to_revise", text=revision.text)
+        return
+    if turn.session.state == "outlining":
+        turn.whisper(revision.user, "noted_for_next_version")
+    steps.ask_for_changes(turn, Note(id=revision.id, user=revision.user, text=revision.text), "revised_with")
+
+
+def _on_outdated(turn: Turn, click: Clicked) -> None:
+    session = turn.session
+    if click.message.startswith("outline") and session.status in ("outlining", "reviewing"):
+        turn.whisper(click.user, "click.old_outline", version=session.version + (session.state == "outlining"))
+    elif click.action != "pick":
+        turn.whisper(click.user, f"status.{session.status}")
+
+
+def _pick(turn: Turn, picks: dict[int, int]) -> None:
+    assert turn.session.clarification
+    questions = turn.session.clarification.questions
+    answers = {pick.question: pick.answer for pick in turn.session.picks}
+    answers |= {questions[at].text: questions[at].suggestions[choice] for at, choice in picks.items()}
+    turn.change(picks=[Answer(question=question, answer=answer) for question, answer in answers.items()])

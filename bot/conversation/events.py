@@ -1,0 +1,107 @@
+"""What can happen in a thread. Events wait in the inbox as JSON, so an upgrade must still read the old ones."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from pipeline.values.brief import Brief, Clarification, Request
+from pipeline.values.follow_up import FollowUp
+from pipeline.values.outline import Outline
+from pipeline.values.report import Gap, Report
+from pipeline.values.usage import Usage
+from pipeline.values.value import Value
+from storage.session import Attachment, Pause
+
+
+class Said(Value):
+    type: Literal["said"] = "said"
+    user: str
+    ts: str
+    text: str
+    addressed: bool
+    """It mentions the bot, or is in a DM with it."""
+    attachments: list[Attachment] = []
+
+
+class Clicked(Value):
+    type: Literal["clicked"] = "clicked"
+    user: str
+    action: str
+    message: str
+    """The key of the message that was clicked."""
+    choice: str = ""
+    picks: dict[int, int] = {}
+    """The suggestion that is selected for each question, both by position."""
+
+
+class Revised(Value):
+    """The Revise modal was submitted."""
+
+    type: Literal["revised"] = "revised"
+    user: str
+    id: str
+    text: str
+
+
+class Refused(Value):
+    type: Literal["refused"] = "refused"
+    user: str
+    reason: Literal["external", "channel", "user"]
+    language: str = "en"
+
+
+class Unread(Value):
+    type: Literal["unread"] = "unread"
+    name: str
+    cause: str
+
+
+class Asked(Value):
+    type: Literal["asked"] = "asked"
+    request: Request
+    clarification: Clarification
+
+
+class Drafted(Value):
+    type: Literal["drafted"] = "drafted"
+    brief: Brief
+    outline: Outline
+    estimate: Usage
+    minutes: int
+
+
+class Reported(Value):
+    type: Literal["reported"] = "reported"
+    report: Report
+
+
+class Answered(Value):
+    type: Literal["answered"] = "answered"
+    follow_up: FollowUp
+
+
+class FoundNothing(Value):
+    type: Literal["found_nothing"] = "found_nothing"
+    gap: Gap
+
+
+class Halted(Value):
+    type: Literal["halted"] = "halted"
+    pause: Pause
+
+
+Outcome = Asked | Drafted | Reported | Answered | FoundNothing | Halted
+
+
+class Finished(Value):
+    """An attempt at the session's job has ended."""
+
+    type: Literal["finished"] = "finished"
+    attempt: int
+    outcome: Annotated[Outcome, Field(discriminator="type")]
+    found: list[Attachment] = []
+    """Files and links from the discussion before the question."""
+
+
+Event = Said | Clicked | Revised | Refused | Unread | Finished
+EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])

@@ -1,0 +1,94 @@
+"""What a message does in a thread that has a session."""
+
+from bot.conversation import steps
+from bot.conversation.events import Said
+from bot.conversation.limits import refuse_if_too_much
+from bot.conversation.phrases import Phrase, phrase_of, without_quick
+from bot.conversation.turn import Turn
+from pipeline.values.outline import Steer
+from storage.session import Note, Session
+
+
+def stops(session: Session, said: Said) -> bool:
+    """The requester needs no mention to say "stop": it is urgent, and Resume undoes it."""
+    return (said.addressed or said.user == session.requester) and phrase_of(said.text) == "stop"
+
+
+def on_message(turn: Turn, said: Said) -> None:
+    session = turn.session
+    if stops(session, said):
+        _on_stop(turn, said)
+        return
+    listening = said.user == session.requester and session.status in ("clarifying", "outlining", "reviewing")
+    if not (said.addressed or listening) or refuse_if_too_much(turn, said, session.language):
+        return
+    phrase = phrase_of(said.text)
+    steps.attach(turn, said.attachments)
+    if said.attachments and phrase == "chatter":
+        _on_attachments(turn, said)
+    elif phrase is None or (phrase == "rejection" and session.status == "clarifying"):
+        _on_text(turn, said, said.text)
+    elif phrase == "help" or (not said.text and said.addressed):
+        turn.say("help")
+    elif phrase != "chatter":
+        _on_phrase(turn, said, phrase)
+
+
+def _on_stop(turn: Turn, said: Said) -> None:
+    session = turn.session
+    following_up = session.state == "done" and bool(session.questions)
+    if following_up or session.status not in ("paused", "done"):
+        steps.stop(turn, said.user)
+    elif said.addressed:
+        turn.whisper(said.user, f"status.{session.status}")
+
+
+def _on_phrase(turn: Turn, said: Said, phrase: Phrase) -> None:
+    session = turn.session
+    # "ok" agrees to what its writer could see, not to something that was posted after it.
+    seen = turn.shown_at is not None and float(turn.shown_at) < float(said.ts)
+    match session.status, phrase:
+        case "paused", "resume":
+            steps.resume(turn, said.user)
+        case "clarifying", "skip" | "resume" if seen:
+            steps.finish_questions(turn, said.user, "answered" if session.picks else "skipped")
+        case "clarifying", "approval" | "unclear" if seen:
+            _on_text(turn, said, said.text)
+        case "reviewing", "approval" if seen and session.prompt.startswith("outline"):
+            steps.approve(turn, said.user)
+        case "reviewing", "rejection":
+            turn.say("what_should_change")
+        case "reviewing", _ if not session.prompt.startswith("outline") and seen:
+            turn.say("what_should_change")
+        case _:
+            turn.whisper(said.user, f"status.{session.status}")
+
+
+def _on_attachments(turn: Turn, said: Said) -> None:
+    if turn.session.state in ("researching", "done"):
+        turn.say("kept_for_follow_ups")
+    else:
+        _on_text(turn, said, turn.words.plain("use_attachments", names=", ".join(it.name for it in said.attachments)))
+
+
+def _on_text(turn: Turn, said: Said, text: str) -> None:
+    session = turn.session
+    note = Note(id=said.ts, user=said.user, text=without_quick(text)[0])
+    match session.state:
+        case "clarifying":
+            turn.change(notes=[*session.notes, note])
+            if session.clarification and not session.pause:
+                steps.finish_questions(turn, said.user, "answered")
+        case "outlining" | "reviewing":
+            steps.ask_for_changes(turn, note)
+            if session.working and session.state == "outlining":
+                turn.whisper(said.user, "noted_for_next_version")
+        case "researching":
+            turn.change(steering=[*session.steering, Steer(id=note.id, text=note.text)])
+            turn.say("steered", text=note.text)
+            if said.attachments:
+                turn.say("kept_for_follow_ups")
+        case "done":
+            turn.change(questions=[*session.questions, note])
+    if turn.session.pause:
+        turn.whisper(said.user, "noted_while_paused")

@@ -1,0 +1,119 @@
+"""The moves between states. A click and a typed reply that mean the same make the same move."""
+
+from bot.blocks.outline import outline_message
+from bot.blocks.pause import pause_message
+from bot.blocks.progress import progress_message
+from bot.blocks.questions import answered_message
+from bot.conversation.turn import Turn
+from bot.wording import person
+from storage.session import Attachment, Job, JobKind, Note, Pause
+
+
+def move_on(turn: Turn) -> None:
+    """Starts whatever the session's state calls for and is not yet under way."""
+    session = turn.session
+    if session.pause or session.job:
+        return
+    match session.state:
+        case "clarifying" if session.clarification is None:
+            _start(turn, "clarify")
+        case "outlining" if session.quick and not session.version:
+            _start(turn, "plan_quickly")
+        case "outlining":
+            turn.say("working.revising" if session.version else "working.outlining", version=session.version + 1)
+            _start(turn, "draft", session.notes)
+        case "reviewing" if not session.prompt:
+            _start(turn, "prepare")
+            key = f"outline-{turn.session.attempt}"
+            turn.prompt(key, outline_message(turn.session, turn.outline, key))
+        case "researching":
+            _start(turn, "research")
+        case "done" if session.questions:
+            turn.say("working.follow_up")
+            _start(turn, "follow_up", session.questions[:1])
+
+
+def end_job(turn: Turn) -> None:
+    turn.change(job=None, attempt=turn.session.attempt + 1)
+
+
+def attach(turn: Turn, attachments: list[Attachment]) -> None:
+    by_id = {attachment.id: attachment for attachment in [*turn.session.attachments, *attachments]}
+    turn.change(attachments=list(by_id.values()))
+
+
+def finish_questions(turn: Turn, user: str, wording: str) -> None:
+    turn.close_prompt(wording, answered_message(turn.session), user=person(user))
+    turn.change(state="outlining")
+
+
+def ask_for_changes(turn: Turn, note: Note, wording: str = "revised") -> None:
+    turn.change(notes=[*turn.session.notes, note])
+    if turn.session.state == "reviewing":
+        turn.close_prompt(wording, user=person(note.user), text=note.text)
+        end_job(turn)
+        turn.change(state="outlining", pause=None)
+
+
+def approve(turn: Turn, user: str) -> None:
+    if _decides(turn, user):
+        turn.close_prompt("approved", user=person(user))
+        end_job(turn)
+        turn.change(state="researching")
+
+
+def stop(turn: Turn, user: str) -> None:
+    session = turn.session
+    turn.close_prompt("stopped", user=person(user))
+    if session.reported_version and session.state != "researching":
+        # The report stands. What was being added to it is dropped, so that the thread takes follow-ups again.
+        end_job(turn)
+        turn.change(state="done", pause=None, notes=[], questions=[])
+        turn.say("stopped_follow_up")
+    else:
+        pause(turn, Pause(reason="stopped"))
+
+
+def pause(turn: Turn, why: Pause) -> None:
+    turn.close_prompt("paused")
+    # Research keeps its job, and with it the attachments that it began with. Any other job starts afresh.
+    job = turn.session.job if turn.session.state == "researching" else None
+    turn.change(pause=why, job=job, attempt=turn.session.attempt + 1)
+    key = f"pause-{turn.session.attempt}"
+    turn.prompt(key, pause_message(turn.session, why, key, turn.settings), or_to=turn.session.requester)
+
+
+def resume(turn: Turn, user: str, *, write_up: bool = False) -> None:
+    session = turn.session
+    if not session.pause or not _decides(turn, user):
+        return
+    turn.close_prompt("written_up" if write_up else "resumed", user=person(user))
+    turn.change(pause=None)
+    if write_up:
+        turn.change(writing_up=True)
+    elif session.pause.reason in ("gathering_budget", "session_budget"):
+        turn.change(allowance=session.allowance + 1)
+    if session.job:
+        _run(turn, session.job)
+    elif session.state == "clarifying" and session.clarification:
+        turn.change(state="outlining")
+
+
+def _decides(turn: Turn, user: str) -> bool:
+    """Spending is the requester's call. Anybody else is told so."""
+    if user == turn.session.requester or turn.settings.anyone_approves:
+        return True
+    turn.whisper(user, "click.not_yours", requester=person(turn.session.requester))
+    return False
+
+
+def _start(turn: Turn, kind: JobKind, notes: list[Note] | None = None) -> None:
+    _run(turn, Job(kind=kind, notes=notes or [], attachments=turn.session.attachments))
+
+
+def _run(turn: Turn, job: Job) -> None:
+    turn.change(job=job, attempt=turn.session.attempt + 1)
+    if job.kind == "research":
+        key = f"progress-{turn.session.attempt}"
+        queued = turn.runs >= turn.settings.max_runs
+        turn.prompt(key, progress_message(turn.session, turn.outline, key, queued=queued))

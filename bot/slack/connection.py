@@ -1,0 +1,55 @@
+"""The two ways for Slack to reach the app."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
+from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
+from slack_bolt.async_app import AsyncApp
+
+from bot.settings import SettingError
+from bot.slack.api import Slack, SlackRefused
+
+
+async def check_app_token(slack: Slack, token: str) -> None:
+    """The SDK would retry a rejected token for ever."""
+    try:
+        await slack.call("apps.connections.open", app_token=token)
+    except SlackRefused as error:
+        raise SettingError(
+            f"Slack rejected SLACK_APP_TOKEN ({error}). It must be an xapp- token with connections:write."
+        ) from None
+
+
+@asynccontextmanager
+async def socket_mode(app: AsyncApp, slack: Slack, token: str) -> AsyncIterator[None]:
+    handler = AsyncSocketModeHandler(app, token, ping_interval=5)
+    handler.client.proxy = slack.client.proxy
+    try:
+        await handler.connect_async()  # type: ignore[no-untyped-call]
+        yield
+    finally:
+        await handler.close_async()  # type: ignore[no-untyped-call]
+
+
+@asynccontextmanager
+async def http_mode(app: AsyncApp, host: str, port: int, healthy: Callable[[], Awaitable[bool]]) -> AsyncIterator[None]:
+    async def events(request: web.Request) -> web.Response:
+        return await to_aiohttp_response(await app.async_dispatch(await to_bolt_request(request)))
+
+    async def health(_: web.Request) -> web.Response:
+        return web.Response(text="ok") if await healthy() else web.Response(status=503, text="no database")
+
+    server = web.Application()
+    server.add_routes([web.post("/slack/events", events), web.get("/health", health)])
+    runner = web.AppRunner(server, access_log=None, shutdown_timeout=2)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            raise SettingError(f"--http {port} cannot be used: {error.strerror}.") from None
+        yield
+    finally:
+        await runner.cleanup()

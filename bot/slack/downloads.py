@@ -1,0 +1,48 @@
+"""Fetches attached files, from Slack's file host and nowhere else."""
+
+from urllib.parse import urlsplit
+
+from aiohttp import ClientTimeout
+
+from bot.slack.api import Slack, SlackRefused, SlackUnavailable, sorting_failures
+from bot.work.materials import Unavailable
+from pipeline.documents import MAX_BYTES, UnreadableFile, is_supported
+from storage.session import Attachment
+
+_FILE_HOST = ("https", "files.slack.com")
+
+
+async def download(slack: Slack, attachment: Attachment) -> tuple[str, bytes]:
+    """The file's name and content. In a shared channel the message does not give the name."""
+    try:
+        file = (await slack.call("files.info", file=attachment.id))["file"]
+        name, url = file.get("name") or attachment.name, file.get("url_private_download", "")
+        if not is_supported(name):
+            raise UnreadableFile(name, "unsupported")
+        if file.get("size", 0) > MAX_BYTES:
+            raise UnreadableFile(name, "too_large")
+        # The request carries the bot's token.
+        if urlsplit(url)[:2] not in (_FILE_HOST, urlsplit(slack.client.base_url)[:2]):
+            raise Unavailable
+        return name, await slack.persevere(lambda: _fetch(slack, url))
+    except (SlackRefused, SlackUnavailable):
+        raise Unavailable from None
+
+
+async def _fetch(slack: Slack, url: str) -> bytes:
+    headers = {"Authorization": f"Bearer {slack.client.token}"}
+    with sorting_failures():
+        async with slack.http.get(
+            url, headers=headers, allow_redirects=False, proxy=slack.client.proxy, timeout=ClientTimeout(120)
+        ) as response:
+            if response.status == 429 or response.status >= 500:
+                raise SlackUnavailable(str(response.status))
+            # Without the right to read a file, Slack answers 200 with its sign-in page.
+            if response.status != 200 or response.content_type == "text/html":
+                raise Unavailable
+            content = bytearray()
+            async for chunk in response.content.iter_any():
+                content += chunk
+                if len(content) > MAX_BYTES:
+                    break
+            return bytes(content)

@@ -1,0 +1,60 @@
+"""Brings posted messages up to date. All sessions share one rate of edits, and progress gets what is left over."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from bot.slack.api import BAD_TOKEN, Slack, SlackRefused, SlackUnavailable
+from bot.slack.sender import content_of
+from storage.outbox import Item, Outbox
+
+KEPT_FOR_BUTTONS = 15
+"""Of each minute's 50 edits."""
+BETWEEN_PROGRESS = 60 / (50 - KEPT_FOR_BUTTONS)
+
+log = logging.getLogger(__name__)
+
+
+class Editor:
+    def __init__(self, outbox: Outbox, slack: Slack, in_charge: Callable[[], bool]) -> None:
+        self._outbox = outbox
+        self._slack = slack
+        self._in_charge = in_charge
+        self._woken = asyncio.Event()
+        self._next_progress = 0.0
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def edit_next(self) -> None:
+        """Makes one edit, or waits a little. Edits go one at a time, so an old one never lands on a newer one."""
+        self._woken.clear()
+        if item := await self._next():
+            await self._edit(item)
+        else:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._woken.wait(), 1)
+
+    async def _next(self) -> Item | None:
+        if not self._in_charge():
+            return None
+        if item := await self._outbox.next_to_edit("close"):
+            return item
+        now = asyncio.get_running_loop().time()
+        if now < self._next_progress or self._slack.allowance("chat.update").spare <= KEPT_FOR_BUTTONS:
+            return None
+        if item := await self._outbox.next_to_edit("progress"):
+            self._next_progress = now + BETWEEN_PROGRESS * self._slack.second
+        return item
+
+    async def _edit(self, item: Item) -> None:
+        try:
+            await self._slack.call_once("chat.update", channel=item.place[0], ts=item.ts, **dict(content_of(item)))
+        except (SlackUnavailable, SlackRefused) as error:
+            if isinstance(error, SlackUnavailable) or str(error) in BAD_TOKEN:
+                await self._outbox.postpone(item)
+                await asyncio.sleep(getattr(error, "retry_after", 0) or 2 * self._slack.second)
+                return
+            log.info("Slack refused an edit of %s (%s)", item.key, error)
+        await self._outbox.shown(item, item.ts)

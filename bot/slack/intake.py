@@ -1,0 +1,91 @@
+"""Stores each message and click before Slack is acknowledged, and has the thread's next turn taken."""
+
+from bot.blocks.elements import Target
+from bot.chores import Chores
+from bot.conversation.events import Clicked, Event, Refused, Revised, Said
+from bot.conversation.messages import stops
+from bot.conversation.phrases import language_of, phrase_of
+from bot.mailbox import Mailbox
+from bot.settings import Settings
+from bot.slack import reading
+from bot.slack.api import Payload, Slack, SlackRefused, SlackUnavailable
+from bot.slack.identity import Identity, is_dm
+from storage.session import Thread
+from storage.store import Store
+
+
+class Intake:
+    def __init__(
+        self, settings: Settings, store: Store, slack: Slack, identity: Identity, mailbox: Mailbox, chores: Chores
+    ) -> None:
+        self._settings = settings
+        self._store = store
+        self._slack = slack
+        self._identity = identity
+        self._mailbox = mailbox
+        self._chores = chores
+
+    async def message(self, channel: str, message: Payload) -> None:
+        """`app_mention` and `message` events are read alike, so it does not matter which twin comes first."""
+        if not reading.is_from_a_person(message):
+            return
+        thread = Thread(channel=channel, ts=message.get("thread_ts") or message["ts"])
+        addressed = is_dm(channel) or reading.mentions(message, self._identity.user)
+        if not addressed:
+            aside = thread.ts == message["ts"] or reading.opens_by_addressing_someone(message)
+            if aside or not await self._store.inbox.follows(thread):
+                return
+        text, user = reading.text_of(message, self._identity.user), message["user"]
+        # An edit that adds the mention makes it a new message to the bot.
+        key = f"{channel}/{message['ts']}" + ("" if addressed else "/aside")
+        team = message.get("user_team") or message.get("team")
+        if reason := self._identity.refusal(self._settings, user, team, channel):
+            if addressed:
+                await self._mailbox.put(thread, key, Refused(user=user, reason=reason, language=language_of(text)))
+            return
+        attachments = reading.attachments_of(message)
+        said = Said(user=user, ts=message["ts"], text=text, addressed=addressed, attachments=attachments)
+        if not await self._mailbox.put(thread, key, said):
+            return
+        if addressed:
+            self._chores.start(self._react(channel, said.ts))
+        if phrase_of(text) == "stop" and (session := await self._store.sessions.in_thread(thread)):
+            if stops(session, said):
+                await self._store.sessions.stop(session.id, session.attempt)
+
+    async def admits(self, body: Payload, target: Target, key: str) -> bool:
+        """Whether the person behind a click or a modal may use the bot. If not, they are told."""
+        user = body["user"]
+        reason = self._identity.refusal(self._settings, user["id"], user.get("team_id"), target.thread.channel)
+        if reason:
+            await self._put(body, target, key, Refused(user=user["id"], reason=reason))
+        return reason is None
+
+    async def click(self, body: Payload, target: Target) -> None:
+        action = body["actions"][0]
+        name = action["action_id"].partition("-")[0]
+        controls = [action] if name == "pick" else _controls(body) if name == "answer" else []
+        chosen = [Target.read(it["selected_option"]["value"]).choice for it in controls if it.get("selected_option")]
+        picks = {int(question): int(choice) for question, choice in (pick.split(":") for pick in chosen)}
+        click = Clicked(user=body["user"]["id"], action=name, message=target.message, choice=target.choice, picks=picks)
+        await self._put(body, target, action["action_ts"], click)
+        if name == "stop" and (session := await self._store.sessions.in_thread(target.thread)):
+            if session.prompt == target.message:
+                await self._store.sessions.stop(session.id, session.attempt)
+
+    async def revision(self, body: Payload, target: Target, text: str) -> None:
+        view = body["view"]["id"]
+        await self._put(body, target, view, Revised(user=body["user"]["id"], id=view, text=text))
+
+    async def _put(self, body: Payload, target: Target, key: str, event: Event) -> None:
+        await self._mailbox.put(target.thread, f"{target.thread.channel}/{body['user']['id']}/{key}", event)
+
+    async def _react(self, channel: str, ts: str) -> None:
+        try:
+            await self._slack.call("reactions.add", channel=channel, timestamp=ts, name="eyes")
+        except (SlackRefused, SlackUnavailable):
+            return  # It is a courtesy, and the reply follows anyway.
+
+
+def _controls(body: Payload) -> list[Payload]:
+    return [control for block in body.get("state", {}).get("values", {}).values() for control in block.values()]

@@ -1,0 +1,65 @@
+"""Uploads a report's files. The SDK's one-call upload could share them twice after a lost reply."""
+
+import json
+
+from bot.blocks.elements import notice
+from bot.conversation.outgoing import Post, Upload
+from bot.exports import export, file_name, report_behind
+from bot.slack.api import Slack, SlackRefused, SlackUnavailable, sorting_failures
+from bot.slack.history import find
+from bot.wording import Words
+from pipeline.render import MissingFont
+from storage.outbox import Item
+from storage.session import Session
+from storage.store import Store
+
+
+class Uploads:
+    def __init__(self, store: Store, slack: Slack) -> None:
+        self._store = store
+        self._slack = slack
+
+    async def send(self, session: Session, item: Item, upload: Upload) -> None:
+        sent = {file["id"] for file in json.loads(item.receipt or "[]")}
+        if sent and await find(self._slack, item, lambda it: any(file["id"] in sent for file in it.get("files", []))):
+            return
+        files = [await self._stage(name, content) for name, content in await self._render(session, item, upload)]
+        await self._store.outbox.sending(item, json.dumps(files))
+        channel, thread_ts = item.place
+        await self._slack.call_once(
+            "files.completeUploadExternal", files=files, channel_id=channel, thread_ts=thread_ts
+        )
+
+    async def explain(self, session: Session, item: Item, upload: Upload, wording: str, error: str = "") -> None:
+        text = Words(session.language)(f"upload.{wording}", session=session.id, error=error)
+        post = Post(message=notice(text), or_to=upload.or_to)
+        await self._store.outbox.add(session.thread, f"{item.key}/{wording}", post.model_dump_json())
+
+    async def _render(self, session: Session, item: Item, upload: Upload) -> list[tuple[str, bytes]]:
+        report = await report_behind(self._store, session, upload.result)
+        files = {}
+        for format in upload.formats:
+            try:
+                files[format] = await export(self._store, session, report, format)
+            except MissingFont:
+                await self.explain(session, item, upload, "no_font")
+                files["html"] = await export(self._store, session, report, "html")
+        return [(file_name(report, format), content) for format, content in files.items()]
+
+    async def _stage(self, name: str, content: bytes) -> dict[str, str]:
+        """Nobody sees a file until its upload is completed, so this much is harmless to repeat."""
+        slack = self._slack
+
+        async def attempt() -> dict[str, str]:
+            slot = await slack.call_once("files.getUploadURLExternal", filename=name, length=len(content))
+            with sorting_failures():
+                async with slack.http.post(slot["upload_url"], data=content, proxy=slack.client.proxy) as response:
+                    if response.status != 200:
+                        raise SlackUnavailable(f"HTTP {response.status}")
+            return {"id": slot["file_id"], "title": name}
+
+        try:
+            return await slack.persevere(attempt)
+        except SlackUnavailable as error:
+            # An upload that never works must not hold up all that the thread has yet to be told.
+            raise SlackRefused(str(error)) from None

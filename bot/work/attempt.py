@@ -1,0 +1,97 @@
+"""One attempt at a session's job. However it ends, the session hears of it as an event."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from bot.conversation.events import Finished, Halted, Outcome, Unread
+from bot.work.jobs import do_job
+from bot.work.materials import Discussion, Download, read_materials
+from bot.work.watch import Watch
+from pipeline.clients.model import Model
+from pipeline.clients.search import Search
+from pipeline.context import Context
+from pipeline.errors import RequestFailed, ServiceDown
+from pipeline.values.outline import Steer
+from pipeline.values.value import digest
+from storage.budget import Budget, CallRefused
+from storage.ledger import StoredLedger
+from storage.session import Attachment, Job, Pause, Session
+from storage.store import Store
+
+Tell = Callable[[str, Finished | Unread], Awaitable[object]]
+"""Takes an event, under a key that is the same when the attempt is run again."""
+
+log = logging.getLogger(__name__)
+
+
+def finished_key(session: Session) -> str:
+    return f"{session.id}/finished/{session.attempt}"
+
+
+@dataclass(frozen=True)
+class Attempts:
+    store: Store
+    model: Model
+    search: Search
+    budget: Budget
+    download: Download
+    discussion: Callable[[Session], Awaitable[Discussion]]
+
+    async def run(self, session: Session, watch: Watch, tell: Tell) -> None:
+        job = session.job
+        assert job
+        log.info("Attempt %d begins: %s", session.attempt, job.kind)
+        found: list[Attachment] = []
+        try:
+            outcome, found = await self._work(job, session, watch, tell)
+        except Exception as error:
+            outcome = Halted(pause=_pause_for(error))
+        log.info("Attempt %d ends: %s", session.attempt, outcome.type if outcome else "prepared")
+        # Preparing is only a head start: research will meet, and report, whatever went wrong with it.
+        if outcome and job.kind != "prepare":
+            await tell(finished_key(session), Finished(attempt=session.attempt, outcome=outcome, found=found))
+
+    async def _work(
+        self, job: Job, session: Session, watch: Watch, tell: Tell
+    ) -> tuple[Outcome | None, list[Attachment]]:
+        ledger = await StoredLedger.open(self.store.database, session, self.budget)
+        request, found = session.request, []
+        if job.kind in ("clarify", "plan_quickly"):
+            before = await ledger.once("discussion", Discussion, lambda: self.discussion(session))
+            request, found = request.model_copy(update={"discussion": before.text}), before.attachments
+        attachments = list({it.id: it for it in [*job.attachments, *found]}.values())
+        materials = await read_materials(attachments, self.download, self.search, ledger)
+        for attachment, material in zip(attachments, materials, strict=True):
+            if material.unread:
+                await tell(f"{session.id}/unread/{digest(attachment.id)}", material.unread)
+
+        async def steering() -> list[Steer]:
+            now = await self.store.sessions.get(session.id)
+            return now.steering if now else []
+
+        ctx = Context(
+            self.model,
+            self.search,
+            ledger,
+            today=datetime.now(UTC).date(),
+            materials=[material.page for material in materials if material.page],
+            progress=watch.note,
+            steering=steering,
+        )
+        async with watch.during(lambda: ledger.spent):
+            return await do_job(job, request, session, self.store, ctx), found
+
+
+def _pause_for(error: Exception) -> Pause:
+    match error:
+        case CallRefused():
+            return Pause(reason=error.reason)
+        case ServiceDown():
+            log.warning("The %s service is down (%s): %s", error.service, error.cause, error.detail)
+            return Pause(reason=error.cause, service=error.service, detail=error.detail)
+        case RequestFailed():
+            return Pause(reason="refused", detail=str(error))
+    log.error("The attempt failed", exc_info=error)
+    return Pause(reason="error")

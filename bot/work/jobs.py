@@ -1,0 +1,54 @@
+"""Each kind of job, as calls to the pipeline."""
+
+from bot.conversation.events import Answered, Asked, Drafted, FoundNothing, Outcome, Reported
+from pipeline import planning
+from pipeline.context import Context
+from pipeline.errors import NothingFound
+from pipeline.estimate import estimate
+from pipeline.follow_up import follow_up
+from pipeline.research import research
+from pipeline.values.brief import Brief, Request
+from pipeline.values.outline import Outline
+from pipeline.values.report import Gap
+from storage.session import Job, Session
+from storage.store import Store
+
+
+async def do_job(job: Job, request: Request, session: Session, store: Store, ctx: Context) -> Outcome | None:
+    notes = [note.text for note in job.notes]
+
+    async def drafted(brief: Brief, outline: Outline) -> Drafted:
+        reported = await store.outlines.get(session.id, session.reported_version) if session.reported_version else None
+        done = reported.sub_topics if reported and reported.scope == outline.scope else []
+        expected = estimate([topic for topic in outline.sub_topics if topic not in done], ctx.model, ctx.search)
+        return Drafted(brief=brief, outline=outline, estimate=expected.usage, minutes=expected.minutes)
+
+    if job.kind == "clarify":
+        return Asked(request=request, clarification=await planning.clarify(request, ctx))
+    if job.kind == "plan_quickly":
+        return await drafted(*await planning.plan_quickly(request, ctx))
+    if session.brief is None:
+        assert session.clarification
+        brief = planning.make_brief(request, session.clarification, session.picks, notes)
+        return await drafted(brief, await planning.propose(brief, ctx))
+
+    brief = session.brief
+    outline = await store.outlines.get(
+        session.id, session.reported_version if job.kind == "follow_up" else session.version
+    )
+    match job.kind:
+        case "draft":
+            return await drafted(brief, await planning.revise(brief, outline, notes, ctx))
+        case "prepare":
+            await planning.prepare(brief, outline, ctx)
+            return None
+        case "research":
+            try:
+                return Reported(report=await research(brief, outline, ctx))
+            except NothingFound as nothing:
+                gap = Gap(reason=nothing.reason, subject=outline.main_topic, searched=nothing.searched)
+                return FoundNothing(gap=gap)
+        case "follow_up":
+            earlier = await store.follow_ups.all(session.id)
+            result = await follow_up(job.notes[0].id, notes[0], brief, outline, earlier, ctx)
+            return await drafted(brief, result) if isinstance(result, Outline) else Answered(follow_up=result)
