@@ -121,6 +121,18 @@ async def test_replies_come_in_pages_under_the_root(workspace, client):
     assert [[one["text"] for one in page["messages"]] async for page in pages] == [["root", "b", "c"], ["root", "d"]]
 
 
+async def test_history_is_newest_first_without_replies_and_needs_its_scope(workspace, client):
+    first, *_ = [await workspace.say(letter) for letter in "abc"]
+    await first.reply("reply")
+
+    pages = await client.conversations_history(channel=PUBLIC, limit=2)
+
+    assert [[one["text"] for one in page["messages"]] async for page in pages] == [["c", "b"], ["a"]]
+    workspace.app.scopes.remove("channels:history")
+    with refused("missing_scope"):
+        await client.conversations_history(channel=PUBLIC)
+
+
 async def test_a_lost_answer_makes_the_sdk_post_twice(workspace, client):
     thread = await workspace.say("root")
     workspace.fail("drop_after", on="chat.postMessage", times=1)

@@ -1,10 +1,10 @@
-"""conversations.open and conversations.replies."""
+"""conversations.open, conversations.history and conversations.replies."""
 
 from decimal import Decimal
 
 from bot.sandbox.calls import Json
 from bot.sandbox.slack.errors import Arguments, SlackError
-from bot.sandbox.slack.workspace import Workspace
+from bot.sandbox.slack.workspace import Channel, Post, Workspace
 
 # Slack may give fewer messages than were asked for, so a client has to follow the cursor whatever its limit.
 _LONGEST_PAGE = 100
@@ -16,22 +16,46 @@ def open_dm(workspace: Workspace, arguments: Arguments) -> Json:
     return {"channel": {"id": workspace.dm_with(arguments["users"]).id}}
 
 
+def history(workspace: Workspace, arguments: Arguments) -> Json:
+    """Newest first. A reply is there only if it was also sent to the channel."""
+    channel = _readable(workspace, arguments)
+    posts = [
+        post
+        for post in reversed(channel.posts.values())
+        if post.root_ts == post.ts or post.body.get("subtype") == "thread_broadcast"
+    ]
+    return _page([], [_with_reply_count(post) for post in posts], arguments)
+
+
 def replies(workspace: Workspace, arguments: Arguments) -> Json:
     """The root heads every page, whatever `oldest` says."""
-    channel = workspace.joined(arguments["channel"])
-    workspace.app.require(f"{channel.family}:history")
+    channel = _readable(workspace, arguments)
     if arguments["ts"] not in channel.posts:
         raise SlackError("thread_not_found")
-    root, *rest = [post.body for post in channel.thread(arguments["ts"]) or [channel.posts[arguments["ts"]]]]
-    if rest:
-        root = root | {"thread_ts": root["ts"], "reply_count": len(rest), "latest_reply": rest[-1]["ts"]}
-    rest = [body for body in rest if _in_range(Decimal(body["ts"]), arguments)]
+    root, *rest = channel.thread(arguments["ts"]) or [channel.posts[arguments["ts"]]]
+    return _page([_with_reply_count(root)], [post.body for post in rest], arguments)
+
+
+def _readable(workspace: Workspace, arguments: Arguments) -> Channel:
+    channel = workspace.joined(arguments["channel"])
+    workspace.app.require(f"{channel.family}:history")
+    return channel
+
+
+def _with_reply_count(post: Post) -> Json:
+    if not (rest := post.channel.thread(post.ts)[1:]):
+        return post.body
+    return post.body | {"thread_ts": post.ts, "reply_count": len(rest), "latest_reply": rest[-1].ts}
+
+
+def _page(head: list[Json], bodies: list[Json], arguments: Arguments) -> Json:
+    bodies = [body for body in bodies if _in_range(Decimal(body["ts"]), arguments)]
     start = int(arguments.get("cursor") or 0)
     end = start + min(int(arguments.get("limit") or _LONGEST_PAGE), _LONGEST_PAGE)
-    page = [root, *rest[start:end]]
+    page = [*head, *bodies[start:end]]
     if not arguments.flag("include_all_metadata"):
         page = [_without_payload(body) for body in page]
-    more = end < len(rest)
+    more = end < len(bodies)
     return {"messages": page, "has_more": more} | ({"response_metadata": {"next_cursor": str(end)}} if more else {})
 
 
