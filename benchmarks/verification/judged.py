@@ -52,7 +52,9 @@ async def judge(claims: list[Claim], config: ModelConfig) -> list[Outcome]:
 
 async def _judge(claim: Claim, ctx: Context) -> Outcome:
     try:
-        [verdict] = await verify_against_pages([claim.claim], [claim.page], ctx, about=claim.about, language=claim.lang)
+        [verdict] = await verify_against_pages(
+            [claim.claim], [claim.page], ctx, brief=claim.question, about=claim.about, language=claim.lang
+        )
     except ServiceDown as error:
         if error.cause != "outage":
             raise

@@ -68,7 +68,13 @@ async def verify(claims: Sequence[Claim], docket: Docket) -> list[Verdict]:
 
 
 async def verify_against_pages(
-    statements: Sequence[str], pages: list[Page], ctx: Context, *, about: str = "", language: str = "en"
+    statements: Sequence[str],
+    pages: list[Page],
+    ctx: Context,
+    *,
+    brief: str = "",
+    about: str = "",
+    language: str = "en",
 ) -> list[Verdict]:
     """Checks statements that come without citations, as if each cited the passages of `pages` that match it best.
 
@@ -78,7 +84,7 @@ async def verify_against_pages(
     cited = await asyncio.to_thread(lambda: [_likeliest(text, shelf) for text in statements])
     claims = [Claim(text=text, passages=ids, about=about) for text, ids in zip(statements, cited, strict=True)]
     name = f"verify/{digest(*(source.key for source in shelf.sources))}"
-    return await verify(claims, Docket(name, shelf, ctx, language=language))
+    return await verify(claims, Docket(name, shelf, ctx, brief, language))
 
 
 def _likeliest(text: str, shelf: Shelf) -> list[str]:
