@@ -1,5 +1,6 @@
 """The stand-ins together, on one loopback port."""
 
+import os
 from pathlib import Path
 from typing import Self
 
@@ -10,6 +11,7 @@ from bot.sandbox.samples import sample_pages
 from bot.sandbox.slack import Slack
 from bot.sandbox.tavily import Tavily
 from bot.sandbox.tavily.corpus import read_corpus
+from bot.settings import SettingError
 
 _HOST = "127.0.0.1"
 
@@ -33,9 +35,12 @@ class Services:
         await self._runner.setup()
         try:
             await web.TCPSite(self._runner, _HOST, self._port, backlog=1024).start()
-        except OSError:
+        except OSError as error:
             await self.__aexit__()
-            raise
+            cause = os.strerror(error.errno or 0).lower()
+            raise SettingError(
+                f"--port {self._port} cannot be used: {cause}. Choose another, or leave it out."
+            ) from None
         self.url = self.slack.workspace.url = f"http://{_HOST}:{self._runner.addresses[0][1]}"
         return self
 

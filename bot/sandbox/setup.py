@@ -9,8 +9,16 @@ from bot.settings import Settings, load_settings
 
 _SLACK = ("slack_bot_token", "slack_app_token", "slack_signing_secret", "slack_api_url")
 _WORKSPACE = ("channels", "users", "sessions_per_hour", "data_dir", "database_url")
-_MODEL = ("deepseek_api_key", "openai_api_key", "openai_base_url", "reasoning_model", "fast_model")
-_SEARCH = ("tavily_api_key", "tavily_api_url")
+_PROVIDER = ("deepseek_api_key", "openai_api_key", "openai_base_url")
+_MODEL = (*_PROVIDER, "reasoning_model", "fast_model", "reasoning_price", "fast_price", "model_rate")
+_SEARCH = ("tavily_api_key", "tavily_api_url", "credit_price", "search_rate")
+_UNMETERED = {
+    "FOOTNOTE_REASONING_PRICE": "0,0",
+    "FOOTNOTE_FAST_PRICE": "0,0",
+    "FOOTNOTE_CREDIT_PRICE": "0",
+    "FOOTNOTE_SEARCH_RATE": "10000",
+    "FOOTNOTE_SESSIONS_PER_HOUR": "1000",
+}
 
 
 @dataclass(frozen=True)
@@ -39,8 +47,7 @@ class Setup:
         return f"Slack is a stand-in. Model: {model}. Search: {search}. {bill}"
 
     def settings(self, services: Services, data_dir: Path) -> Settings:
-        apart = {"FOOTNOTE_DATA_DIR": str(data_dir), "FOOTNOTE_SESSIONS_PER_HOUR": "1000"}
-        stand_ins = load_settings(services.environment() | apart)
+        stand_ins = load_settings(services.environment() | _UNMETERED | {"FOOTNOTE_DATA_DIR": str(data_dir)})
         replaced = [
             *_SLACK,
             *_WORKSPACE,

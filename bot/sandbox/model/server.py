@@ -1,13 +1,13 @@
 """/v1/chat/completions and /v1/models."""
 
 import asyncio
-import importlib
 import inspect
 from collections.abc import Awaitable, Callable
 
 from aiohttp import web
 from pydantic import ValidationError
 
+from bot.sandbox import scripted
 from bot.sandbox.calls import Call, Json
 from bot.sandbox.model.completion import Completion
 from bot.sandbox.model.dialects import Chat, Dialect
@@ -31,10 +31,6 @@ _ERRORS = {
 }
 
 
-def scripted_reply(messages: list[dict[str, str]]) -> str:
-    return str(importlib.import_module("bot.sandbox.scripted").reply(messages))
-
-
 class Model(StandIn):
     """Its calls are named "chat" and "models".
 
@@ -46,7 +42,7 @@ class Model(StandIn):
     def __init__(self) -> None:
         super().__init__()
         self.api_key = "sk-stand-in-key"
-        self.reply: Callable[[list[dict[str, str]]], str | Awaitable[str]] = scripted_reply
+        self.reply: Callable[[list[dict[str, str]]], str | Awaitable[str]] = scripted.reply
         self.dialect: Dialect = "openai"
         self.models = [REASONING_MODEL, FAST_MODEL]
         self.context_tokens = 1_000_000

@@ -8,8 +8,10 @@ from pathlib import Path
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
 
+from bot.settings import SettingError
 
-class CorpusError(Exception):
+
+class CorpusError(SettingError):
     """A corpus file cannot be used. The message is meant for the person who named it."""
 
 

@@ -104,7 +104,9 @@ class Thread:
     async def wait_for_reaction(self, *, within: float = PATIENCE) -> list[str]:
         return await self.until(lambda: self._root.reactions, within, "a reaction")
 
-    async def until(self, look: Callable[[], T | None], within: float = PATIENCE, what: str = "a condition") -> T:
+    async def until(
+        self, look: Callable[[], T | None], within: float | None = PATIENCE, what: str = "a condition"
+    ) -> T:
         def complaint() -> str:
             refused = [f"Slack refused {call.method}: {call.error}" for call in self._server.calls if call.error]
             return "\n".join([f"still waiting for {what} in this thread:", self.transcript, *refused[-10:]])

@@ -1,0 +1,98 @@
+"""The three forms of `footnote sandbox`. Each raises `SettingError` for a fault that a person can mend."""
+
+import asyncio
+import logging
+import os
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from urllib.request import getproxies
+
+from bot.cli.exits import fail
+from bot.cli.output import note, result
+from bot.logs import configure_logs
+from bot.running import running
+from bot.sandbox.page import add_page
+from bot.sandbox.player import Player
+from bot.sandbox.services import Services
+from bot.sandbox.setup import Setup
+from bot.sandbox.slack import File
+from bot.settings import SettingError, load_settings
+from storage.store import Store
+
+MODEL_SECONDS = 0.6
+"""In the browser the scripted model takes this long over a call, so that there is progress to watch."""
+
+
+async def browse(port: int | None, corpus: Path | None) -> None:
+    """Serves the page until cancelled."""
+    setup, services = Setup(load_settings(), corpus), Services(corpus, port or 0)
+    services.model.delay = MODEL_SECONDS
+    add_page(services.app, services.slack, {"banner": setup.banner, "examples": setup.examples})
+    async with services, _bot(setup, services):
+        note(setup.banner)
+        result(f"Open {services.url} in a browser.", "bold")
+        note("Ctrl-C stops the sandbox, which then forgets its threads and files.")
+        await asyncio.Future()
+
+
+async def play(question: str, corpus: Path | None, out: Path | None) -> None:
+    setup, services = Setup(load_settings(), corpus), Services(corpus)
+    with _folder(out or Path(time.strftime("footnote-report-%Y%m%d-%H%M%S"))) as folder:
+        async with services, _bot(setup, services) as store:
+            note(setup.banner)
+            files = await Player(await services.slack.mention(question), store).play(setup.own.formats)
+        if not files:
+            fail("The thread ended without a report.")
+        result("")
+        for file in files:
+            _save(file, folder)
+
+
+async def services_only(port: int | None, corpus: Path | None) -> None:
+    """Serves the stand-ins until cancelled. Standard output is in the form of a `.env` file."""
+    async with Services(corpus, port or 0) as services:
+        note(f"The stand-ins are at {services.url} until Ctrl-C. These settings point Footnote at them:")
+        for name, value in services.environment().items():
+            result(f"{name}={value}")
+        await asyncio.Future()
+
+
+@asynccontextmanager
+async def _bot(setup: Setup, services: Services) -> AsyncIterator[Store]:
+    # The SDKs would send their calls to the stand-ins through a proxy that is set for the internet.
+    if proxies := getproxies():
+        os.environ["no_proxy"] = f"127.0.0.1,{proxies.get('no', '')}"
+    with TemporaryDirectory(prefix="footnote-sandbox-") as folder:
+        settings = setup.settings(services, Path(folder))
+        configure_logs(settings, None if "log_level" in setup.own.model_fields_set else "warning")
+        async with running(settings) as store:
+            # DBOS warns of each step that a stop cuts off, though nothing here outlives the stop.
+            logging.getLogger("dbos").setLevel(logging.ERROR)
+            await services.slack.wait_for_connections()
+            yield store
+
+
+@contextmanager
+def _folder(path: Path) -> Iterator[Path]:
+    """Made before anything is paid for, and taken away again if it stays empty."""
+    try:
+        is_new = not path.exists()
+        path.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=path).close()
+    except OSError as error:
+        raise SettingError(f"Cannot save files in {path}: {error.strerror}. Name a folder with --out.") from None
+    try:
+        yield path
+    finally:
+        if is_new and not any(path.iterdir()):
+            path.rmdir()
+
+
+def _save(file: File, folder: Path) -> None:
+    """Under the names that `footnote ask` gives."""
+    name = file.name if file.name == "research.json" else f"report{Path(file.name).suffix}"
+    (folder / name).write_bytes(file.content)
+    result(f"Saved {folder / name}")
