@@ -2,6 +2,10 @@
 
 import typer
 
+from bot.cli.ask import ask
+from bot.cli.delete import delete
+from bot.cli.export import export
+from bot.cli.listing import list_sessions
 from bot.cli.sandbox import sandbox
 from bot.cli.serve import serve
 from bot.cli.start import start
@@ -9,5 +13,9 @@ from bot.cli.start import start
 # A traceback with its local variables would show keys.
 app = typer.Typer(name="footnote", add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(start)
-for command in (serve, sandbox):
-    app.command()(command)
+app.command()(serve)
+app.command()(sandbox)
+app.command()(ask)
+app.command("list")(list_sessions)
+app.command()(export)
+app.command()(delete)

@@ -1,0 +1,111 @@
+"""What the terminal shows of a session: pure functions from values to Rich's text."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from bot.cli.output import line
+from bot.wording import Words
+from pipeline.values.brief import Question
+from pipeline.values.outline import Outline
+from pipeline.values.report import Report, Statement
+from pipeline.wording import counts_text, gap_text, usage_text
+from storage.session import Session
+
+
+def question_view(question: Question, number: int, words: Words) -> Group:
+    choices = [line(f"{at}) {suggestion}") for at, suggestion in enumerate(question.suggestions, 1)]
+    if question.assumption:
+        choices.append(line(words.plain("terminal.otherwise", text=question.assumption), "dim"))
+    return Group("", line(f"{number}. {question.text}", "bold"), *map(_indented, choices))
+
+
+def outline_view(session: Session, outline: Outline) -> Group:
+    words = Words(session.language)
+    parts: list[RenderableType] = ["", line(words.plain("outline.overtaken", version=outline.version), "dim")]
+    parts.append(line(outline.main_topic, "bold underline"))
+    if outline.changes:
+        parts.append(_worded(words, "outline.changes", outline.changes))
+    if outline.research_questions:
+        parts += ["", _worded(words, "outline.questions")]
+        parts += [_indented(line(f"• {question}")) for question in outline.research_questions]
+    parts.append("")
+    for number, subtopic in enumerate(outline.sub_topics, 1):
+        priority = words.plain(f"priority.{subtopic.priority}")
+        parts.append(Text.assemble(line(f"{number}. {subtopic.topic}", "bold"), (f" · {priority}", "dim")))
+        parts.append(_indented(line(subtopic.explain)))
+    return Group(*parts, "", *_terms(session, outline, words), _estimate(session, words), "")
+
+
+def answer_view(report: Report, words: Words) -> Iterator[Text]:
+    """A line at a time, so that a pipe gets each statement and URL unbroken."""
+    yield line(report.title, "bold underline")
+    yield Text()
+    summary = report.summary
+    if not summary.answer:
+        yield line(words.plain("report.no_short_answer"))
+    for statement in summary.answer:
+        yield line(_cited(statement, report, words))
+    if summary.caveat:
+        yield _worded(words, "report.caveat", _cited(summary.caveat, report, words))
+    yield Text()
+    statements = [*summary.answer, *filter(None, [summary.caveat])]
+    cited = {report.passages[id].source for statement in statements for id in statement.passages}
+    yield from (line(f"[{it.number}] {it.url or it.site}") for it in report.sources if it.id in cited)
+    yield Text()
+    if report.cut_short:
+        yield line(words.plain("report.cut_short"), "yellow")
+    for chapter in report.chapters:
+        if chapter.gap:
+            named = chapter.gap.model_copy(update={"subject": chapter.topic, "searched": []})
+            yield line(words.plain("report.gap", text=gap_text(named, words.language)), "yellow")
+    yield line(counts_text(report.counts, words.language), "dim")
+    yield line(usage_text(report.usage, words.language), "dim")
+
+
+def _cited(statement: Statement, report: Report, words: Words) -> str:
+    sources = {report.passages[id].source for id in statement.passages}
+    parts = [
+        words.plain("terminal.lead", lead=statement.lead, text=statement.text) if statement.lead else statement.text,
+        words.plain("report.analysis").strip("_") if statement.inference else "",
+        words.plain("report.disputed").strip("_") if statement.disputed else "",
+        "".join(f"[{source.number}]" for source in report.sources if source.id in sources),
+    ]
+    return " ".join(parts)
+
+
+def _terms(session: Session, outline: Outline, words: Words) -> Iterator[Text]:
+    scope = outline.scope
+    for name, items in {
+        "options": outline.options,
+        "criteria": outline.criteria,
+        "only": scope.include_domains,
+        "not": scope.exclude_domains,
+        "from": [str(scope.start_date)] if scope.start_date else [],
+        "until": [str(scope.end_date)] if scope.end_date else [],
+        "attachments": [attachment.name for attachment in session.attachments],
+        "assumptions": session.brief.assumptions if session.brief else [],
+    }.items():
+        if items:
+            yield _worded(words, f"outline.{name}", " · ".join(items))
+
+
+def _estimate(session: Session, words: Words) -> Text:
+    usage = session.estimate
+    if usage.unpriced_tokens:
+        return line(words.plain("outline.estimate_tokens", minutes=session.minutes, tokens=round(usage.tokens, -3)))
+    return line(words.plain("outline.estimate", minutes=session.minutes, dollars=max(usage.cost, 0.01)))
+
+
+def _worded(words: Words, key: str, text: str = "") -> Text:
+    """Wording that ends in `text`. Its asterisks make bold, as in Slack, and those of `text` do not."""
+    # The Chinese wording has a space after a closing asterisk, which only Slack needs.
+    label = words.plain(key, text="").replace("* ：", "*：").replace("* （", "*（")
+    pieces = [(piece, "bold" if at % 2 else "") for at, piece in enumerate(label.split("*"))]
+    return Text.assemble(*pieces, line(text))
+
+
+def _indented(text: Text) -> Padding:
+    return Padding(text, (0, 0, 0, 3), expand=False)
