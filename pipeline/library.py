@@ -1,14 +1,11 @@
 """A session's pages: each stored once in the ledger, and cut and indexed once in memory."""
 
 import asyncio
-import heapq
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeVar
-from zlib import crc32
 
-from pipeline.evidence.identity import distinct, site, source_id
+from pipeline.evidence.identity import distinct, fingerprints, site, source_id
 from pipeline.evidence.relevance import PageIndex
 from pipeline.ledger import Ledger
 from pipeline.shelf import Shelf
@@ -18,10 +15,6 @@ from pipeline.values.source import Page
 from pipeline.values.value import digest
 
 T = TypeVar("T")
-
-_SENTENCE = re.compile(r"[^\n.。]{20,}")
-_MARKUP = str.maketrans("", "", " *_`#>-")
-_PRINTS = 12
 
 
 async def keep(ledger: Ledger, name: str, shape: type[T], value: T) -> T:
@@ -50,7 +43,7 @@ class Library:
             return []
         async with self._admitting:
             fresh = {key: page for page in pages if (key := _key(page)) not in self._sources}
-            prints = await asyncio.to_thread(lambda: [_prints(page) for page in fresh.values()])
+            prints = await asyncio.to_thread(lambda: [fingerprints(page) for page in fresh.values()])
             for (key, page), marks in zip(fresh.items(), prints, strict=True):
                 self._sources[key] = await self._original(page, marks) or self._admit(key, page, marks)
                 if self._sources[key].key == key:
@@ -90,7 +83,7 @@ class Library:
                 del self._unwritten[key]
 
     async def _original(self, page: Page, prints: list[int]) -> Source | None:
-        """Comparing whole pages is slow, so only those that share some of the sampled sentences are compared."""
+        """Comparing whole pages is slow, so only those that share some of the sampled clauses are compared."""
         shared = [self._by_print[mark] for mark in prints if mark in self._by_print]
         for key in dict.fromkeys(shared):
             if shared.count(key) * 4 >= len(prints):
@@ -113,7 +106,9 @@ class Library:
                 page = await self._page(source.key)
                 self._refused.update(each.id for each in await self.refused([source]))
                 if source.key not in self._sources:
-                    self._sources[source.key] = self._admit(source.key, page, await asyncio.to_thread(_prints, page))
+                    self._sources[source.key] = self._admit(
+                        source.key, page, await asyncio.to_thread(fingerprints, page)
+                    )
                 self._indexes[source.key] = await asyncio.to_thread(PageIndex, page)
         return self._indexes[source.key]
 
@@ -133,9 +128,3 @@ def _source(key: str, page: Page) -> Source:
         published=page.published,
         excerpt_only=page.excerpt_only,
     )
-
-
-def _prints(page: Page) -> list[int]:
-    """A sample of the page's sentences that a copy of it would share."""
-    sentences = _SENTENCE.findall(page.text.translate(_MARKUP))
-    return heapq.nsmallest(_PRINTS, {crc32(sentence.encode(errors="replace")) for sentence in sentences})

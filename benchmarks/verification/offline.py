@@ -7,11 +7,11 @@ from random import Random
 from typing import NamedTuple, get_args
 
 from pipeline.evidence.figures import unsupported_figures
-from pipeline.evidence.relevance import PageIndex, best_matches
+from pipeline.evidence.relevance import PageIndex, best_within
+from pipeline.stages.verify import CITED_CHARACTERS
 from verification.claims import Claim, Half
 from verification.rates import share
 
-CHARACTERS = 3_000
 TARGETS = {"passage_recall": "at least 95%", "figure_false_flags": "at most 5%", "figure_catches": "at least 98%"}
 # This knows nothing of the rule's own parser, so that a figure which the rule overlooks is still changed.
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -52,16 +52,11 @@ def run_trials(claims: list[Claim], seed: int) -> Iterator[Trial]:
 
 
 def _recall(claim: Claim, index: PageIndex) -> Iterator[Trial]:
-    """A sentence is found if all of it is shown. As in verification, the page's opening fills any room left."""
-    chosen, labels, room = set(), set[str](), CHARACTERS
-    for passage in [*best_matches([index], claim.claim, 30), *index.passages[:30]]:
-        above = {*passage.headings, passage.header} - labels
-        if passage.id not in chosen and (size := len(passage.text) + sum(map(len, above))) <= room:
-            chosen.add(passage.id)
-            labels |= above
-            room -= size
+    """A sentence is found if all of it is shown."""
+    chosen = best_within([index], claim.claim, CITED_CHARACTERS)
+    labels = {label for passage in chosen for label in (*passage.headings, passage.header)}
     # A sentence may run on from one passage into the next.
-    body = "".join(passage.text if passage.id in chosen else "\0" for passage in index.passages)
+    body = "".join(passage.text if passage in chosen else "\0" for passage in index.passages)
     shown = _squeezed("\0".join([body, *labels]))
     for sentence in filter(_squeezed, claim.evidence):
         yield Trial("passage_recall", claim, _squeezed(sentence) in shown, sentence)

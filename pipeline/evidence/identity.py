@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from heapq import nsmallest
 from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlencode, urlsplit
 from zlib import crc32
 
@@ -28,6 +29,7 @@ _CLAUSE_END = re.compile(r"[\n.,;:!?。，；：！？]")
 _MARKUP = str.maketrans("", "", " \t\r\u00a0\u3000*_`#>[]|\\-\"'“”‘’")
 _SHORTEST_CLAUSE = 12
 _SHORTEST_COPY = 200
+_FINGERPRINTS = 12
 
 
 def canonical_url(url: str) -> str:
@@ -93,6 +95,11 @@ def distinct(pages: list[Page]) -> list[Page]:
         if _completeness(page) > _completeness(original.page):
             original.page, original.clauses = page, copy.clauses
     return [copy.page for copy in kept]
+
+
+def fingerprints(page: Page) -> list[int]:
+    """A sample of the page's clauses that a copy of it would share."""
+    return nsmallest(_FINGERPRINTS, _clauses(page.text))
 
 
 @dataclass

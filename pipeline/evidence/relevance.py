@@ -31,6 +31,7 @@ _OUTDATING = re.compile(
     "deprecated|no longer|superseded|obsolete|discontinued|retracted|(?:been|was|were|now) (?:replaced|removed)"
     "|replaced by|弃用|废弃|不再|取代|已移除|已停止|已过时"
 )
+_CANDIDATES = 30
 _POSITIONS = 2**22
 
 
@@ -113,6 +114,19 @@ def best_matches(indexes: Sequence[PageIndex], text: str, limit: int) -> list[Pa
             scores[page, position] += _OUTDATING_WEIGHT * direct.get((page, position), 0)
     places = (place for place, score in scores.items() if score and 0 <= place[1] < len(indexes[place[0]].passages))
     return [indexes[page].passages[position] for page, position in nlargest(limit, places, key=scores.__getitem__)]
+
+
+def best_within(indexes: Sequence[PageIndex], text: str, characters: int) -> list[Passage]:
+    """The best matches, then the pages from their openings, while there is room for them and their headings."""
+    chosen: dict[str, Passage] = {}
+    labels: set[str] = set()
+    for passage in chain(best_matches(indexes, text, _CANDIDATES), *(each.passages[:_CANDIDATES] for each in indexes)):
+        above = {*passage.headings, passage.header} - labels
+        if passage.id not in chosen and (size := len(passage.text) + sum(map(len, above))) <= characters:
+            chosen[passage.id] = passage
+            labels |= above
+            characters -= size
+    return list(chosen.values())
 
 
 def _scores(indexes: Sequence[PageIndex], query: str) -> dict[Place, float]:

@@ -11,7 +11,7 @@ from pipeline.batches import in_batches
 from pipeline.context import Context
 from pipeline.errors import ContextOverflow
 from pipeline.evidence.links import without_foreign_urls
-from pipeline.evidence.relevance import best_matches
+from pipeline.evidence.relevance import best_matches, best_within
 from pipeline.exhibit import Exhibit, PassageLabel, clip
 from pipeline.rules import FAULTS, faults
 from pipeline.shelf import Shelf
@@ -78,7 +78,7 @@ async def verify_against_pages(
 ) -> list[Verdict]:
     """Checks statements that come without citations, as if each cited the passages of `pages` that match it best.
 
-    `about` is what a reader would know them to be about. It resolves pronouns, and is no evidence.
+    `brief` is what people asked, which a figure may come from. `about` resolves pronouns, and is no evidence.
     """
     shelf = await ctx.library.shelf(await ctx.library.add(pages))
     cited = await asyncio.to_thread(lambda: [_likeliest(text, shelf) for text in statements])
@@ -88,18 +88,8 @@ async def verify_against_pages(
 
 
 def _likeliest(text: str, shelf: Shelf) -> list[str]:
-    """Best matches first, then the pages from their openings, for as long as there is room."""
-    ranked = [
-        *best_matches(shelf.indexes, text, 30),
-        *(each for index in shelf.indexes for each in index.passages[:30]),
-    ]
-    chosen: list[str] = []
-    room = CITED_CHARACTERS
-    for passage in shelf.passages(passage.id for passage in ranked):
-        if len(passage.text) <= room or not chosen:
-            chosen.append(passage.id)
-            room -= len(passage.text)
-    return chosen
+    found = best_within(shelf.indexes, text, CITED_CHARACTERS) or best_matches(shelf.indexes, text, 1)
+    return [passage.id for passage in found]
 
 
 def rivals(claim: Claim, shelf: Shelf) -> list[Passage]:

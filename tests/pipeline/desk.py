@@ -91,6 +91,20 @@ class Desk:
         return text
 
 
+class Gate(MemoryLedger):
+    """Refuses the paid calls for which `refusal` gives an error."""
+
+    def __init__(self, earlier, refusal):
+        super().__init__()
+        self.entries, self.refusal = earlier.entries, refusal
+
+    @asynccontextmanager
+    async def paying(self, stage, expected):
+        if error := self.refusal(stage):
+            raise error
+        yield
+
+
 def at(stage, topic=None):
     """Matches the model calls of a stage, or of one subtopic's."""
 
@@ -106,6 +120,10 @@ def statements(report):
     summary = report.summary
     sections = [*summary.sections, *(section for chapter in report.chapters for section in chapter.sections)]
     return [*summary.answer, *filter(None, [summary.caveat]), *statements_in(sections)]
+
+
+def texts(report):
+    return " ".join(statement.text for statement in statements(report))
 
 
 @asynccontextmanager

@@ -1,0 +1,47 @@
+"""The language and shape of what is written."""
+
+import pytest
+
+from pipeline.render import render
+from tests.pipeline.desk import QUEUES, statements
+
+
+@pytest.mark.parametrize(
+    ("question", "tag", "opening"),
+    [("Wie schnell ist eine SQLite job queue?", "de", "Laut "), ("SQLite job queue の速さは？", "ja", "によると")],
+)
+async def test_every_writer_is_told_the_questions_language(desk, question, tag, opening):
+    desk.flawed = True
+
+    report = await desk.quick(question)
+
+    assert report.language == tag
+    assert all(opening in statement.text for statement in statements(report))
+    assert all(f"language is {tag}," in call.prompt for call in desk.server.calls[1:])
+
+
+async def test_a_writer_that_drifts_into_english_is_asked_again(desk):
+    english = {"text": "SQLite is fast.", "passages": ["P1"]}
+    drifts = iter([{"answer": [english], "caveat": []}])
+    desk.edits["summarise"] = lambda *_: next(drifts, None)
+
+    report = await desk.quick("空气源热泵在低温下的能效比是多少？")
+
+    assert len(desk.calls("summarise")) == 2
+    assert "能效比" in report.summary.answer[0].text
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        (QUEUES, ["## Summary", "### Side by side", "### 1. ", "#### 1.1 ", "(Source: [", "## Limits"]),
+        ("小团队的任务队列应该选 PostgreSQL、SQLite 还是 Redis？", ["## 摘要", "### 风险", "### 一、", "（来源：["]),
+    ],
+)
+async def test_the_report_renders_in_the_shape_of_its_kind(desk, question, expected):
+    report = await desk.report(question)
+
+    markdown = (await render(report, "md")).decode()
+    assert [part for part in expected if part not in markdown] == []
+    assert [source.number for source in report.sources] == list(range(1, len(report.sources) + 1))
+    assert report.passages[report.summary.answer[0].passages[0]].source == report.sources[0].id
