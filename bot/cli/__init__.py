@@ -4,7 +4,9 @@ import typer
 
 from bot.cli.ask import ask
 from bot.cli.delete import delete
+from bot.cli.doctor import doctor
 from bot.cli.export import export
+from bot.cli.init import init
 from bot.cli.listing import list_sessions
 from bot.cli.sandbox import sandbox
 from bot.cli.serve import serve
@@ -16,6 +18,8 @@ app.callback(invoke_without_command=True)(start)
 app.command()(serve)
 app.command()(sandbox)
 app.command()(ask)
+app.command()(init)
+app.command()(doctor)
 app.command("list")(list_sessions)
 app.command()(export)
 app.command()(delete)

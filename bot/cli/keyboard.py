@@ -3,6 +3,8 @@
 import getpass
 import signal
 import sys
+from contextlib import suppress
+from importlib import import_module
 
 from bot.cli.output import ERR, line
 
@@ -24,8 +26,8 @@ def _read(prompt: str, hidden: bool) -> str:
     if hidden and sys.stdin.isatty():
         return getpass.getpass(prompt)
     if sys.stdin.isatty() and sys.stdout.isatty():
-        import readline  # noqa: F401  Loading it gives `input` line editing that knows how wide Chinese is.
-
+        with suppress(ImportError):
+            import_module("readline")  # It gives `input` line editing that knows how wide Chinese is.
         return input(prompt)
     ERR.print(prompt, end="", soft_wrap=True)
     if not (typed := sys.stdin.buffer.readline().decode(errors="replace")):

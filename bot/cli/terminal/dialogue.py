@@ -116,7 +116,7 @@ class Dialogue:
         wording = f"terminal.pause.{pause.reason}"
         may_write_up = pause.reason == "gathering_budget" and thread.session.state == "researching"
         if pause.reason not in _CAPS or (self.yes and not may_write_up):
-            self._leave(wording, **values)
+            self._leave(wording, 1, **values)
         self._say(wording, **values)
         # --yes approves an outline, never a larger budget.
         await thread.click("write_up" if self.yes else self._choose(may_write_up))

@@ -1,0 +1,133 @@
+"""Tries each connection for real. A check says what works, or raises a `SettingError` that says how to mend it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+import aiohttp
+
+from bot.manifest import load_manifest
+from bot.settings import SettingError, Settings
+from bot.slack.api import Slack, SlackUnavailable
+from bot.slack.connection import check_app_token
+from bot.slack.identity import Identity
+from bot.store import store_of
+from pipeline import prompts
+from pipeline.clients.model import Model, Prompt
+from pipeline.clients.search import Search
+from pipeline.errors import RequestFailed, ServiceDown
+from pipeline.exhibit import fenced
+from pipeline.ledger import Meter
+from pipeline.memory import MemoryLedger
+from pipeline.planning import QUICK
+from pipeline.render.fonts import check_fonts
+from pipeline.values.outline import Scope
+from pipeline.values.usage import Role
+
+PATIENCE = 2
+SERVICE_SECONDS = 20
+MODEL_SECONDS = 120
+QUESTION = "What is the capital of France?"
+
+
+class Unconfirmed(SettingError):
+    """The check did not pass, though what was given may be right."""
+
+
+async def bot_token(settings: Settings) -> str:
+    async with _slack(settings) as slack:
+        return f"accepted by {(await Identity.ask(slack)).url}"
+
+
+async def scopes(settings: Settings) -> str:
+    """For a token that has passed `bot_token`."""
+    async with _slack(settings) as slack:
+        headers = {name.lower(): value for name, value in (await slack.call("auth.test"))["headers"].items()}
+    needed = load_manifest()["oauth_config"]["scopes"]["bot"]
+    granted = headers.get("x-oauth-scopes", "").replace(",", " ").split()
+    if missing := [scope for scope in needed if scope not in granted]:
+        raise Unconfirmed(
+            f"SLACK_BOT_TOKEN lacks {', '.join(missing)}. "
+            "Add them under OAuth & Permissions in the app's settings, and reinstall the app."
+        )
+    return f"all {len(needed)} scopes are granted"
+
+
+async def app_token(settings: Settings) -> str:
+    token = settings.secret("slack_app_token")
+    # The call carries the app token alone, so it can be checked before there is a bot token.
+    async with _slack(settings.model_copy(update={"slack_bot_token": settings.slack_app_token})) as slack:
+        await check_app_token(slack, token)
+    return "accepted for Socket Mode"
+
+
+async def model(role: Role, settings: Settings) -> str:
+    config = replace(settings.model(), patience=PATIENCE)
+    name, setting = getattr(config, f"{role}_model"), f"FOOTNOTE_{role.upper()}_MODEL"
+    host, client = urlsplit(config.base_url).hostname, Model(config)
+    # The shortest of Footnote's own prompts: passing it says more than passing a toy would.
+    prompt = Prompt(prompts.instructions(QUICK.template, None), fenced("brief", [{"question": QUESTION}]))
+    try:
+        async with asyncio.timeout(MODEL_SECONDS):
+            await client.ask(role, prompt, QUICK.shape, Meter(MemoryLedger(), "clarify"))
+    except TimeoutError:
+        raise Unconfirmed(f"{name} did not answer in {MODEL_SECONDS} s. Try again, or change {setting}.") from None
+    except ServiceDown as error:
+        doubt = f"{setting} and OPENAI_BASE_URL" if error.cause == "bad_setting" else "OPENAI_BASE_URL"
+        raise _explained(error, str(host), settings.model_key_name, doubt) from None
+    except RequestFailed as error:
+        raise Unconfirmed(f"{name} gave no usable JSON ({error}). Name a stronger model in {setting}.") from None
+    finally:
+        await client.close()
+    return f"{name} at {host} gave valid JSON"
+
+
+async def search(settings: Settings) -> str:
+    client = Search(replace(settings.search(), patience=PATIENCE))
+    try:
+        async with asyncio.timeout(SERVICE_SECONDS):
+            await client.search(QUESTION, 1, Scope(), Meter(MemoryLedger(), "search"))
+    except TimeoutError:
+        raise Unconfirmed("Tavily is not answering. Check the network and TAVILY_API_URL.") from None
+    except ServiceDown as error:
+        raise _explained(error, "Tavily", "TAVILY_API_KEY", "TAVILY_API_URL") from None
+    except RequestFailed as error:
+        raise Unconfirmed(f"Tavily refused a plain search ({error}). Check TAVILY_API_URL.") from None
+    finally:
+        await client.close()
+    return "a search worked"
+
+
+async def database(settings: Settings) -> str:
+    async with store_of(settings):
+        return "PostgreSQL" if settings.database_url else f"SQLite in {settings.data_dir}"
+
+
+async def fonts(_: Settings) -> str:
+    if problem := check_fonts():
+        raise SettingError(problem)
+    return "Chinese, Japanese and Korean are covered"
+
+
+@asynccontextmanager
+async def _slack(settings: Settings) -> AsyncIterator[Slack]:
+    try:
+        async with asyncio.timeout(SERVICE_SECONDS), aiohttp.ClientSession() as http:
+            yield Slack(settings.model_copy(update={"patience": PATIENCE}), http)
+    except (SlackUnavailable, TimeoutError) as error:
+        cause = str(error) or "timed out"
+        raise Unconfirmed(f"Slack is not answering ({cause}). Check the network and SLACK_API_URL.") from None
+
+
+def _explained(error: ServiceDown, who: str, key: str, doubt: str) -> SettingError:
+    match error.cause:
+        case "bad_key":
+            return SettingError(f"{who} rejected {key}. Copy the key again, or make a new one.")
+        case "no_credit":
+            return Unconfirmed(f"{who} says that the account of {key} has no credit left. Top it up.")
+        case "bad_setting":
+            return SettingError(f"{who} does not accept the settings ({error.detail}). Check {doubt}.")
+        case "outage":
+            return Unconfirmed(f"{who} is not answering ({error.detail}). Check the network and {doubt}.")
