@@ -7,6 +7,9 @@ from pathlib import Path
 
 from bot.sandbox.tavily.corpus import CorpusError, read_corpus
 
+Result = tuple[str, str, str, bool]
+"""A measure, its target, its figure and whether that meets the target."""
+
 
 def parser(description: str | None) -> argparse.ArgumentParser:
     made = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -30,8 +33,7 @@ def row(*cells: object) -> None:
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def targets(results: Iterable[tuple[str, str, str, bool]]) -> None:
-    """Each is a measure, its target, its figure and whether that meets the target."""
+def targets(results: Iterable[Result]) -> None:
     heading("Measure", "Target", "Measured", "Result")
     for *cells, met in results:
         row(*cells, "met" if met else "**missed**")
