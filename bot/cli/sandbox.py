@@ -27,13 +27,13 @@ def sandbox(
     if out and ask is None:
         fail("--out needs --ask.")
 
-    from bot.sandbox import commands
+    from bot.sandbox.commands import browse, play, services_only
     from bot.sandbox.tavily.corpus import CorpusError
 
     try:
         if ask is None:
-            run(until_signal((commands.services_only if services else commands.browse)(port, corpus)))
-        elif not run(until_signal(commands.play(ask, corpus, out))):
+            run(until_signal((services_only if services else browse)(port, corpus)))
+        elif not run(until_signal(play(ask, corpus, out))):
             raise typer.Exit(130)
     except CorpusError as error:
         fail(str(error))

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from datetime import date
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -68,7 +69,8 @@ async def model(role: Role, settings: Settings) -> str:
     name, setting = getattr(config, f"{role}_model"), f"FOOTNOTE_{role.upper()}_MODEL"
     host, client = urlsplit(config.base_url).hostname, Model(config)
     # The shortest of Footnote's own prompts: passing it says more than passing a toy would.
-    prompt = Prompt(prompts.instructions(QUICK.template, None), fenced("brief", [{"question": QUESTION}]))
+    brief = fenced("brief", [{"question": QUESTION, "today": date.today()}])
+    prompt = Prompt(prompts.instructions(QUICK.template, None), brief)
     try:
         async with asyncio.timeout(MODEL_SECONDS):
             await client.ask(role, prompt, QUICK.shape, Meter(MemoryLedger(), "clarify"))
