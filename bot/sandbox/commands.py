@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from urllib.request import getproxies
@@ -14,6 +15,7 @@ from bot.cli.exits import fail
 from bot.cli.output import note, result
 from bot.logs import configure_logs
 from bot.running import running
+from bot.sandbox import scripted
 from bot.sandbox.page import add_page
 from bot.sandbox.player import Player
 from bot.sandbox.services import Services
@@ -30,7 +32,7 @@ async def browse(port: int | None, corpus: Path | None) -> None:
     """Serves the page until cancelled."""
     setup, services = Setup(load_settings(), corpus), Services(corpus, port or 0)
     services.model.delay = MODEL_SECONDS
-    add_page(services.app, services.slack, {"banner": setup.banner, "examples": setup.examples})
+    add_page(services, setup.banner, setup.examples)
     async with services, _bot(setup, services):
         note(setup.banner)
         result(f"Open {services.url} in a browser.", "bold")
@@ -65,6 +67,7 @@ async def _bot(setup: Setup, services: Services) -> AsyncIterator[Store]:
     # The SDKs would send their calls to the stand-ins through a proxy that is set for the internet.
     if proxies := getproxies():
         os.environ["no_proxy"] = f"127.0.0.1,{proxies.get('no', '')}"
+    services.model.reply = partial(scripted.reply, flawed=True)
     with TemporaryDirectory(prefix="footnote-sandbox-") as folder:
         settings = setup.settings(services, Path(folder))
         configure_logs(settings, None if "log_level" in setup.own.model_fields_set else "warning")

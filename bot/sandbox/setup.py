@@ -37,7 +37,7 @@ class Setup:
 
     @property
     def banner(self) -> str:
-        model = "a scripted stand-in, which copies sentences and does not reason"
+        model = "a scripted stand-in that copies sentences, and plants wrong figures for the check to catch"
         if self.own.has_model:
             model = f"{self.own.model().reasoning_model}, for real"
         search = f"a stand-in over {self.corpus.name if self.corpus else 'a few made-up sample pages'}"

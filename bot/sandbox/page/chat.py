@@ -32,12 +32,12 @@ class Chat:
         return {message.ts: message for thread in self._slack.threads() for message in thread.timeline}[ts]
 
     async def send(self, thread_ts: str, text: str, mention: bool, files: Mapping[str, bytes]) -> Thread:
-        text, typed_mentions = re.subn(r"(?i)@footnote\b", f"<@{BOT_USER}>", text, flags=re.ASCII)
-        mention = mention and not typed_mentions
+        """A new thread always mentions the bot, since nobody else is there."""
+        text, typed_mention = re.subn(r"(?i)(?<!\w)@footnote\b", f"<@{BOT_USER}>", text, flags=re.ASCII)
         if not thread_ts:
-            return await self._slack.say(text, mention=mention, files=files)
+            return await self._slack.say(text, mention=not typed_mention, files=files)
         thread = {thread.ts: thread for thread in self._slack.threads()}[thread_ts]
-        await thread.reply(text, mention=mention, files=files)
+        await thread.reply(text, mention=mention and not typed_mention, files=files)
         return thread
 
 

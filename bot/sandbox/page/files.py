@@ -5,8 +5,6 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from bot.sandbox.slack import File
-
 _SHOWN_AS = {
     ".pdf": "application/pdf",
     ".html": "text/html; charset=utf-8",
@@ -20,15 +18,15 @@ _CONFINED = (
 )
 
 
-def file_response(file: File) -> web.Response:
-    suffix = PurePosixPath(file.name).suffix.lower()
+def file_response(name: str, content: bytes) -> web.Response:
+    suffix = PurePosixPath(name).suffix.lower()
     disposition = "inline" if suffix in _SHOWN_AS else "attachment"
     headers = {
         "Content-Type": _SHOWN_AS.get(suffix, "application/octet-stream"),
-        "Content-Disposition": f"{disposition}; filename*=UTF-8''{quote(file.name, safe='')}",
+        "Content-Disposition": f"{disposition}; filename*=UTF-8''{quote(name, safe='')}",
         "X-Content-Type-Options": "nosniff",
     }
     # Chromium's PDF viewer, which has an origin of its own, does not start under this policy.
     if suffix != ".pdf":
         headers["Content-Security-Policy"] = _CONFINED
-    return web.Response(body=file.content, headers=headers)
+    return web.Response(body=content, headers=headers)

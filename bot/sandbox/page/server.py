@@ -1,6 +1,7 @@
 """The page's routes: its own files, a stream of what the workspace shows, and what the visitor does."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,23 +11,23 @@ from bot.sandbox.calls import Json
 from bot.sandbox.page.chat import Chat
 from bot.sandbox.page.files import file_response
 from bot.sandbox.page.guard import own_origin_only
-from bot.sandbox.slack import Slack
+from bot.sandbox.services import Services
 from bot.sandbox.stand_in import json_object
 
 _STATIC = Path(__file__).with_name("static")
 _POLICY = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
 
 
-def add_page(app: web.Application, slack: Slack, about: Json) -> None:
-    """`about` is what the page says of the sandbox itself: its `banner` and its `examples`."""
-    page = _Page(slack, about)
-    app.middlewares.append(own_origin_only)
-    app.add_routes(
+def add_page(services: Services, banner: str, examples: Sequence[str]) -> None:
+    page = _Page(services, {"banner": banner, "examples": examples})
+    services.app.middlewares.append(own_origin_only)
+    services.app.add_routes(
         [
             web.get("/", page.index),
             web.static("/static", _STATIC),
             web.get("/page/stream", page.stream),
             web.get("/page/files/{id}/{name}", page.file),
+            web.get("/page/sources/{address:.+}", page.source),
             web.post("/page/send", page.send),
             web.post("/page/act", page.act),
         ]
@@ -34,9 +35,10 @@ def add_page(app: web.Application, slack: Slack, about: Json) -> None:
 
 
 class _Page:
-    def __init__(self, slack: Slack, about: Json) -> None:
-        self._slack = slack
-        self._chat = Chat(slack)
+    def __init__(self, services: Services, about: Json) -> None:
+        self._slack = services.slack
+        self._tavily = services.tavily
+        self._chat = Chat(services.slack)
         self._about = about
 
     async def index(self, _: web.Request) -> web.StreamResponse:
@@ -57,7 +59,14 @@ class _Page:
     async def file(self, request: web.Request) -> web.Response:
         if (file := self._slack.workspace.files.get(request.match_info["id"])) is None:
             raise web.HTTPNotFound(text="There is no such file. The sandbox forgets its files when it stops.")
-        return file_response(file)
+        return file_response(file.name, file.content)
+
+    async def source(self, request: web.Request) -> web.Response:
+        address = request.match_info["address"].rstrip("/")
+        for page in self._tavily.pages:
+            if page.url.partition("://")[2].rstrip("/") == address:
+                return file_response("page.md", f"{page.title}\n{page.url}\n\n{page.text}".encode())
+        raise web.HTTPNotFound(text="That page is not among those that the sandbox searches.")
 
     async def send(self, request: web.Request) -> web.Response:
         form = await request.post()
@@ -81,10 +90,7 @@ class _Page:
             case "click", _:
                 await self._chat.message(action["ts"]).click(action["action_id"], value=action.get("value"))
             case "pick", _:
-                message = self._chat.message(action["ts"])
-                await message.pick(action["value"], action_id=action["action_id"], block_id=action["block_id"])
-            case "fill", _:
-                self._chat.message(action["ts"]).fill(action["value"], action_id=action["action_id"])
+                await self._chat.message(action["ts"]).pick(action["value"], action_id=action["action_id"])
             case "home", _:
                 await self._slack.open_home()
             case "submit", modal if modal:

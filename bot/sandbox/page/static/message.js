@@ -1,7 +1,9 @@
 // One message of a thread: who sent it, its blocks, its files and its reactions.
 import { drawBlocks } from "./blocks.js";
 import { element } from "./dom.js";
-import { drawText, names, withEmoji } from "./mrkdwn.js";
+import { drawText, names } from "./mrkdwn.js";
+
+const EMOJI = { eyes: "👀" };
 
 export function drawMessage({ body, ephemeral, reactions, values }, act) {
   const name = names[body.user];
@@ -24,7 +26,7 @@ export function drawMessage({ body, ephemeral, reactions, values }, act) {
       byline,
       content,
       (body.files ?? []).map(drawFile),
-      reactions.map((reaction) => element("span", { className: "reaction" }, withEmoji(`:${reaction}:`), " 1")),
+      reactions.map((reaction) => element("div", { className: "reaction" }, EMOJI[reaction] ?? reaction, " 1")),
     ),
   ];
 }

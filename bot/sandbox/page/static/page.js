@@ -9,6 +9,7 @@ const byId = (id) => document.getElementById(id);
 const composer = byId("composer");
 const articles = new Map();
 let workspace = null;
+let awaitingReply = false;
 let lastRequest = Promise.resolve();
 
 function complain(problem) {
@@ -29,7 +30,11 @@ function post(path, body) {
   return lastRequest;
 }
 
-const act = (action) => post("/page/act", JSON.stringify(action));
+function act(action) {
+  awaitingReply = true;
+  return post("/page/act", JSON.stringify(action));
+}
+
 const currentThread = () => workspace?.threads.find((thread) => `#${thread.ts}` === location.hash);
 
 function draw() {
@@ -38,6 +43,7 @@ function draw() {
   const view = thread ? "thread" : location.hash === "#home" ? "home" : "welcome";
   for (const id of ["welcome", "thread", "home"]) byId(id).hidden = id !== view;
   composer.hidden = view === "home";
+  byId("mention").hidden = !thread;
   composer.elements.text.placeholder = thread ? "Reply in the thread" : "Ask a question, in English or Chinese";
   byId("banner").textContent = workspace.banner;
   redraw(byId("examples"), workspace.examples, () => workspace.examples.map(drawExample));
@@ -50,7 +56,6 @@ function draw() {
 function drawExample(question) {
   const onclick = () => {
     composer.elements.text.value = question;
-    composer.elements.mention.checked = true;
     composer.requestSubmit();
   };
   return element("button", { type: "button", onclick }, question);
@@ -78,8 +83,10 @@ function drawThread({ messages }) {
   });
   const switched = list.firstChild !== shown[0];
   if (switched) list.replaceChildren();
-  list.append(...shown.filter((article) => !article.isConnected));
-  if (atEnd || switched) scroller.scrollTop = scroller.scrollHeight;
+  const added = shown.filter((article) => !article.isConnected);
+  list.append(...added);
+  if (atEnd || switched || (awaitingReply && added.length)) scroller.scrollTop = scroller.scrollHeight;
+  if (added.length) awaitingReply = false;
 }
 
 composer.onsubmit = async (event) => {

@@ -19,7 +19,6 @@ class Method(NamedTuple):
 METHODS = {
     "apps.connections.open": Method(auth.open_connection, TIER_3),
     "auth.test": Method(auth.test, None),
-    "chat.getPermalink": Method(chat.get_permalink, TIER_4),
     "chat.postEphemeral": Method(chat.post_ephemeral, TIER_4, "chat:write"),
     "chat.postMessage": Method(chat.post_message, ONE_A_SECOND_PER_CHANNEL, "chat:write"),
     "chat.update": Method(chat.update, TIER_3, "chat:write"),

@@ -44,14 +44,6 @@ def update(workspace: Workspace, arguments: Arguments) -> Json:
     return {"channel": post.channel.id, "ts": post.ts, "text": post.body["text"], "message": post.body}
 
 
-def get_permalink(workspace: Workspace, arguments: Arguments) -> Json:
-    post = _find(workspace.joined(arguments["channel"]), arguments["message_ts"])
-    link = f"{workspace.url}/archives/{post.channel.id}/p{post.ts.replace('.', '')}"
-    if post.root_ts != post.ts:
-        link += f"?thread_ts={post.root_ts}&cid={post.channel.id}"
-    return {"channel": post.channel.id, "permalink": link}
-
-
 def add_reaction(workspace: Workspace, arguments: Arguments) -> Json:
     post = _find(_open_channel(workspace, arguments["channel"]), arguments["timestamp"])
     if not re.fullmatch(r"[a-z0-9_+-]+", arguments["name"]):
