@@ -1,7 +1,7 @@
 """The connection to SQLite or PostgreSQL. Statements outlast a short outage, so each must be safe to repeat."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -55,13 +55,15 @@ class Database:
         """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
         return sqlite.insert(table) if self.on_sqlite else postgresql.insert(table)
 
-    async def run(self, statement: Executable) -> Sequence[Row[Any]]:
+    async def run(self, statement: Executable, *values: Mapping[str, object]) -> Sequence[Row[Any]]:
+        """Building a statement costs more than running it, so frequent ones are built once and given `values`."""
+
         async def attempt() -> Sequence[Row[Any]]:
             async with self._engine.connect() as connection:
-                result = await connection.execute(statement)
+                result = await connection.execute(statement, list(values) or None)
                 return result.all() if result.returns_rows else []
 
-        return await self._retrying(attempt)
+        return await (attempt() if self.on_sqlite else self._retrying(attempt))
 
     async def transaction(self, statements: Sequence[Executable], guard: Executable | None = None) -> None:
         """All of the statements or none. Raises `Conflict` if `guard`, which runs first, returns no row."""
@@ -114,5 +116,5 @@ class Database:
 def _tune_sqlite(connection: Any, _: object) -> None:
     cursor = connection.cursor()
     cursor.execute("PRAGMA journal_mode=WAL")
-    cursor.execute("PRAGMA secure_delete=FAST")
+    cursor.execute("PRAGMA secure_delete=ON")
     cursor.close()

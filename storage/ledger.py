@@ -14,6 +14,7 @@ from pipeline.errors import GatheringClosed
 from pipeline.values.usage import GATHERING, Stage, Usage, total
 from storage import tables
 from storage.accounts import Accounts
+from storage.batching import Batching
 from storage.budget import HELD_BACK, Budget, CallRefused, Reason
 from storage.database import Database
 from storage.session import Session
@@ -36,6 +37,9 @@ class StoredLedger:
         self._flying: list[Usage] = []
         self._landed = asyncio.Event()
         self._refusal: Reason | None = None
+        self._inserting = database.insert(_table).on_conflict_do_nothing()
+        self._store = Batching(self._insert)
+        self._check = Batching(self._objection)
 
     @classmethod
     async def open(cls, database: Database, session: Session, budget: Budget) -> Self:
@@ -49,8 +53,7 @@ class StoredLedger:
                 return await self._read(name, shape)
             result = await work()
             data = _adapter(shape).dump_json(result).decode()
-            entry = self._database.insert(_table).values(session=self._session.id, name=name, data=data)
-            await self._database.run(entry.on_conflict_do_nothing())
+            await self._store({"session": self._session.id, "name": name, "data": data})
             self._names.add(name)
             return result
 
@@ -61,10 +64,8 @@ class StoredLedger:
     async def paying(self, stage: Stage, expected: Usage) -> AsyncIterator[None]:
         await self._reserve(stage, expected)
         try:
-            if self._budget.day.share(await self._accounts.of_today() + total(self._flying)) > 1:
-                raise self._refuse("daily_budget")
-            if not await Sessions(self._database).may_spend(self._session.id, self._session.attempt):
-                raise self._refuse("stopped")
+            if reason := await self._check(None):
+                raise self._refuse(reason)
             yield
         finally:
             self._flying.remove(expected)
@@ -76,6 +77,14 @@ class StoredLedger:
 
     async def usage(self) -> dict[Stage, Usage]:
         return await self._accounts.by_stage(self._session.id)
+
+    async def _insert(self, entries: list[dict[str, str]]) -> None:
+        await self._database.run(self._inserting, *entries)
+
+    async def _objection(self, _: list[None]) -> Reason | None:
+        if self._budget.day.share(await self._accounts.of_today() + total(self._flying)) > 1:
+            return "daily_budget"
+        return None if await Sessions(self._database).may_spend(self._session.id, self._session.attempt) else "stopped"
 
     async def _reserve(self, stage: Stage, expected: Usage) -> None:
         gathering = stage in GATHERING

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, Executable, func, or_, select, update
+from sqlalchemy import ColumnElement, Executable, bindparam, func, or_, select, update
 
 from pipeline.values.usage import Usage
 from storage import tables
@@ -14,6 +14,12 @@ from storage.session import Session, Thread
 
 _table = tables.sessions
 _IN_SLACK = _table.c.thread.not_like("/%")
+_BY_ID = select(_table.c.data).where(_table.c.id == bindparam("id"))
+_SPENDING = select(_table.c.id).where(
+    _table.c.id == bindparam("id"),
+    _table.c.attempt == bindparam("attempt"),
+    _table.c.stopped_attempt != bindparam("attempt"),
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,8 @@ class Sessions:
         self._database = database
 
     async def get(self, id: str) -> Session | None:
-        return next(iter(await self._where(_table.c.id == id)), None)
+        rows = await self._database.run(_BY_ID, {"id": id})
+        return Session.model_validate_json(rows[0].data) if rows else None
 
     async def in_thread(self, thread: Thread) -> Session | None:
         return next(iter(await self._where(_table.c.thread == thread.key)), None)
@@ -55,9 +62,7 @@ class Sessions:
         return await self._count(_IN_SLACK, _table.c.working, _table.c.state == "researching", _table.c.id != besides)
 
     async def may_spend(self, id: str, attempt: int) -> bool:
-        return bool(
-            await self._count(_table.c.id == id, _table.c.attempt == attempt, _table.c.stopped_attempt != attempt)
-        )
+        return bool(await self._database.run(_SPENDING, {"id": id, "attempt": attempt}))
 
     async def stop(self, id: str, attempt: int) -> None:
         """Ends an attempt's spending at once, ahead of the turn that will pause the session."""

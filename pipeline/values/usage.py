@@ -33,11 +33,12 @@ class Usage(Value):
         return self.input_tokens + self.output_tokens
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(**{name: getattr(self, name) + getattr(other, name) for name in Usage.model_fields})
+        return total([self, other])
 
 
 def total(usages: Iterable[Usage]) -> Usage:
-    return sum(usages, Usage())
+    listed = list(usages)
+    return Usage(**{name: sum(getattr(usage, name) for usage in listed) for name in Usage.model_fields})
 
 
 class Price(Value):
