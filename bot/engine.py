@@ -1,6 +1,7 @@
 """DBOS: durable queues for turns and jobs. Each workflow is one step, which is safe to run again from the start."""
 
 import asyncio
+import logging
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -19,6 +20,8 @@ MAX_RECOVERIES = 20
 HISTORY_DAYS = 3
 _UNDER_WAY = ["ENQUEUED", "PENDING"]
 
+_dbos_log = logging.getLogger("dbos")
+
 
 class Engine:
     def __init__(self, settings: Settings, worker: str) -> None:
@@ -32,6 +35,7 @@ class Engine:
     ) -> AsyncIterator[None]:
         """Leave this before closing anything that a step uses, or the step would fail for good."""
         DBOS(config=self._config())
+        _dbos_log.disabled = False
 
         @DBOS.step(name="take_turn")
         async def turn_step(thread: str) -> None:
@@ -58,6 +62,8 @@ class Engine:
                 )
             yield
         finally:
+            # It would report each workflow that is cut off as a fault, though the next start carries them on.
+            _dbos_log.disabled = True
             DBOS.destroy(destroy_registry=True)
             # Only now, when DBOS can no longer record the cancellation as the step's end.
             for step in self._steps:
@@ -83,7 +89,7 @@ class Engine:
         return {turn.queue_partition_key for turn in turns}
 
     async def jobs_under_way(self, sessions: list[Session]) -> dict[str, bool]:
-        """By session: True while its attempt is queued or running, False once it has ended, absent if never enqueued."""
+        """By session: whether its attempt is still queued or running. One that was never enqueued is absent."""
         ids = {_job_id(session): session.id for session in sessions}
         jobs = (
             await DBOS.list_workflows_async(workflow_ids=list(ids), load_input=False, load_output=False) if ids else []
@@ -108,7 +114,7 @@ class Engine:
         await step
 
     def _ended(self, task: asyncio.Task[object]) -> None:
-        """A workflow's end may free its partition, or a place in its queue. Without this they wait for the next poll."""
+        """A workflow's end may free its partition or a place in its queue, which need not wait for the next poll."""
         self._steps.discard(task)
         if not task.cancelled():
             for queue in ("turns", "drafts", "research"):

@@ -1,7 +1,8 @@
 """What the engine's two workflows do."""
 
+import asyncio
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from bot.blocks.progress import Standing, progress_message
@@ -36,10 +37,13 @@ class Workflows:
     sender: Sender
     editor: Editor
     chores: Chores
+    _deciding: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """A turn counts other threads' sessions against the limits, so two at once could both take the last place."""
 
     async def turn(self, thread: Thread) -> None:
         try:
-            turn = await take_turn(self.store, self.settings, thread, await self.mailbox.unhandled(thread))
+            async with self._deciding:
+                turn = await take_turn(self.store, self.settings, thread, await self.mailbox.unhandled(thread))
         except Conflict:
             self.chores.start(self.engine.enqueue_turn(thread))
             return

@@ -30,7 +30,7 @@ class Inbox:
     async def unhandled(self, thread: Thread) -> dict[str, str]:
         """By key, in the order of arrival."""
         query = select(_table.c.key, _table.c.data).where(_table.c.thread == thread.key, _UNHANDLED)
-        return {key: data for key, data in await self._database.run(query.order_by(_table.c.received_at))}
+        return {row.key: row.data for row in await self._database.run(query.order_by(_table.c.received_at))}
 
     async def overdue(self, before: float) -> set[str]:
         """The keys of threads with unhandled input from before that time."""

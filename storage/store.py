@@ -34,7 +34,7 @@ async def open_store(folder: Path, url: str | None = None) -> AsyncIterator[Stor
     if url:
         database = Database.on_server(url)
     else:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # noqa: ASYNC240
         database = Database.in_file(folder / "footnote.db")
     try:
         await database.migrate()

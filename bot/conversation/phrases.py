@@ -20,7 +20,8 @@ _PHRASES: dict[Phrase, str] = {
     "chatter": "thanks, thank you, thx, ty, cheers, a lot, so much, many thanks, great, nice, cool, perfect, got it, "
     "wait, hold on, hang on, one moment, one sec, one second, just a moment, just a sec, a minute, a moment, hmm, "
     "brb, let me think, let me check, let me see, not yet, lol, "
-    "谢谢, 谢谢你, 多谢, 感谢, 辛苦, 收到, 等一下, 等下, 等等, 稍等, 稍等一下, 先等等, 我看看, 我看一下, 我想想, 嗯, 不错, 哈哈",
+    "谢谢, 谢谢你, 多谢, 感谢, 辛苦, 收到, 等一下, 等下, 等等, 稍等, 稍等一下, 先等等, 我看看, 我看一下, "
+    "我想想, 嗯, 不错, 哈哈",
 }
 _COURTESY = "please, pls, 请, 吧, 了, 啊, 呀, 啦"
 _MEANINGS: dict[str, Phrase | None] = {

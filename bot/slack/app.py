@@ -24,7 +24,10 @@ def build_app(
             enterprise_id=None, team_id=identity.team, bot_user_id=identity.user, bot_token=slack.client.token
         )
 
+    # `authorize` keeps Bolt from asking Slack who it is again, and from turning to OAuth if SLACK_CLIENT_ID is set.
+    # Bolt then warns at each start that it ignores the token.
     quiet = logging.getLogger("slack_bolt")
+    quiet.addFilter(lambda record: "`token`" not in record.getMessage())
     app = AsyncApp(client=slack.client, authorize=authorize, signing_secret=signing_secret, logger=quiet)
 
     async def on_event(event: Payload) -> None:

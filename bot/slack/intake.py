@@ -1,5 +1,7 @@
 """Stores each message and click before Slack is acknowledged, and has the thread's next turn taken."""
 
+from collections.abc import Callable
+
 from bot.blocks.elements import Target
 from bot.chores import Chores
 from bot.conversation.events import Clicked, Event, Refused, Revised, Said
@@ -10,7 +12,7 @@ from bot.settings import Settings
 from bot.slack import reading
 from bot.slack.api import Payload, Slack, SlackRefused, SlackUnavailable
 from bot.slack.identity import Identity, is_dm
-from storage.session import Thread
+from storage.session import Session, Thread
 from storage.store import Store
 
 
@@ -49,9 +51,8 @@ class Intake:
             return
         if addressed:
             self._chores.start(self._react(channel, said.ts))
-        if phrase_of(text) == "stop" and (session := await self._store.sessions.in_thread(thread)):
-            if stops(session, said):
-                await self._store.sessions.stop(session.id, session.attempt)
+        if phrase_of(text) == "stop":
+            await self._stop_spending(thread, lambda session: stops(session, said))
 
     async def admits(self, body: Payload, target: Target, key: str) -> bool:
         """Whether the person behind a click or a modal may use the bot. If not, they are told."""
@@ -69,13 +70,17 @@ class Intake:
         picks = {int(question): int(choice) for question, choice in (pick.split(":") for pick in chosen)}
         click = Clicked(user=body["user"]["id"], action=name, message=target.message, choice=target.choice, picks=picks)
         await self._put(body, target, action["action_ts"], click)
-        if name == "stop" and (session := await self._store.sessions.in_thread(target.thread)):
-            if session.prompt == target.message:
-                await self._store.sessions.stop(session.id, session.attempt)
+        if name == "stop":
+            await self._stop_spending(target.thread, lambda session: session.prompt == target.message)
 
     async def revision(self, body: Payload, target: Target, text: str) -> None:
         view = body["view"]["id"]
         await self._put(body, target, view, Revised(user=body["user"]["id"], id=view, text=text))
+
+    async def _stop_spending(self, thread: Thread, applies: Callable[[Session], bool]) -> None:
+        """Stop does not wait for the thread's turn."""
+        if (session := await self._store.sessions.in_thread(thread)) and applies(session):
+            await self._store.sessions.stop(session.id, session.attempt)
 
     async def _put(self, body: Payload, target: Target, key: str, event: Event) -> None:
         await self._mailbox.put(target.thread, f"{target.thread.channel}/{body['user']['id']}/{key}", event)

@@ -1,10 +1,12 @@
 """Sends a thread's outbox to Slack, in order, and nothing twice."""
 
 import logging
+from dataclasses import replace
+from functools import partial
 
 from bot.blocks.elements import Message, closed, context
 from bot.conversation.outgoing import OUTGOING, Post, Upload, Whisper
-from bot.slack.api import BAD_TOKEN, Slack, SlackRefused, SlackUnavailable
+from bot.slack.api import BAD_TOKEN, Payload, Slack, SlackRefused, SlackUnavailable
 from bot.slack.history import find
 from bot.slack.uploads import Uploads
 from bot.wording import Words
@@ -51,6 +53,8 @@ class Sender:
         outgoing, ts = OUTGOING.validate_json(item.data), None
         try:
             match outgoing:
+                case Post() if item.receipt and (ts := await find(self._slack, item, partial(_is_post, item))):
+                    item = replace(item, edits=0)  # What Slack has may be from before any edit.
                 case Post():
                     ts = await self._post(item, Words(session.language if session else "en"))
                 case Whisper():
@@ -69,9 +73,6 @@ class Sender:
         return True
 
     async def _post(self, item: Item, words: Words) -> str:
-        metadata = {"event_type": "footnote", "event_payload": {"key": f"{item.thread}/{item.key}"}}
-        if item.receipt and (ts := await find(self._slack, item, lambda it: it.get("metadata") == metadata)):
-            return ts
         message, (channel, thread_ts) = content_of(item), item.place
         moved = [context(words("moved", channel=Thread.of(item.thread).channel))] if item.channel else []
         await self._outbox.sending(item, "posting")
@@ -81,7 +82,7 @@ class Sender:
             thread_ts=thread_ts,
             text=message.text,
             blocks=[*moved, *message.blocks],
-            metadata=metadata,
+            metadata=_metadata(item),
             unfurl_links=False,
             unfurl_media=False,
         )
@@ -107,3 +108,11 @@ class Sender:
             return False
         await self._outbox.divert(item, opened["channel"]["id"])
         return True
+
+
+def _metadata(item: Item) -> Payload:
+    return {"event_type": "footnote", "event_payload": {"key": f"{item.thread}/{item.key}"}}
+
+
+def _is_post(item: Item, message: Payload) -> bool:
+    return message.get("metadata") == _metadata(item)

@@ -1,4 +1,6 @@
+import asyncio
 import logging
+import shutil
 
 import pytest
 
@@ -12,10 +14,30 @@ async def services():
         yield services
 
 
+@pytest.fixture(scope="session")
+def used_folder(tmp_path_factory):
+    """A data folder that the bot has started in before. Starting in an empty one takes two seconds more."""
+    folder = tmp_path_factory.mktemp("data")
+
+    async def start_once():
+        async with Services() as services:
+            bot = Bot(services, folder)
+            await bot.start()
+            await bot.stop()
+
+    asyncio.run(start_once())
+    return folder
+
+
 @pytest.fixture
-async def bot(services, tmp_path, caplog):
+def folder(used_folder, tmp_path):
+    return shutil.copytree(used_folder, tmp_path / "data")
+
+
+@pytest.fixture
+async def bot(services, folder, caplog):
     """Not started yet. A test fails if the bot logs an error, unless it clears the log."""
-    bot = Bot(services, tmp_path / "data")
+    bot = Bot(services, folder)
     yield bot
     await bot.stop()
     assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.sandbox.slack import PUBLIC
-from tests.bot.team import QUEUES, SPEED, at, download, outline_of, repeated, showing
+from tests.bot.team import QUEUES, SPEED, at, closed, download, outline_of, repeated, showing
 
 
 async def test_twenty_sessions_finish_with_a_fifth_of_all_calls_failing(bot, services):
@@ -130,6 +130,18 @@ async def test_upload_that_breaks_off_is_made_again_and_shows_once(bot, slack, s
 
     await bot.idle()
     assert len(thread.files) == 1
+
+
+async def test_buttons_close_on_a_post_that_slack_took_unanswered(bot):
+    slack = await bot.start(patience=0.3)
+    with slack.fail(503, on="conversations.replies"):
+        slack.fail("drop_after", on="chat.postMessage", times=1)
+        thread = await slack.mention(QUEUES)
+        questions = await thread.wait_for_button("skip")
+        await questions.click("skip")
+        await bot.idle()
+
+    assert "Skipped" in (await closed(thread, questions)).text
 
 
 async def test_report_is_kept_while_uploads_are_disabled(slack):

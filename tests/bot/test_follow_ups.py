@@ -24,13 +24,13 @@ async def test_follow_up_is_answered_from_the_sessions_sources_after_a_restart(b
 
 
 async def test_follow_up_searches_further_and_says_so(slack):
-    thread = await slack.mention(f"quick: {SPEED}")
+    thread = await slack.mention("快速：空气源热泵在低温下的能效比是多少？")
     first = await thread.wait_for_button("evidence")
 
-    await thread.reply("How much does a heat pump cost to install?", mention=True)
+    await thread.reply(SPEED, mention=True)
 
     answer = await thread.wait_for_button("evidence", after=first)
-    assert "searched further" in answer.text and "heat pump" in answer.text
+    assert "搜索" in answer.text and "jobs per second" in answer.text
 
 
 async def test_going_deeper_researches_only_what_is_new_and_reissues(slack, services):

@@ -12,7 +12,7 @@ from tests.bot.team import QUEUES, QUEUES_ZH, SPEED, at, closed, download, outli
     ("question", "first", "second", "topics", "approval", "cited"),
     [
         (QUEUES, "add a part on backups", "drop part 2", ["Performance", "Backups"], "LGTM", "(Source: ["),
-        (QUEUES_ZH, "增加备份的部分", "删除第2部分", ["性能", "备份"], "好的", "（来源：["),
+        (QUEUES_ZH, "增加备份的部分", "删除第2部分", ["性能表现", "备份"], "好的", "（来源：["),
     ],
     ids=["en", "zh"],
 )

@@ -44,7 +44,7 @@ async def test_resuming_a_stopped_review_shows_the_outline_and_starts_nothing(sl
     await (await thread.wait_for_button("stop")).click("stop")
     pause = await thread.wait_for_button("resume")
 
-    await thread.reply("继续")
+    await thread.reply("继续", mention=True)
 
     assert "version 1" in (await thread.wait_for_button("approve", after=pause)).text
     assert not services.model.calls_to(at("rate"))

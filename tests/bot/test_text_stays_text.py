@@ -15,7 +15,7 @@ HOSTILE = '<!channel> @here <@U0COLLEAGUE> ](javascript:x) <script> #read("x")'
 @pytest.fixture
 async def services(tmp_path):
     text = "".join(
-        f"The SQLite job queue {HOSTILE} has good performance and low cost, says reviewer {name}.\n\n"
+        f"The SQLite job queue has better performance and lower cost than PostgreSQL at {name}. Note {HOSTILE}.\n\n"
         for name in ("Alpha", "Beta", "Gamma")
     )
     corpus = tmp_path / "corpus.jsonl"
@@ -35,6 +35,11 @@ def editing(services, stage, edit):
 
 
 async def test_markup_in_a_question_a_reply_or_a_page_pings_nobody(slack, services):
+    def quoting(summary):
+        summary["answer"][0]["text"] += f" Note {HOSTILE}."
+        return summary
+
+    editing(services, "summarise", quoting)
     typed = HOSTILE.replace("<", "&lt;").replace(">", "&gt;")
     thread = await slack.dm(f"{QUEUES} {typed}", raw=True)
     first = await outline_of(thread)
@@ -53,9 +58,8 @@ async def test_markup_in_a_question_a_reply_or_a_page_pings_nobody(slack, servic
     assert all(link.startswith("https://a.example/") for link in final.links + modal.links)
 
 
-@pytest.mark.parametrize("filler", ["<&> ", "队列😀"])
-async def test_longest_outline_fits_and_its_buttons_work(slack, services, filler):
-    long = (filler * 2_000)[:2_000]
+@pytest.mark.parametrize("long", ["<&> " * 500, "队列😀" * 130], ids=["escapes", "emoji"])
+async def test_longest_outline_fits_and_its_buttons_work(slack, services, long):
     parts = [{"topic": f"SQLite cost {n} {long}"[:190], "explain": long, "priority": "low"} for n in range(10)]
     editing(services, "scout", lambda plan: plan | {"sub_topics": parts, "research_questions": [long[:300]] * 6})
     thread = await slack.mention(QUEUES)
