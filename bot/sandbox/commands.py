@@ -1,7 +1,6 @@
 """The three forms of `footnote sandbox`. Each raises `SettingError` for a fault that a person can mend."""
 
 import asyncio
-import logging
 import os
 import time
 from collections.abc import AsyncIterator, Iterator
@@ -72,8 +71,6 @@ async def _bot(setup: Setup, services: Services) -> AsyncIterator[Store]:
         settings = setup.settings(services, Path(folder))
         configure_logs(settings, None if "log_level" in setup.own.model_fields_set else "warning")
         async with running(settings) as store:
-            # DBOS warns of each step that a stop cuts off, though nothing here outlives the stop.
-            logging.getLogger("dbos").setLevel(logging.ERROR)
             await services.slack.wait_for_connections()
             yield store
 
@@ -96,6 +93,9 @@ def _folder(path: Path) -> Iterator[Path]:
 
 def _save(file: File, folder: Path) -> None:
     """Under the names that `footnote ask` gives."""
-    name = file.name if file.name == "research.json" else f"report{Path(file.name).suffix}"
-    (folder / name).write_bytes(file.content)
-    result(f"Saved {folder / name}")
+    path = folder / (file.name if file.name == "research.json" else f"report{Path(file.name).suffix}")
+    try:
+        path.write_bytes(file.content)
+    except OSError as error:
+        raise SettingError(f"Cannot save {path}: {error.strerror}.") from None
+    result(f"Saved {path}")

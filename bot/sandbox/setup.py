@@ -28,6 +28,12 @@ class Setup:
     corpus: Path | None
 
     @property
+    def real_model(self) -> bool:
+        """OPENAI_API_KEY is often set for other programs, and by itself names no model."""
+        own = self.own
+        return bool(own.deepseek_api_key or own.openai_base_url or (own.openai_api_key and own.reasoning_model))
+
+    @property
     def real_search(self) -> bool:
         return self.own.has_search and self.corpus is None
 
@@ -38,12 +44,14 @@ class Setup:
     @property
     def banner(self) -> str:
         model = "a scripted stand-in that copies sentences, and plants wrong figures for the check to catch"
-        if self.own.has_model:
+        if self.real_model:
             model = f"{self.own.model().reasoning_model}, for real"
+        elif self.own.openai_api_key:
+            model += " (to use OPENAI_API_KEY, set FOOTNOTE_REASONING_MODEL)"
         search = f"a stand-in over {self.corpus.name if self.corpus else 'a few made-up sample pages'}"
         if self.real_search:
             search = "Tavily, for real"
-        bill = "Real calls are billed to your keys." if self.own.has_model or self.real_search else "Nothing is billed."
+        bill = "Real calls are billed to your keys." if self.real_model or self.real_search else "Nothing is billed."
         return f"Slack is a stand-in. Model: {model}. Search: {search}. {bill}"
 
     def settings(self, services: Services, data_dir: Path) -> Settings:
@@ -51,7 +59,7 @@ class Setup:
         replaced = [
             *_SLACK,
             *_WORKSPACE,
-            *(() if self.own.has_model else _MODEL),
+            *(() if self.real_model else _MODEL),
             *(() if self.real_search else _SEARCH),
         ]
         return self.own.model_copy(update={name: getattr(stand_ins, name) for name in replaced})

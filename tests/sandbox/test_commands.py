@@ -87,3 +87,10 @@ def test_keys_that_are_set_are_used_but_never_the_real_slack_or_database(stand_i
     assert "deepseek-v4-pro" in setup.banner and "billed to your keys" in setup.banner
     assert settings.secret("slack_bot_token") == stand_ins.slack.app.bot_token
     assert (settings.database_url, settings.data_dir, settings.users) == (None, tmp_path, frozenset())
+
+
+def test_an_openai_key_that_names_no_model_is_left_unused_and_the_banner_says_why(stand_ins, tmp_path):
+    setup = Setup(load_settings({"OPENAI_API_KEY": "sk-for-another-program"}), None)
+
+    assert setup.settings(stand_ins, tmp_path).model().api_key == stand_ins.model.api_key
+    assert "set FOOTNOTE_REASONING_MODEL" in setup.banner and "Nothing is billed" in setup.banner

@@ -59,7 +59,7 @@ class Message(Form):
         """`value` tells apart buttons that share an action id."""
         for block, control in self._controls(action_id):
             if control["type"] == "button" and value in (None, control.get("value")):
-                shown = {name: control[name] for name in ("text", "value", "style") if name in control}
+                shown: Json = {name: control[name] for name in ("text", "value", "style") if name in control}
                 return await self._act(block, control, shown, user)
         raise LookupError(f"There is no button {action_id!r} among {self.actions} in:\n{self.text}")
 
