@@ -1,6 +1,5 @@
 """Puts a task to a model, with less material if the prompt overflows and without any source that is refused."""
 
-import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -9,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from pipeline import prompts
 from pipeline.clients.model import Prompt
+from pipeline.computing import compute
 from pipeline.context import Context
 from pipeline.errors import ContentRefused, ContextOverflow, MalformedReply, RequestFailed
 from pipeline.evidence.tokens import count_tokens
@@ -73,7 +73,7 @@ async def read(
     room, shrinks = min(room, task.material_tokens), 0
     while True:
         exhibit = Exhibit(shelf, room)
-        await asyncio.to_thread(fill, exhibit)
+        await compute(fill, exhibit)
         if task.needs_evidence and not exhibit.passages:
             raise ContextOverflow("No passage fits the context.") if room < 300 else NoEvidence("No source is left.")
         try:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeVar
 
+from pipeline.computing import compute
 from pipeline.evidence.identity import distinct, fingerprints, site, source_id
 from pipeline.evidence.relevance import PageIndex
 from pipeline.ledger import Ledger
@@ -43,7 +44,7 @@ class Library:
             return []
         async with self._admitting:
             fresh = {key: page for page in pages if (key := _key(page)) not in self._sources}
-            prints = await asyncio.to_thread(lambda: [fingerprints(page) for page in fresh.values()])
+            prints = await compute(lambda: [fingerprints(page) for page in fresh.values()])
             for (key, page), marks in zip(fresh.items(), prints, strict=True):
                 self._sources[key] = await self._original(page, marks) or self._admit(key, page, marks)
                 if self._sources[key].key == key:
@@ -88,7 +89,7 @@ class Library:
         for key in dict.fromkeys(shared):
             if shared.count(key) * 4 >= len(prints):
                 known = await self._page(key)
-                if await asyncio.to_thread(distinct, [known, page]) == [known]:
+                if await compute(distinct, [known, page]) == [known]:
                     return self._sources[key]
         return None
 
@@ -106,10 +107,8 @@ class Library:
                 page = await self._page(source.key)
                 self._refused.update(each.id for each in await self.refused([source]))
                 if source.key not in self._sources:
-                    self._sources[source.key] = self._admit(
-                        source.key, page, await asyncio.to_thread(fingerprints, page)
-                    )
-                self._indexes[source.key] = await asyncio.to_thread(PageIndex, page)
+                    self._sources[source.key] = self._admit(source.key, page, await compute(fingerprints, page))
+                self._indexes[source.key] = await compute(PageIndex, page)
         return self._indexes[source.key]
 
 

@@ -33,6 +33,8 @@ _OUTDATING = re.compile(
 )
 _CANDIDATES = 30
 _POSITIONS = 2**22
+_TERM = -2 * _POSITIONS
+"""The bits of a posting that hold its term's hash. The next says that the term is in a heading; the rest, where."""
 
 
 class PageIndex:
@@ -44,27 +46,21 @@ class PageIndex:
         self.outdating = [at for at, passage in enumerate(self.passages) if _OUTDATING.search(passage.text.lower())]
         """The passages that say of something that it holds no more."""
         self.lengths: list[int] = []
-        in_text, above = array("q"), array("q")
+        postings = array("q")
         for setting, run in groupby(enumerate(self.passages), key=lambda item: [*item[1].headings, item[1].header]):
             inherited = set(terms(" ".join(setting)))
             for position, passage in run:
                 own = set(terms(passage.text))
                 self.lengths.append(len(own))
-                in_text.extend(_key(term) + position for term in own)
-                above.extend(_key(term) + position for term in inherited - own)
-        # A term's hash and a position share one number. Sorted, these are posting lists at 8 bytes an entry.
-        self._postings = [(array("q", sorted(in_text)), 1.0), (array("q", sorted(above)), _HEADING_WEIGHT)]
+                postings.extend([(hash(term) & _TERM) + position for term in own])
+                postings.extend([(hash(term) & _TERM) + _POSITIONS + position for term in inherited - own])
+        # Sorted, these are posting lists at 8 bytes an entry.
+        self._postings = array("q", sorted(postings))
 
-    def find(self, term: str) -> Iterator[tuple[int, float]]:
-        """The position of each passage that has the term, and how much it counts there."""
-        key = _key(term)
-        for postings, weight in self._postings:
-            for entry in postings[bisect_left(postings, key) : bisect_left(postings, key + _POSITIONS)]:
-                yield entry - key, weight
-
-
-def _key(term: str) -> int:
-    return hash(term) & -_POSITIONS
+    def find(self, term: str) -> Sequence[int]:
+        """The term's postings: one for each passage that has it."""
+        key, postings = hash(term) & _TERM, self._postings
+        return postings[bisect_left(postings, key) : bisect_left(postings, key - _TERM)]
 
 
 def passage_tokens(passage: Passage) -> int:
@@ -134,10 +130,10 @@ def _scores(indexes: Sequence[PageIndex], query: str) -> dict[Place, float]:
     total = sum(len(index.passages) for index in indexes)
     sums: dict[Place, float] = defaultdict(float)
     for term in dict.fromkeys(terms(query)):
-        hits = [(page, *hit) for page, index in enumerate(indexes) for hit in index.find(term)]
+        hits = [(page, posting) for page, index in enumerate(indexes) for posting in index.find(term)]
         rarity = log(1 + (total - len(hits) + 0.5) / (len(hits) + 0.5))
-        for page, position, weight in hits:
-            sums[page, position] += rarity * weight
+        for page, posting in hits:
+            sums[page, posting % _POSITIONS] += rarity * _HEADING_WEIGHT if posting & _POSITIONS else rarity
     usual = sum(indexes[page].lengths[position] for page, position in sums) / (len(sums) or 1) or 1
     return {place: sums[place] / (0.8 + 0.2 * indexes[place[0]].lengths[place[1]] / usual) for place in sorted(sums)}
 

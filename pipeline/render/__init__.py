@@ -28,5 +28,6 @@ def _write(report: Report, format: Format) -> bytes:
     # Imported on first use and off the event loop, since the writers' libraries are slow to load.
     from pipeline.render.layout import lay_out
 
-    content: bytes = import_module(f"{__name__}.{_WRITERS[format]}").write(lay_out(report))
+    document = lay_out(report, with_evidence=format == "html")
+    content: bytes = import_module(f"{__name__}.{_WRITERS[format]}").write(document)
     return content

@@ -1,6 +1,6 @@
 """Statements as running text, each followed by its marks and its citation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Literal
@@ -71,11 +71,12 @@ class Citations:
             by_source.setdefault(self._passages[key].source, []).append(key)
         references = [self._reference(self._sources[source], cited, in_cell) for source, cited in by_source.items()]
         references.sort(key=lambda reference: reference.number)
+        references = list(_by_site(references, " " if in_cell else self._say("citation.between")))
         if in_cell:
-            return Claim(words, " ", references, " ", "")
+            return Claim(words, " ", references, "")
         opening = self._say("citation.open", count=len(references))
         space = " " if opening.isascii() else ""
-        return Claim(words, space + opening, references, self._say("citation.between"), self._say("citation.close"))
+        return Claim(words, space + opening, references, self._say("citation.close"))
 
     def _reference(self, source: CitedSource, keys: list[str], in_cell: bool) -> Reference:
         details = [place_text(self._passages[key], self._language) for key in keys]
@@ -94,6 +95,16 @@ class Citations:
 
     def _say(self, key: str, **values: object) -> str:
         return WORDING.text(key, self._language, **values)
+
+
+def _by_site(references: list[Reference], between: str) -> Iterator[Reference]:
+    """A site is named once, and its further pages follow as numbers. Each file keeps its name."""
+    sites: dict[object, list[Reference]] = {}
+    for reference in references:
+        sites.setdefault(reference.name if reference.url else reference.number, []).append(reference)
+    for at, (first, *further) in enumerate(sites.values()):
+        yield replace(first, before=between if at else "")
+        yield from (replace(each, before=" ", name="") for each in further)
 
 
 def _space(before: Sequence[Span | Claim]) -> list[Span]:

@@ -17,15 +17,16 @@ class Span:
 
 @dataclass(frozen=True)
 class Reference:
-    """One source within a citation, which reads `{name} [{number}]{detail}`."""
+    """One source within a citation, which reads `{before}{name} [{number}]{detail}`."""
 
     number: int
     name: str
-    """Empty for a web page in a table cell, where there is room for the number alone."""
+    """Empty for a web page in a table cell, or after another page of its site."""
     detail: str
     url: str
     passages: list[str]
     """The anchors of the `Evidence` behind it."""
+    before: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,6 @@ class Claim:
     spans: list[Span]
     opening: str
     references: list[Reference]
-    between: str
     closing: str
 
 

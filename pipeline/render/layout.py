@@ -1,6 +1,6 @@
 """The order, numbering and labels of a report, decided once for every format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pipeline.render.citations import Citations
 from pipeline.render.document import (
@@ -26,6 +26,7 @@ from pipeline.values.report import (
     Chapter,
     CitedSource,
     Correction,
+    Entry,
     Gap,
     Listing,
     Paragraph,
@@ -38,15 +39,19 @@ from pipeline.wording import WORDING, counts_text, gap_text, place_text, usage_t
 from pipeline.wording.catalogue import primary
 
 _DEEPEST = 4
+_WIDEST = 3
+"""Columns of prose that a page holds with ease. A wider table is turned, if that makes it narrower."""
 
 
-def lay_out(report: Report) -> Document:
-    return _Layout(report).document()
+def lay_out(report: Report, *, with_evidence: bool = True) -> Document:
+    """The cited passages take most of the time, and only HTML prints them."""
+    return _Layout(report, with_evidence).document()
 
 
 class _Layout:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, with_evidence: bool) -> None:
         self.report = report
+        self.with_evidence = with_evidence
         self.language = report.language
         self.citations = Citations(report)
 
@@ -123,23 +128,31 @@ class _Layout:
                 yield Prose([self.citations.attribution(block.passage)], "note")
 
     def table(self, table: Table) -> Grid:
-        header = [spans(column) for column in ["", *table.columns]]
+        columns, labels = table.columns, [row.label for row in table.rows]
+        cells: list[Sequence[Entry]] = [row.cells for row in table.rows]
+        if len(columns) > max(len(labels), _WIDEST):
+            columns, labels, cells = labels, columns, list(zip(*cells, strict=True))
         rows: list[list[Line]] = [
-            [list(spans(row.label, strong=True)), *(self.citations.line([cell], in_cell=True) for cell in row.cells)]
-            for row in table.rows
+            [list(spans(label, strong=True)), *(self.citations.line([cell], in_cell=True) for cell in row)]
+            for label, row in zip(labels, cells, strict=True)
         ]
-        return Grid.padded([header, *rows])
+        return Grid.padded([[spans(column) for column in ["", *columns]], *rows])
 
     def limits(self) -> Iterator[Part]:
         report = self.report
-        gaps = [*filter(None, map(_gap_of, report.chapters)), *report.open_questions]
+        plain = [gap for gap in report.open_questions if gap.reason == "not_found" and not gap.searched]
+        gaps = [*filter(None, map(_gap_of, report.chapters)), *(g for g in report.open_questions if g not in plain)]
         missing = [self.say("front.cut_short")] if report.cut_short else []
         missing += [gap_text(gap, self.language) for gap in gaps]
         missing += [self.say("limits.dropped", title=page.title or page.url) for page in report.dropped]
         yield self.heading(1, "limits")
-        if missing:
+        if missing or plain:
             yield self.heading(2, "gaps")
-            yield Items([list(spans(sentence)) for sentence in dict.fromkeys(missing)])
+            if missing:
+                yield Items([list(spans(sentence)) for sentence in dict.fromkeys(missing)])
+            if plain:
+                yield Prose([Span(self.say("limits.open"))], "label")
+                yield Items([list(spans(gap.subject)) for gap in plain])
             yield self.heading(2, "checking")
         yield Prose([Span(_sentences([counts_text(report.counts, self.language), self.say("limits.meaning")]))])
         if marks := [self.say(f"limits.{mark}") for mark in self.citations.marks()]:
@@ -171,7 +184,7 @@ class _Layout:
                 url=link_to(source, passage),
             )
             for key, passage in self.report.passages.items()
-            if passage.source == source.id
+            if self.with_evidence and passage.source == source.id
         ]
         title = one_line(source.title) or one_line(source.site)
         return ListedSource(source.number, title, " · ".join(filter(None, details)), web_url(source.url), evidence)

@@ -90,7 +90,7 @@ def _inline(line: Sequence[Span | Claim]) -> str:
         if is_span:
             written += _spans([piece for piece in group if isinstance(piece, Span)])
         for claim in (piece for piece in group if isinstance(piece, Claim)):
-            references = claim.between.join(map(_reference, claim.references))
+            references = "".join(each.before + _reference(each) for each in claim.references)
             written += f"{_spans(claim.spans)}{claim.opening}{references}{claim.closing}"
     return written
 

@@ -112,7 +112,7 @@ class _Writer:
             if isinstance(piece, Claim):
                 self.inline(paragraph, piece.spans)
                 for index, reference in enumerate(piece.references):
-                    _run(paragraph, piece.between if index else piece.opening, "Citation")
+                    _run(paragraph, reference.before if index else piece.opening, "Citation")
                     self.reference(paragraph, reference)
                 _run(paragraph, piece.closing, "Citation")
             elif piece.style in ("analysis", "disputed"):

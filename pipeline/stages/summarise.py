@@ -102,7 +102,7 @@ def _sections(reply: Answer, outline: Outline, exhibit: Exhibit) -> list[DraftSe
         sections.append(DraftSection(role="risks", claims=claims_of(reply.risks, exhibit), as_list=True))
     if isinstance(reply, SideBySide | Advice):
         advice = claims_of(reply.recommendation, exhibit, advice=True)
-        sections.append(DraftSection(role="recommendation", claims=advice))
+        sections.append(DraftSection(role="recommendation", claims=advice, as_list=True))
     return sections
 
 

@@ -1,6 +1,6 @@
 """Stage 12: a model judges each statement by its passages and their rivals, and code applies the evidence rules."""
 
-import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from pipeline.asking import Setting, Task, read
 from pipeline.batches import in_batches
+from pipeline.computing import compute
 from pipeline.context import Context
 from pipeline.errors import ContextOverflow
 from pipeline.evidence.links import without_foreign_urls
@@ -22,6 +23,7 @@ from pipeline.values.verdict import Claim, Ruling, Verdict
 CITED_CHARACTERS = 3_000
 _RIVALS = 2
 _LONGEST_RIVAL = 1_500
+_LABEL = re.compile(r"\bP\d{1,3}\b", re.ASCII)
 
 
 class Judgement(BaseModel):
@@ -81,7 +83,7 @@ async def verify_against_pages(
     `brief` is what people asked, which a figure may come from. `about` resolves pronouns, and is no evidence.
     """
     shelf = await ctx.library.shelf(await ctx.library.add(pages))
-    cited = await asyncio.to_thread(lambda: [_likeliest(text, shelf) for text in statements])
+    cited = await compute(lambda: [_likeliest(text, shelf) for text in statements])
     claims = [Claim(text=text, passages=ids, about=about) for text, ids in zip(statements, cited, strict=True)]
     name = f"verify/{digest(*(source.key for source in shelf.sources))}"
     return await verify(claims, Docket(name, shelf, ctx, brief, language))
@@ -124,7 +126,7 @@ async def _judge(claims: Sequence[Claim], docket: Docket) -> list[Verdict]:
 
     reply, exhibit = await read(VERIFY, docket.setting, docket.shelf, fill, docket.ctx, check)
     judgements = {each.statement: each for each in reply.verdicts}
-    return await asyncio.to_thread(
+    return await compute(
         lambda: [
             _verdict(claim, judgements[number], exhibit, shown[number], docket)
             if number in shown
@@ -159,10 +161,20 @@ def _verdict(claim: Claim, judgement: Judgement, exhibit: Exhibit, shown: list[s
         broken = faults(claim, passages, docket.shelf, docket.brief, docket.language)
         if not broken:
             break
-    reason = without_foreign_urls(judgement.reason, [])
+    reason = without_foreign_urls(_with_sites(judgement.reason, claim, exhibit), [])
     return Verdict(
         ruling=judgement.ruling, reason=reason, passages=ids, shown=list(dict.fromkeys(shown + named)), faults=broken
     )
+
+
+def _with_sites(reason: str, claim: Claim, exhibit: Exhibit) -> str:
+    """A label means nothing to the rewriter or the reader. The P99 of a statement on latency is no label."""
+
+    def site(label: re.Match[str]) -> str:
+        source = None if label[0] in claim.wording else exhibit.source(label[0])
+        return source.site if source else label[0]
+
+    return _LABEL.sub(site, reason)
 
 
 def _unjudged(claim: Claim, docket: Docket) -> Verdict:

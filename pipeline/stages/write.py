@@ -6,7 +6,8 @@ from pydantic import BaseModel, Field
 
 from pipeline.asking import Task, read
 from pipeline.assignment import Assignment
-from pipeline.exhibit import Exhibit
+from pipeline.briefing import clipped
+from pipeline.exhibit import Exhibit, Line
 from pipeline.stages.statements import Led, Written, check_language, claims_of, plain
 from pipeline.values.draft import Draft, DraftSection
 from pipeline.values.outline import Priority, Subtopic
@@ -16,6 +17,7 @@ from pipeline.values.verdict import Claim
 STATEMENTS: dict[Priority, int] = {"high": 20, "medium": 14, "low": 9}
 _IMPORTANCE = ["high", "medium", "low"]
 _BACKGROUND_TOKENS = 1_500
+_COLLEAGUES_TOKENS = 500
 _PASSAGES_A_HEADING = 8
 _NUMBERING = re.compile(r"^(?:#+ |\d(?:\.\d)?[.)] |[一二三四五六七八九十]、)")
 
@@ -58,7 +60,7 @@ async def write(findings: list[Finding], sources: list[Source], topic: Subtopic,
                 exhibit.show_relevant([job.brief.request.question, topic.topic], _BACKGROUND_TOKENS)
 
         most = min(STATEMENTS[topic.priority], job.ctx.model.input_budget // 450)
-        setting = job.setting(topic).plus(limits=[{"statements": most}])
+        setting = job.setting(topic).plus(colleagues=_colleagues(topic, job), limits=[{"statements": most}])
         reply, exhibit = await read(
             WRITE, setting, shelf, fill, job.ctx, lambda reply, _: check_language(reply, job.brief.language)
         )
@@ -66,11 +68,19 @@ async def write(findings: list[Finding], sources: list[Source], topic: Subtopic,
             sections=[
                 *(_theme(theme, exhibit) for theme in reply.main_findings),
                 DraftSection(role="insights", claims=claims_of(reply.insights, exhibit), as_list=True),
-                DraftSection(role="outlook", claims=claims_of(reply.outlook, exhibit, advice=True)),
+                DraftSection(role="outlook", claims=claims_of(reply.outlook, exhibit, advice=True), as_list=True),
             ]
         )
 
     return await job.stage("write", Draft, work, len(sources))
+
+
+def _colleagues(topic: Subtopic, job: Assignment) -> list[Line]:
+    """What the other subtopics were asked to find out. Their names alone leave the borders unclear."""
+    others = [other for other in job.outline.sub_topics if other.id != topic.id]
+    share = min(job.ctx.model.input_budget // 20, _COLLEAGUES_TOKENS)
+    briefs = clipped([f"{other.topic}: {other.explain}" for other in others], share)
+    return [{"covers": text} for text in briefs]
 
 
 def _theme(theme: Theme, exhibit: Exhibit) -> DraftSection:

@@ -151,6 +151,9 @@ def _read_idioms(figure: Figure, text: str, found: re.Match[str]) -> None:
     number, after = figure.numbers[0], text[found.end() : found.end() + 2]
     if isinstance(number, str):
         return
+    # Chinese is often set with a space on either side of digits.
+    if after in (" 年", " 点", " 时"):
+        after = text[found.end() + 1 : found.end() + 3]
     if after.startswith(("s", "'s", "年代")) and number % 10 == 0 and 20 <= number < 100:
         figure.aliases += [Reading(1900 + number), Reading(2000 + number)]
     if after.startswith(("s", "年")) and 1000 <= number < 2200:
@@ -159,7 +162,9 @@ def _read_idioms(figure: Figure, text: str, found: re.Match[str]) -> None:
         figure.numbers, figure.measures, figure.end = [10 * number], [Measure(1, "%")], found.end() + 1
     if Measure(1, "times") in figure.measures and _COMPARATIVE.match(text, figure.end):
         figure.measures = [Measure(1, "times")]
-    if _AFTERNOON.match(text, found.end()) or text.endswith(("下午", "晚上", "晚"), 0, found.start()):
+    if _AFTERNOON.match(text, found.end()) or text.endswith(
+        ("下午", "下午 ", "晚上", "晚上 ", "晚", "晚 "), 0, found.start()
+    ):
         figure.aliases.append(Reading(f"{number + 12}:00"))
     elif after.startswith((":", "点", "时")):
         figure.aliases.append(Reading(f"{number}:00"))

@@ -41,7 +41,7 @@
 #let reference(it, longest) = {
   if it.name != "" {
     let name = breakable(it.name, longest)
-    if it.target == "" { name } else { link(it.target, text(fill: blue, name)) }
+    if it.target == "" { name } else { link(it.target, name) }
     sym.space.nobreak
   }
   link(label("source-" + str(it.number)), text(fill: blue, "[" + str(it.number) + "]"))
@@ -51,8 +51,8 @@
 #let inline(pieces, longest: 50) = for it in pieces {
   if it.type == "Span" { span(it, longest) } else {
     for piece in it.spans { span(piece, longest) }
-    let references = it.references.map(each => reference(each, longest)).join(it.between)
-    text(size: 0.84em, fill: grey, hyphenate: false, [#it.opening#references#it.closing])
+    let references = it.references.map(each => [#each.before#reference(each, longest)]).join()
+    text(size: 0.76em, fill: grey, hyphenate: false, [#it.opening#references#it.closing])
   }
 }
 
@@ -84,7 +84,8 @@
   set text(font: ("DejaVu Sans Mono", ..settings.fonts), size: 8.2pt, hyphenate: false)
   let lines = it.text.replace("\t", "    ").split("\n")
   let listing = par(lines.map(each => [#breakable(each, 80)]).join(linebreak()))
-  block(width: 100%, fill: wash, inset: 9pt, radius: 2pt, sticky: true, listing)
+  // A long listing that kept to its citation would move whole, and leave half a page empty.
+  block(width: 100%, fill: wash, inset: 9pt, radius: 2pt, sticky: lines.len() < 12, listing)
 } else if it.type == "Answer" {
   set text(size: 1.05em)
   block(width: 100%, fill: wash, stroke: (left: 2.5pt + navy), inset: 11pt, for each in it.lines { par(inline(each)) })
