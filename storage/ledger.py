@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, Self, TypeVar
 
 from pydantic import TypeAdapter
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from pipeline.errors import GatheringClosed
 from pipeline.values.usage import GATHERING, Stage, Usage, total
@@ -22,6 +22,7 @@ from storage.sessions import Sessions
 
 T = TypeVar("T")
 _table = tables.ledger
+_ENTRY = select(_table.c.data).where(_table.c.session == bindparam("session"), _table.c.name == bindparam("name"))
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
@@ -108,8 +109,7 @@ class StoredLedger:
         return CallRefused(self._refusal)
 
     async def _read(self, name: str, shape: type[T]) -> T:
-        query = select(_table.c.data).where(_table.c.session == self._session.id, _table.c.name == name)
-        if not (rows := await self._database.run(query)):
+        if not (rows := await self._database.run(_ENTRY, {"session": self._session.id, "name": name})):
             raise self._refuse("stopped")  # The session was deleted under this attempt.
         result: T = _adapter(shape).validate_json(rows[0].data)
         return result
