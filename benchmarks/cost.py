@@ -9,7 +9,6 @@ from pathlib import Path
 from statistics import median
 
 from performance import footnote, script, table
-from performance.process import Process
 from performance.rig import Pace, Rig, Run
 
 from bot.sandbox.tavily import Page
@@ -20,14 +19,13 @@ _WORD = re.compile(r"[A-Za-z]+|[\u4e00-\u9fff]{1,4}")
 
 
 async def main(corpus: Path, questions: list[str], facts: list[dict]) -> None:
-    async with (
-        Rig(corpus, Pace()) as rig,
-        footnote.serving(rig, **rig.lift_slack_limits(), FOOTNOTE_SEARCH_RATE="100000") as bot,
-    ):
-        reached = sum([await _reaches_writer(rig, fact) for fact in facts])
-        usual, usual_cpu = await _reports(rig, bot, questions)
+    async with Rig(corpus, Pace()) as rig:
+        settings = rig.lift_slack_limits() | {"FOOTNOTE_SEARCH_RATE": "100000"}
+        async with footnote.serving(rig, **settings):
+            reached = sum([await _reaches_writer(rig, fact) for fact in facts])
+        usual, usual_cpu = await _reports(rig, settings, questions)
         rig.tavily.pages = map(_lengthened, rig.tavily.pages)
-        long, long_cpu = await _reports(rig, bot, questions)
+        long, long_cpu = await _reports(rig, settings, questions)
 
     table.heading("Pages", "Tokens read, median", "Most", "From the prefix cache", "Credits, most", "CPU a report, s")
     for name, runs, cpu in (("As given", usual, usual_cpu), (f"{LONGER} times as long", long, long_cpu)):
@@ -48,13 +46,14 @@ async def main(corpus: Path, questions: list[str], facts: list[dict]) -> None:
     )
 
 
-async def _reports(rig: Rig, bot: Process, questions: list[str]) -> tuple[list[Run], float]:
+async def _reports(rig: Rig, settings: dict[str, str], questions: list[str]) -> tuple[list[Run], float]:
     """With the mean CPU seconds. The script gives five subtopics as two high, two medium and one low."""
-    before, runs = bot.cpu_seconds, []
-    for question in questions:
-        runs.append(await footnote.research(rig, f"{question} in 5 subtopics"))
-        script.require_rewrites(runs[-1].model, 5)
-    return runs, (bot.cpu_seconds - before) / len(questions)
+    async with footnote.serving(rig, **settings) as bot:
+        before, runs = bot.cpu_seconds, []
+        for question in questions:
+            runs.append(await footnote.research(rig, f"{question} in 5 subtopics"))
+            script.require_rewrites(runs[-1].model, 5)
+        return runs, (bot.cpu_seconds - before) / len(questions)
 
 
 async def _reaches_writer(rig: Rig, fact: dict) -> bool:

@@ -82,7 +82,6 @@ async def waiting(corpus: Path, question: str) -> list[table.Result]:
                 for _ in range(100):
                     threads = [await rig.slack.mention(question, channel=rig.slack.add_channel()) for _ in range(10)]
                     await asyncio.gather(*(thread.wait_for_button("skip") for thread in threads))
-            await rig.slack.wait_for_connections(0)
             rig.slack.rates.time_scale = 1
             async with footnote.serving(rig, FOOTNOTE_DATA_DIR=folder) as bot:
                 before = bot.cpu_seconds

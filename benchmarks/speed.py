@@ -21,7 +21,7 @@ Runs = dict[tuple[int | None, str], list[Run]]
 async def main(corpus: Path, question: str, rounds: int, by_the_token: bool) -> None:
     rig = Rig(corpus, EVEN)
     rig.app.router.add_post("/v1/embeddings", peer_script.embed)
-    async with rig, footnote.serving(rig, **rig.lift_slack_limits()), peer.serving(rig) as rival:
+    async with rig, footnote.serving(rig), peer.serving(rig) as rival:
         first = [await _run(rig, rival, question, 3, product) for product in (REVIEWED, PEER)]
         cases = [(size, product) for size in (3, 5, 10) for product in (REVIEWED, AT_ONCE, PEER)]
         if by_the_token:

@@ -28,6 +28,7 @@ async def serving(rig: Rig, **settings: str) -> AsyncIterator[Process]:
     async with started([sys.executable, "-m", "bot.cli", "serve"], rig.environment() | _SETTINGS | settings) as bot:
         await rig.slack.wait_for_connections(within=60)
         yield bot
+    await rig.slack.wait_for_connections(0)
 
 
 async def outline_in(thread: Thread) -> Message:

@@ -6,7 +6,7 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 
 _LOG_LINES = 20
 
@@ -29,15 +29,16 @@ class Process:
 @asynccontextmanager
 async def started(command: list[str], environment: dict[str, str]) -> AsyncIterator[Process]:
     """It gets an empty folder and no other variables, so it finds no real key or proxy. On failure its log is shown."""
-    with TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as errors:
+    with TemporaryDirectory() as folder, TemporaryFile("a+", errors="replace") as log:
         pipe = asyncio.subprocess.PIPE
         child = await asyncio.create_subprocess_exec(
-            *command, env={"HOME": folder, **environment}, cwd=folder, stdin=pipe, stdout=pipe, stderr=errors
+            *command, env={"HOME": folder, **environment}, cwd=folder, stdin=pipe, stdout=pipe, stderr=log
         )
         try:
             yield Process(child)
         except Exception as error:
-            error.add_note("\n".join(["Its log ends:", *log.read_text().splitlines()[-_LOG_LINES:]]))
+            log.seek(0)
+            error.add_note("\n".join(["Its log ends:", *log.read().splitlines()[-_LOG_LINES:]]))
             raise
         finally:
             if child.returncode is None:
