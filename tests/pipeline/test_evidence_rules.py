@@ -116,3 +116,23 @@ async def test_headings_and_leads_are_checked_like_statements(desk):
     assert (first.heading, bool(list(leaves([first])))) == ("", True)
     assert "88%" not in report.chapters[0].model_dump_json()
     assert report.counts.removed == 2
+
+
+async def test_a_reason_names_sites_and_not_the_labels_of_its_prompt(desk):
+    page = Page(url="https://a.example", title="Trial", text="The P1 model is fast.")
+    desk.edits["verify"] = lambda reply, _: (
+        [each.update(reason="仅见于P1，不含 P99。") for each in reply["verdicts"]] and None
+    )
+
+    verdicts = await verify_against_pages(["The model is fast.", "The P1 is fast."], [page], desk.context())
+
+    assert [verdict.reason for verdict in verdicts] == ["仅见于a.example，不含 P99。", "仅见于P1，不含 P99。"]
+
+
+async def test_a_figure_may_come_from_the_brief_but_not_from_the_context(desk):
+    desk.edits["verify"] = passes_everything
+    page, asked = Page(url="https://a.example", title="Trial", text="The queue is fast."), "We run 420 jobs."
+
+    for given, passes in (({"brief": asked}, True), ({"about": asked}, False)):
+        [verdict] = await verify_against_pages(["The queue is fast for 420 jobs."], [page], desk.context(), **given)
+        assert verdict.passed == passes

@@ -2,8 +2,9 @@
 
 import pytest
 
+from bot.sandbox.scripted.prompt import Prompt
 from pipeline.render import render
-from tests.pipeline.desk import QUEUES, statements
+from tests.pipeline.desk import QUEUES, TWO_PARTS, at, statements
 
 
 @pytest.mark.parametrize(
@@ -45,3 +46,12 @@ async def test_the_report_renders_in_the_shape_of_its_kind(desk, question, expec
     assert [part for part in expected if part not in markdown] == []
     assert [source.number for source in report.sources] == list(range(1, len(report.sources) + 1))
     assert report.passages[report.summary.answer[0].passages[0]].source == report.sources[0].id
+
+
+async def test_a_writer_is_told_what_the_other_subtopics_cover(desk):
+    await desk.report(TWO_PARTS)
+
+    own, other = desk.outline.sub_topics
+    [call] = desk.server.calls_to(at("write", own.topic))
+    told = Prompt(call.arguments["messages"], False).lines("colleagues")
+    assert told == [{"covers": f"{other.topic}: {other.explain}"}]

@@ -31,6 +31,7 @@ _MARKER = re.compile(
 )
 _COMPARATIVE = re.compile(r" (?:[a-z]{3,12}er|more|less|as|speed-?up)\b")
 _AFTERNOON = re.compile(r"(?::\d\d)? ?[pP]\.?[mM]\b")
+_HAN_AFTERNOON = ("下午", "下午 ", "晚上", "晚上 ", "晚", "晚 ")
 
 
 class Reading(NamedTuple):
@@ -162,9 +163,7 @@ def _read_idioms(figure: Figure, text: str, found: re.Match[str]) -> None:
         figure.numbers, figure.measures, figure.end = [10 * number], [Measure(1, "%")], found.end() + 1
     if Measure(1, "times") in figure.measures and _COMPARATIVE.match(text, figure.end):
         figure.measures = [Measure(1, "times")]
-    if _AFTERNOON.match(text, found.end()) or text.endswith(
-        ("下午", "下午 ", "晚上", "晚上 ", "晚", "晚 "), 0, found.start()
-    ):
+    if _AFTERNOON.match(text, found.end()) or text.endswith(_HAN_AFTERNOON, 0, found.start()):
         figure.aliases.append(Reading(f"{number + 12}:00"))
     elif after.startswith((":", "点", "时")):
         figure.aliases.append(Reading(f"{number}:00"))

@@ -1,7 +1,8 @@
 import pytest
 
 from pipeline.render import render
-from pipeline.values.report import Chapter, Paragraph, Section, Statement, Summary
+from pipeline.values.report import Chapter, CitedSource, Gap, Paragraph, Row, Section, Statement, Summary, Table
+from pipeline.values.source import Passage
 from tests.pipeline.render.readers import FORMATS, read, tree
 from tests.pipeline.render.samples import PAGE, rich, short
 
@@ -119,3 +120,39 @@ async def test_a_report_with_nothing_to_cite_still_renders(format):
     reading = await read(short(summary=Summary(answer=[]), sources=[], passages={}, cut_short=True), format)
     assert reading.shows("The budget ran out")
     assert not reading.shows("Sources")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+async def test_a_citation_names_each_site_once_and_links_every_page(format):
+    report = short(summary=Summary(answer=[Statement(text="It holds.", passages=["p1", "p2", "p3"])]))
+    sites = {1: "a.example", 2: "b.example", 3: "a.example"}
+    sources = [
+        CitedSource(id=f"s{n}", number=n, url=f"https://{site}/{n}", title="Page", site=site)
+        for n, site in sites.items()
+    ]
+    passages = {f"p{n}": Passage(id=f"p{n}", source=f"s{n}", text="It holds.") for n in sites}
+
+    reading = await read(report.model_copy(update={"sources": sources, "passages": passages}), format)
+
+    assert reading.shows("It holds. (Sources: a.example [1] [3]; b.example [2])")
+    assert reading.links == {source.url for source in sources}
+
+
+async def test_a_table_of_few_options_and_many_criteria_is_turned():
+    rows = [
+        Row(label=option, cells=[Statement(text=f"{option}{criterion}", passages=["p"]) for criterion in "wxyz"])
+        for option in "AB"
+    ]
+    section = Section(role="comparison", blocks=[Table(columns=list("wxyz"), rows=rows)])
+
+    grid = tree(await render(short(summary=Summary(answer=[], sections=[section])), "md"), "md").xpath("//tr")
+
+    assert [[cell.text_content() for cell in row] for row in grid] == [
+        ["", "A", "B"],
+        *([criterion, f"A{criterion} [1]", f"B{criterion} [1]"] for criterion in "wxyz"),
+    ]
+
+
+async def test_open_questions_are_listed_under_one_sentence():
+    gaps = [Gap(reason="not_found", subject=subject) for subject in ("A price", "A benchmark")]
+    assert "do not give:\n\n- A price\n- A benchmark\n" in await markdown(short(open_questions=gaps))
