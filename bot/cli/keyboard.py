@@ -23,6 +23,8 @@ def read_line(prompt: str = "> ", *, hidden: bool = False) -> str | None:
 
 
 def _read(prompt: str, hidden: bool) -> str:
+    if not sys.stdin:
+        raise EOFError
     if hidden and sys.stdin.isatty():
         return getpass.getpass(prompt)
     if sys.stdin.isatty() and sys.stdout.isatty():

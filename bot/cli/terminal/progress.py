@@ -33,9 +33,9 @@ class ProgressView:
                 note(f"{name} — {self._doing(now)}")
 
     def __rich__(self) -> Group:
-        table = Table.grid(padding=(0, 1))
+        table = Table.grid(padding=(0, 2))
         table.add_column(no_wrap=True)
-        table.add_column(no_wrap=True, max_width=max(ERR.width - 45, 10))
+        table.add_column(no_wrap=True, max_width=max(ERR.width - 47, 10))
         table.add_column(no_wrap=True)
         for part, name in self._names.items():
             progress = self._standing.parts.get(part)

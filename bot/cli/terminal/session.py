@@ -11,7 +11,7 @@ import typer
 from bot.cli.exits import fail
 from bot.cli.files import default_name, make_folder, write_file
 from bot.cli.lookup import find_session
-from bot.cli.output import ERR, OUT, note
+from bot.cli.output import ERR, OUT, note, show
 from bot.cli.terminal.attachments import attachment_of
 from bot.cli.terminal.dialogue import Dialogue
 from bot.cli.terminal.thread import TerminalThread, said, show_notices
@@ -73,7 +73,7 @@ async def _deliver(thread: TerminalThread, folder: Path) -> None:
     assert report
     ERR.print()
     for text in answer_view(report, thread.words):
-        OUT.print(text, soft_wrap=True)
+        show(OUT, text)
     OUT.print()
     formats = list(dict.fromkeys(["md", "json", *thread.settings.formats]))
     for format in formats:
