@@ -88,7 +88,7 @@ async def play(services: Services) -> Played:
     async def click(action: str, after: Message | None = None) -> Message:
         """Slack does not deliver a click again, so the person does."""
         message = await thread.wait_for_button(action, after=after, within=PATIENCE)
-        while not (await message.click(action)).acked:
+        while not (await message.click(action)).acked:  # noqa: ASYNC110
             await asyncio.sleep(0.2)
         return message
 

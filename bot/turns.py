@@ -1,28 +1,39 @@
 """Takes a turn: reads what it needs, plays the events, and stores all that follows in one transaction."""
 
+import logging
 import time
 from collections.abc import Iterator, Mapping
 
 from sqlalchemy import Executable
 
 from bot.conversation import play
-from bot.conversation.events import Event, Said
+from bot.conversation.events import Clicked, Event, Finished, Halted, Refused, Revised, Said
 from bot.conversation.outgoing import Post
 from bot.conversation.turn import Turn
+from bot.logs import SESSION
 from bot.settings import Settings
-from storage.session import Thread
+from storage.session import Pause, Thread
 from storage.store import Store
 
 HOUR = 3_600
+
+log = logging.getLogger(__name__)
 
 
 async def take_turn(store: Store, settings: Settings, thread: Thread, events: Mapping[str, Event]) -> Turn:
     """`events` are by inbox key. Raises `Conflict`, and stores nothing, if another process took the turn first."""
     turn = await _prepare(store, settings, thread, events)
     known = len(turn.outlines)
+    SESSION.set(turn.stored.id if turn.stored else None)
     if not events:
         return turn
-    play(turn, events.values())
+    try:
+        play(turn, events.values())
+    except Exception:
+        # Playing does no I/O, so these events would fail at every turn and the thread would never be answered again.
+        log.exception("A turn failed")
+        turn = await _prepare(store, settings, thread, events)
+        play(turn, map(_as_failure, events.values()))
     changes = [*_results(store, turn, known), *(_messages(store, turn, events) if thread.channel else ())]
     await store.database.transaction(changes, guard=store.sessions.saving(turn.session) if turn.has_session else None)
     return turn
@@ -45,6 +56,12 @@ async def _prepare(store: Store, settings: Settings, thread: Thread, events: Map
     elif writers and (prompt := await store.outbox.get(thread, session.prompt)):
         turn.shown_at = prompt.ts
     return turn
+
+
+def _as_failure(event: Event) -> Event:
+    if isinstance(event, Finished):
+        return Finished(attempt=event.attempt, outcome=Halted(pause=Pause(reason="error")))
+    return Refused(user=event.user, reason="error") if isinstance(event, Said | Clicked | Revised) else event
 
 
 def _results(store: Store, turn: Turn, known: int) -> Iterator[Executable]:

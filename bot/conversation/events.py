@@ -46,7 +46,7 @@ class Revised(Value):
 class Refused(Value):
     type: Literal["refused"] = "refused"
     user: str
-    reason: Literal["external", "channel", "user"]
+    reason: Literal["external", "channel", "user", "error"]
     language: str = "en"
 
 

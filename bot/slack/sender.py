@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 from functools import partial
 
-from bot.blocks.elements import Message, closed, context
+from bot.blocks.elements import Message, closed, context, notice
 from bot.conversation.outgoing import OUTGOING, Post, Upload, Whisper
 from bot.slack.api import BAD_TOKEN, Payload, Slack, SlackRefused, SlackUnavailable
 from bot.slack.history import find
@@ -23,6 +23,7 @@ _CLOSED_PLACE = (
     "restricted_action",
     "posting_to_channel_denied",
 )
+_EXCUSE = "/not_posted"
 
 log = logging.getLogger(__name__)
 
@@ -51,12 +52,13 @@ class Sender:
         if (item := await self._outbox.next_to_send(thread)) is None:
             return False
         outgoing, ts = OUTGOING.validate_json(item.data), None
+        words = Words(session.language if session else "en")
         try:
             match outgoing:
                 case Post() if item.receipt and (ts := await find(self._slack, item, partial(_is_post, item))):
                     item = replace(item, edits=0)  # What Slack has may be from before any edit.
                 case Post():
-                    ts = await self._post(item, Words(session.language if session else "en"))
+                    ts = await self._post(item, words)
                 case Whisper():
                     await self._whisper(thread, outgoing, in_thread=session is not None)
                 case Upload() if session:
@@ -69,6 +71,9 @@ class Sender:
                 return True
             if isinstance(outgoing, Upload) and session:
                 await self._uploads.explain(session, item, outgoing, "failed", str(error))
+            elif isinstance(outgoing, Post) and not item.key.endswith(_EXCUSE):
+                excuse = Post(message=notice(words("not_posted", error=str(error))))
+                await self._outbox.add(thread, item.key + _EXCUSE, excuse.model_dump_json())
         await self._outbox.shown(item, ts)
         return True
 

@@ -1,6 +1,7 @@
 """Uploads a report's files. The SDK's one-call upload could share them twice after a lost reply."""
 
 import json
+import logging
 
 from bot.blocks.elements import notice
 from bot.conversation.outgoing import Post, Upload
@@ -13,6 +14,8 @@ from storage.outbox import Item
 from storage.session import Session
 from storage.store import Store
 
+log = logging.getLogger(__name__)
+
 
 class Uploads:
     def __init__(self, store: Store, slack: Slack) -> None:
@@ -24,6 +27,8 @@ class Uploads:
         if sent and await find(self._slack, item, lambda it: any(file["id"] in sent for file in it.get("files", []))):
             return
         files = [await self._stage(name, content) for name, content in await self._render(session, item, upload)]
+        if not files:
+            return
         await self._store.outbox.sending(item, json.dumps(files))
         channel, thread_ts = item.place
         await self._slack.call_once(
@@ -37,14 +42,18 @@ class Uploads:
 
     async def _render(self, session: Session, item: Item, upload: Upload) -> list[tuple[str, bytes]]:
         report = await report_behind(self._store, session, upload.result)
-        files = {}
-        for format in upload.formats:
+        files, wanted = [], list(upload.formats)
+        for format in wanted:
             try:
-                files[format] = await export(self._store, session, report, format)
+                files.append((file_name(report, format), await export(self._store, session, report, format)))
             except MissingFont:
                 await self.explain(session, item, upload, "no_font")
-                files["html"] = await export(self._store, session, report, "html")
-        return [(file_name(report, format), content) for format, content in files.items()]
+                wanted += [] if "html" in wanted else ["html"]
+            except Exception:
+                # It would fail again at every try, and hold up all that the thread has yet to be told.
+                log.exception("The report could not be written as %s", format)
+                await self.explain(session, item, upload, "not_written")
+        return files
 
     async def _stage(self, name: str, content: bytes) -> dict[str, str]:
         """Nobody sees a file until its upload is completed, so this much is harmless to repeat."""

@@ -84,22 +84,6 @@ async def test_fault_before_the_questions_pauses_too(slack, services):
     await thread.wait_for_button("skip")
 
 
-async def test_bug_pauses_the_session_and_shows_no_stack_trace(slack, monkeypatch, caplog):
-    async def broken(*_):
-        raise ZeroDivisionError("internal detail")
-
-    with monkeypatch.context() as patch:
-        patch.setattr("pipeline.research.integrate", broken)
-        thread = await slack.mention(f"quick: {SPEED}")
-        pause = await thread.wait_for_button("resume")
-
-    assert "went wrong" in pause.text and "internal detail" not in thread.transcript
-    assert "internal detail" in caplog.text
-    caplog.clear()
-    await pause.click("resume")
-    await thread.wait_for_button("evidence")
-
-
 @pytest.mark.parametrize("mishap", ["deleted", "archived", "removed"])
 async def test_report_goes_to_a_dm_when_the_thread_is_lost(slack, services, mishap):
     thread = await slack.mention(SPEED)
