@@ -48,7 +48,7 @@ class Setup:
             model = f"{self.own.model().reasoning_model}, for real"
         elif self.own.openai_api_key:
             model += " (to use OPENAI_API_KEY, set FOOTNOTE_REASONING_MODEL)"
-        search = f"a stand-in over {self.corpus.name if self.corpus else 'a few made-up sample pages'}"
+        search = f"a stand-in over {self.corpus.name if self.corpus else 'made-up pages on job queues and heat pumps'}"
         if self.real_search:
             search = "Tavily, for real"
         bill = "Real calls are billed to your keys." if self.real_model or self.real_search else "Nothing is billed."

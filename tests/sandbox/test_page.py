@@ -61,6 +61,7 @@ async def test_from_an_example_question_to_the_report_files(page):
     await button(page, "Continue").click()
     await expect(thread).to_contain_text("→ Cost")
 
+    await expect(button(page, "Revise")).to_be_in_viewport()
     await button(page, "Revise").click()
     await button(page.get_by_role("dialog"), "Revise").click()
     await expect(page.get_by_role("dialog")).to_contain_text("required")
