@@ -22,6 +22,8 @@ from pipeline.values.usage import Role, Usage
 
 EXPECTED_OUTPUT: dict[Role, int] = {"reasoning": 3_000, "fast": 500}
 ESSENTIAL_HEADERS = ("authorization", "content-type")
+UNPARSED = "Failed to parse input at pos"
+"""How llama.cpp reports a reply of its model that is off the schema. That is a malformed reply, not an outage."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,8 @@ class Chat:
                     "/chat/completions", cast_to=bytes, body=body, options={"headers": self._headers}
                 )
             except openai.APIStatusError as error:
+                if error.status_code == 500 and UNPARSED in str(error.body):
+                    return Completion(choices=[Choice()])
                 wait = retry_after(error.response.headers)
                 raise refusal(error.status_code, error.body, self._config, wait) from None
             except openai.APIConnectionError:

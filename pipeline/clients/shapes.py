@@ -18,16 +18,24 @@ LIMITS = {
     "maximum": "at most {}",
     "format": "format: {}",
 }
+LONGEST_ENFORCED = 1_000
+"""llama.cpp cannot compile a limit of 2,000 characters, and then ignores the whole schema without an error."""
 
 
 @cache
 def schema_of(shape: type[BaseModel]) -> JsonSchemaValue:
-    return shape.model_json_schema()
+    """The schema for a server. Long limits on strings are left to the prompt and to validation."""
+
+    def without_long_limit(part: JsonSchemaValue) -> JsonSchemaValue:
+        return {key: value for key, value in part.items() if key != "maxLength" or value <= LONGEST_ENFORCED}
+
+    schema: JsonSchemaValue = json.loads(json.dumps(shape.model_json_schema()), object_hook=without_long_limit)
+    return schema
 
 
 @cache
 def describe(shape: type[BaseModel]) -> str:
-    schema = schema_of(shape)
+    schema = shape.model_json_schema()
     named = [f"{name} is {_type(part)}{_note(part)}" for name, part in schema.get("$defs", {}).items()]
     return "\n".join([INSTRUCTION, _type(schema), *named])
 

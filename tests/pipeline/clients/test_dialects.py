@@ -1,8 +1,10 @@
 import asyncio
 
 import pytest
+from pydantic import Field
 
-from pipeline.errors import ServiceDown
+from pipeline.clients.model import Prompt
+from pipeline.errors import MalformedReply, ServiceDown
 from tests.pipeline.clients.asking import GOOD, Colours, ask, completion, error
 
 
@@ -16,6 +18,28 @@ async def test_a_server_that_takes_a_schema_gets_one(services, new_model, accoun
     [call] = services.model.calls
     assert call.arguments["response_format"]["json_schema"]["schema"] == Colours.model_json_schema()
     assert "thinking" not in call.arguments
+
+
+async def test_a_limit_that_llama_cpp_cannot_compile_is_only_in_the_prompt(services, new_model, accounts):
+    class Notes(Colours):
+        short: str = Field("", max_length=200)
+        long: str = Field("", max_length=2_000)
+
+    await new_model().ask("fast", Prompt("Name colours.", "Which?"), Notes, accounts.meter)
+
+    [call] = services.model.calls
+    fields = call.arguments["response_format"]["json_schema"]["schema"]["properties"]
+    assert (fields["short"]["maxLength"], "maxLength" in fields["long"]) == (200, False)
+    assert "at most 2000 characters" in call.prompt
+
+
+async def test_a_reply_that_llama_cpp_could_not_parse_is_malformed_and_no_outage(canned, new_model, accounts):
+    canned.replies = [error(500, "Failed to parse input at pos 22: // an invalid API key")]
+
+    with pytest.raises(MalformedReply):
+        await ask(new_model(base_url=canned.url), accounts)
+
+    assert len(canned.bodies) == 3
 
 
 async def test_deepseek_gets_json_mode_and_thinks_only_in_the_reasoning_role(services, deepseek, accounts):
