@@ -51,6 +51,13 @@ def test_a_lasting_fault_ends_the_command_and_resuming_pays_for_nothing_twice(sh
     assert repeats(services.model) == repeats(services.tavily) == 0
 
 
+def test_a_bug_in_a_turn_ends_the_command_and_keeps_the_session(shell, monkeypatch):
+    monkeypatch.setattr("bot.conversation.steps.approve", lambda *_: 1 / 0)
+
+    assert "Something went wrong" in shell.run("ask", "--yes", COMPARISON, status=1).stderr
+    assert list(shell.sessions().values()) == ["reviewing"]
+
+
 @pytest.fixture
 def poor(shell):
     """Gathering may spend $3, which pays for its first searches and not for its second."""

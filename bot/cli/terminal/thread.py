@@ -7,7 +7,7 @@ from bot.cli.exits import fail
 from bot.cli.output import note
 from bot.cli.terminal.attachments import links_in
 from bot.conversation.events import Clicked, Event, Said
-from bot.conversation.outgoing import Post
+from bot.conversation.outgoing import Post, Whisper
 from bot.conversation.turn import Turn
 from bot.settings import Settings
 from bot.turns import take_turn
@@ -58,4 +58,7 @@ class TerminalThread:
         except Conflict:
             fail(self.words.plain("terminal.taken_over", session=self.session.id))
         self.session = turn.session
+        # The terminal sends only what the state calls for, so a refusal is a bug, and trying again would never end.
+        if any(isinstance(outgoing, Whisper) for outgoing in turn.outgoing.values()):
+            fail(self.words.plain("terminal.pause.error"))
         show_notices(turn)
