@@ -44,15 +44,16 @@ def mrkdwn(text: str) -> Block:
 
 
 def section(text: str) -> Block:
-    return {"type": "section", "text": mrkdwn(text)}
+    # Without `expand`, Slack may hide all but the first lines behind "see more".
+    return {"type": "section", "text": mrkdwn(text), "expand": True}
 
 
-def sections(lines: Iterable[str], between: str = "\n") -> list[Block]:
+def sections(lines: Iterable[str]) -> list[Block]:
     """The lines in as few sections as will hold them."""
     texts: list[str] = []
     for line in lines:
-        if texts and width(texts[-1] + between + line) <= SECTION_LIMIT:
-            texts[-1] += between + line
+        if texts and width(f"{texts[-1]}\n{line}") <= SECTION_LIMIT:
+            texts[-1] += f"\n{line}"
         else:
             texts.append(line)
     return [section(text) for text in texts]

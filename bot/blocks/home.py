@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.blocks.elements import DIVIDER, Block, context, header, section
-from bot.wording import Words, escape, link
+from bot.wording import Markup, Words, escape, link
 from pipeline.wording import usage_text
 from storage.session import Thread
 from storage.sessions import Listed
@@ -16,13 +16,15 @@ def home_view(sessions: list[Listed], address_of: Callable[[Thread], str]) -> Bl
     words = Words(sessions[0].session.language if sessions else "en")
     blocks = [header("Footnote"), section(words("help")), DIVIDER, header(words.plain("home.title"))]
     for listed in sessions:
+        session = listed.session
         about = [
-            words(f"state.{listed.session.status}"),
+            words("state.found_nothing" if session.prompt.startswith("nothing") else f"state.{session.status}"),
             str(listed.started.date()),
             escape(usage_text(listed.usage, words.language)),
-            link(address_of(listed.session.thread), words.plain("home.open")),
+            link(address_of(session.thread), words.plain("home.open")),
         ]
-        blocks += [section(escape(listed.session.request.question, 200)), context(" · ".join(about))]
+        question = escape(session.request.question, 200)
+        blocks.append(section(words("home.session", question=question, about=Markup(" · ".join(about)))))
     if not sessions:
         blocks.append(context(words("home.empty")))
     return {"type": "home", "blocks": blocks}

@@ -2,7 +2,19 @@
 
 from collections.abc import Iterator
 
-from bot.blocks.elements import Block, Message, Target, actions, button, context, header, plain, section, sections
+from bot.blocks.elements import (
+    DIVIDER,
+    Block,
+    Message,
+    Target,
+    actions,
+    button,
+    context,
+    header,
+    plain,
+    section,
+    sections,
+)
 from bot.wording import Markup, Words, escape, person
 from pipeline.values.outline import Outline
 from pipeline.values.report import Gap
@@ -32,9 +44,12 @@ def outline_message(session: Session, outline: Outline, key: str, *, overtaken: 
         *changes,
         header(outline.main_topic),
         *sections([words("outline.questions"), *questions] if questions else []),
-        *sections(subtopics, "\n\n"),
+        DIVIDER,
+        section(words("outline.subtopics")),
+        *map(section, subtopics),
+        DIVIDER,
         *sections(_terms(session, outline, words)),
-        context(_estimate(session, words)),
+        section(_estimate(session, words)),
         actions(
             button("approve", words.plain("button.approve"), target, "primary"),
             button("revise", words.plain("button.revise"), target),
@@ -102,4 +117,4 @@ def _estimate(session: Session, words: Words) -> Markup:
     usage = session.estimate
     if usage.unpriced_tokens:
         return words("outline.estimate_tokens", minutes=session.minutes, tokens=round(usage.tokens, -3))
-    return words("outline.estimate", minutes=session.minutes, dollars=max(usage.cost, 0.01))
+    return words("outline.estimate", minutes=session.minutes, dollars=max(usage.cost, 0.01) if usage.cost else 0)

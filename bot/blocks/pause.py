@@ -19,7 +19,16 @@ def pause_reason(session: Session, pause: Pause, settings: Settings) -> dict[str
 
 def pause_message(session: Session, pause: Pause, key: str, settings: Settings) -> Message:
     words, target = Words(session.language), Target(thread=session.thread, message=key)
-    text: str = words(f"pause.{pause.reason}", **pause_reason(session, pause, settings))
+    values = pause_reason(session, pause, settings)
+    model = settings.model()
+    # The cap on tokens counts only those that have no price.
+    priced = {model.reasoning_model, model.fast_model} <= model.prices.keys()
+    text: str = words(
+        f"pause.{pause.reason}",
+        **values,
+        cap=words.plain("pause.cap" if priced else "pause.cap_unpriced", **values),
+        daily_settings="`FOOTNOTE_DAILY_BUDGET`" + ("" if priced else " / `FOOTNOTE_DAILY_TOKENS`"),
+    )
     if pause.reason != "stopped":
         text = f"{person(session.requester)} {text}"
     label = "go_on" if pause.reason in ("gathering_budget", "session_budget") else "resume"

@@ -26,16 +26,18 @@ def progress_message(
 ) -> Message:
     words, standing = Words(session.language), standing or Standing()
     title = words("progress.queued" if queued else "progress.title", topic=escape(outline.main_topic, 200))
-    names = {subtopic.id: subtopic.topic for subtopic in outline.sub_topics} | {
-        SUMMARY: words.plain("progress.summary")
-    }
-    blocks = [section(title), *sections(_line(name, standing.parts.get(id), words) for id, name in names.items())]
+    if session.quick and outline.version == 1 and not queued:
+        latest = standing.parts.get(SUMMARY) or standing.parts.get(outline.sub_topics[0].id)
+        blocks = [section(_line(words.plain("progress.quick"), latest, words))]
+    else:
+        names = {it.id: it.topic for it in outline.sub_topics} | {SUMMARY: words.plain("progress.summary")}
+        blocks = [section(title), *sections(_line(name, standing.parts.get(id), words) for id, name in names.items())]
     if standing.spent is not None:
         minutes, seconds = divmod(standing.seconds, 60)
         spent = usage_text(standing.spent, session.language)
         blocks.append(context(words("progress.spent", minutes=minutes, seconds=seconds, spent=spent)))
     stop = button("stop", words.plain("button.stop"), Target(thread=session.thread, message=key), "danger")
-    blocks += [actions(stop), context(words("progress.hint"))]
+    blocks += [actions(stop), context(words("progress.queued_hint" if queued else "progress.hint"))]
     return Message(text=words("progress.notification"), blocks=blocks)
 
 

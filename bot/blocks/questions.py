@@ -1,6 +1,6 @@
 """The questions that come before the outline."""
 
-from bot.blocks.elements import Block, Message, Target, actions, button, context, option, plain, section, sections
+from bot.blocks.elements import Block, Message, Target, actions, button, context, option, plain, section
 from bot.wording import Words, clip, person
 from pipeline.values.brief import Question
 from storage.session import Session
@@ -40,7 +40,7 @@ def answered_message(session: Session) -> Message:
         elif question.assumption and not session.notes:
             line += "\n" + words("questions.assumed", text=question.assumption)
         lines.append(line)
-    return Message(text=words("questions.title"), blocks=sections(lines, "\n\n"))
+    return Message(text=words("questions.title"), blocks=[section(line) for line in lines])
 
 
 def _suggestions(question: Question, at: int, target: Target) -> Block:

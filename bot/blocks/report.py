@@ -25,6 +25,7 @@ from pipeline.wording import counts_text, gap_text, place_text, usage_text
 from storage.session import Session
 
 ANSWER_LIMIT = 6_000
+ANSWER_LINES = 20
 DOWNLOADS = ("pdf", "html", "docx", "md", "json")
 
 
@@ -63,7 +64,7 @@ def citation(source: CitedSource, passage: Passage, language: str) -> Markup:
 
 def _body(session: Session, report: Report, key: str) -> list[Block]:
     words, target = Words(session.language), Target(thread=session.thread, message=key)
-    blocks = sections(_answer(report, words), "\n\n")
+    blocks = [section(line) for line in _answer(report, words)]
     if report.summary.caveat:
         blocks.append(section(words("report.caveat", text=_cited(report.summary.caveat, report, words))))
     blocks += sections(_gaps(report, words))
@@ -87,9 +88,9 @@ def _answer(report: Report, words: Words) -> Iterator[str]:
     if not report.summary.answer:
         yield words("report.no_short_answer")
     room = ANSWER_LIMIT
-    for statement in report.summary.answer:
+    for at, statement in enumerate(report.summary.answer):
         line = _cited(statement, report, words)
-        if (room := room - width(line)) < 0:
+        if (room := room - width(line)) < 0 or at == ANSWER_LINES:
             yield words("report.more")
             return
         yield line

@@ -37,7 +37,7 @@ async def test_unreadable_files_are_named_with_the_cause_and_the_session_goes_on
 
     await thread.wait_for_button("evidence")
 
-    for name, cause in {"a.pdf": "damaged", "b.exe": "I read PDF", "c.txt": "too large", "d.txt": "empty"}.items():
+    for name, cause in {"a.pdf": "damaged", "b.exe": "only read PDF", "c.txt": "too large", "d.txt": "empty"}.items():
         assert cause in (await thread.wait_for(name)).text
     assert len(slack.calls_to("download")) == 2
 
