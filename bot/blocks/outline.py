@@ -1,7 +1,5 @@
 """The outline under review, and the ways to change it."""
 
-from collections.abc import Iterator
-
 from bot.blocks.elements import (
     DIVIDER,
     Block,
@@ -15,7 +13,8 @@ from bot.blocks.elements import (
     section,
     sections,
 )
-from bot.wording import Markup, Words, escape, person
+from bot.wording import Words, escape, person
+from bot.wording.notices import estimate_text, outline_terms
 from pipeline.values.outline import Outline
 from pipeline.values.report import Gap
 from pipeline.wording import gap_text
@@ -48,8 +47,8 @@ def outline_message(session: Session, outline: Outline, key: str, *, overtaken: 
         section(words("outline.subtopics")),
         *map(section, subtopics),
         DIVIDER,
-        *sections(_terms(session, outline, words)),
-        section(_estimate(session, words)),
+        *sections(words(label, text=escape(text, 600)) for label, text in outline_terms(session, outline).items()),
+        section(escape(estimate_text(session))),
         actions(
             button("approve", words.plain("button.approve"), target, "primary"),
             button("revise", words.plain("button.revise"), target),
@@ -94,27 +93,3 @@ def revise_modal(session: Session, target: Target) -> Block:
         "close": plain(words.plain("button.cancel"), 24),
         "blocks": [{"type": "input", "block_id": "feedback", "label": label, "element": box}],
     }
-
-
-def _terms(session: Session, outline: Outline, words: Words) -> Iterator[Markup]:
-    """What bounds the research: a person should see it before approving."""
-    scope = outline.scope
-    for name, items in {
-        "options": outline.options,
-        "criteria": outline.criteria,
-        "only": scope.include_domains,
-        "not": scope.exclude_domains,
-        "from": [str(scope.start_date)] if scope.start_date else [],
-        "until": [str(scope.end_date)] if scope.end_date else [],
-        "attachments": [attachment.name for attachment in session.attachments],
-        "assumptions": session.brief.assumptions if session.brief else [],
-    }.items():
-        if items:
-            yield words(f"outline.{name}", text=escape(" · ".join(items), 600))
-
-
-def _estimate(session: Session, words: Words) -> Markup:
-    usage = session.estimate
-    if usage.unpriced_tokens:
-        return words("outline.estimate_tokens", minutes=session.minutes, tokens=round(usage.tokens, -3))
-    return words("outline.estimate", minutes=session.minutes, dollars=max(usage.cost, 0.01) if usage.cost else 0)

@@ -17,11 +17,12 @@ from bot.blocks.elements import (
     sections,
 )
 from bot.wording import Markup, Words, escape, link, person, width
+from bot.wording.notices import shortfalls
 from pipeline.render.fragment import link_to
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.report import CitedSource, Report, Statement
 from pipeline.values.source import Passage
-from pipeline.wording import counts_text, gap_text, place_text, usage_text
+from pipeline.wording import counts_text, place_text, usage_text
 from storage.session import Session
 
 ANSWER_LIMIT = 6_000
@@ -67,7 +68,7 @@ def _body(session: Session, report: Report, key: str) -> list[Block]:
     blocks = [section(line) for line in _answer(report, words)]
     if report.summary.caveat:
         blocks.append(section(words("report.caveat", text=_cited(report.summary.caveat, report, words))))
-    blocks += sections(_gaps(report, words))
+    blocks += sections(escape(text, 300) for text in shortfalls(report, words))
     accounts = [counts_text(report.counts, session.language), usage_text(report.usage, session.language)]
     options = [option(words.plain(f"format.{it}"), target.model_copy(update={"choice": it})) for it in DOWNLOADS]
     menu = {
@@ -104,12 +105,3 @@ def _cited(statement: Statement, report: Report, words: Words) -> Markup:
             cited = f"{line} {citation(source, passages[source.id], words.language)}"
             line = cited if width(cited) < SECTION_LIMIT - 200 else f"{line} [{source.number}]"
     return Markup(line)
-
-
-def _gaps(report: Report, words: Words) -> Iterator[str]:
-    if report.cut_short:
-        yield words("report.cut_short")
-    for chapter in report.chapters:
-        if chapter.gap:
-            named = chapter.gap.model_copy(update={"subject": chapter.topic, "searched": []})
-            yield words("report.gap", text=escape(gap_text(named, words.language), 300))

@@ -8,10 +8,11 @@ from rich.text import Text
 
 from bot.cli.output import line
 from bot.wording import Words
+from bot.wording.notices import estimate_text, outline_terms, shortfalls
 from pipeline.values.brief import Question
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report, Statement
-from pipeline.wording import counts_text, gap_text, usage_text
+from pipeline.wording import counts_text, usage_text
 from storage.session import Session
 
 
@@ -36,7 +37,8 @@ def outline_view(session: Session, outline: Outline) -> Group:
         priority = words.plain(f"priority.{subtopic.priority}")
         parts.append(Text.assemble(line(f"{number}. {subtopic.topic}", "bold"), (f" · {priority}", "dim")))
         parts.append(_indented(line(subtopic.explain)))
-    return Group(*parts, "", *_terms(session, outline, words), _estimate(session, words), "")
+    terms = [_worded(words, label, text) for label, text in outline_terms(session, outline).items()]
+    return Group(*parts, "", *terms, line(estimate_text(session)), "")
 
 
 def answer_view(report: Report, words: Words) -> Iterator[Text]:
@@ -55,12 +57,7 @@ def answer_view(report: Report, words: Words) -> Iterator[Text]:
     cited = {report.passages[id].source for statement in statements for id in statement.passages}
     yield from (line(f"[{it.number}] {it.url or it.site}") for it in report.sources if it.id in cited)
     yield Text()
-    if report.cut_short:
-        yield line(words.plain("report.cut_short"), "yellow")
-    for chapter in report.chapters:
-        if chapter.gap:
-            named = chapter.gap.model_copy(update={"subject": chapter.topic, "searched": []})
-            yield line(words.plain("report.gap", text=gap_text(named, words.language)), "yellow")
+    yield from (line(text, "yellow") for text in shortfalls(report, words))
     yield line(counts_text(report.counts, words.language), "dim")
     yield line(usage_text(report.usage, words.language), "dim")
 
@@ -74,29 +71,6 @@ def _cited(statement: Statement, report: Report, words: Words) -> str:
         "".join(f"[{source.number}]" for source in report.sources if source.id in sources),
     ]
     return " ".join(parts)
-
-
-def _terms(session: Session, outline: Outline, words: Words) -> Iterator[Text]:
-    scope = outline.scope
-    for name, items in {
-        "options": outline.options,
-        "criteria": outline.criteria,
-        "only": scope.include_domains,
-        "not": scope.exclude_domains,
-        "from": [str(scope.start_date)] if scope.start_date else [],
-        "until": [str(scope.end_date)] if scope.end_date else [],
-        "attachments": [attachment.name for attachment in session.attachments],
-        "assumptions": session.brief.assumptions if session.brief else [],
-    }.items():
-        if items:
-            yield _worded(words, f"outline.{name}", " · ".join(items))
-
-
-def _estimate(session: Session, words: Words) -> Text:
-    usage = session.estimate
-    if usage.unpriced_tokens:
-        return line(words.plain("outline.estimate_tokens", minutes=session.minutes, tokens=round(usage.tokens, -3)))
-    return line(words.plain("outline.estimate", minutes=session.minutes, dollars=max(usage.cost, 0.01)))
 
 
 def _worded(words: Words, key: str, text: str = "") -> Text:
