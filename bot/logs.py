@@ -47,5 +47,5 @@ def configure_logs(settings: Settings, level: str | None = None) -> None:
     stamina.instrumentation.set_on_retry_hooks([_log_retry])
 
 
-def _log_retry(retry: stamina.instrumentation.RetryDetails) -> None:
-    logging.getLogger(__name__).info("Trying again in %.1f s after %.200r", retry.wait_for, retry.caused_by)
+def _log_retry(details: stamina.instrumentation.RetryDetails) -> None:
+    logging.getLogger(__name__).info("Trying again in %.1f s after %.200r", details.wait_for, details.caused_by)

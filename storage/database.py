@@ -55,10 +55,10 @@ class Database:
         """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
         return sqlite.insert(table) if self.on_sqlite else postgresql.insert(table)
 
-    async def run(self, statement: Executable, *values: Mapping[str, object]) -> Sequence[Row[Any]]:
+    async def run(self, statement: Executable, *values: Mapping[str, object]) -> Sequence[Row[*tuple[Any, ...]]]:
         """Building a statement costs more than running it, so frequent ones are built once and given `values`."""
 
-        async def attempt() -> Sequence[Row[Any]]:
+        async def attempt() -> Sequence[Row[*tuple[Any, ...]]]:
             async with self._engine.connect() as connection:
                 result = await connection.execute(statement, list(values) or None)
                 return result.all() if result.returns_rows else []

@@ -90,7 +90,7 @@ class Slack:
     async def persevere(self, attempt: Callable[[], Awaitable[T]]) -> T:
         """Runs `attempt` until Slack is available, or patience runs out."""
 
-        def back_off(error: Exception) -> bool | float:
+        def back_off(error: BaseException) -> bool | float:
             return isinstance(error, SlackUnavailable) and (error.retry_after or True)
 
         first, longest = self.patience / 600, self.patience / 10
