@@ -1,6 +1,7 @@
 """A stored session as files."""
 
 import re
+import textwrap
 from typing import cast
 
 from pipeline.record import compile_record
@@ -45,5 +46,6 @@ async def export_record(store: Store, session: Session) -> bytes:
 
 
 def file_name(report: Report, format: str) -> str:
-    stem = "-".join(re.findall(r"[^\W_]+", report.title))[:60].strip("-") or "report"
+    words = " ".join(re.findall(r"[^\W_]+", report.title)) or "report"
+    stem = textwrap.wrap(words, 60)[0].replace(" ", "-")
     return "research.json" if format == "json" else f"{stem}.{format}"

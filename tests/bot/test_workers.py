@@ -6,6 +6,7 @@ import signal
 import pytest
 
 from benchmarks.crashes import Worker, play
+from bot.crew import DEAD_SECONDS
 from tests.bot.team import SPEED, at, environment, showing
 from tests.postgres import postgres  # noqa: F401
 
@@ -64,3 +65,13 @@ async def test_sessions_outlast_a_restart_of_the_database(services, workers, pos
     assert len(showing(waiting, "Research:")) == 1
     assert [worker.process.returncode for worker in workers] == [None, None]
     assert not any("Taking over" in worker.log.read_text() for worker in workers)
+
+
+async def test_worker_that_is_asked_to_end_hands_over_before_it_would_be_missed(services, workers):
+    with services.model.hold(at("summarise")) as in_flight:
+        running = await services.slack.mention(f"quick: {SPEED}")
+        await in_flight.reached()
+        (busy,) = filter(researches, workers)
+        assert await busy.end(signal.SIGTERM) == 0
+
+    await running.wait_for_button("evidence", within=DEAD_SECONDS - 5)
