@@ -64,13 +64,18 @@
   let cell = inline.with(longest: calc.max(3, int(72 / count / scale)))
   set text(size: scale * 1em, hyphenate: count > 4)
   set par(leading: leading * 0.85)
-  table(
+  // A row stays on one page, unless moving it would leave a large gap or it would run off the page.
+  let row(cells) = {
+    let tall = cells.any(each => measure([#each], width: 150mm / count).height > 70mm)
+    cells.map(each => table.cell(breakable: tall)[#each])
+  }
+  context table(
     columns: (if it.header.first() == () { 0.8fr } else { 1fr },) + (1fr,) * (count - 1),
     inset: (x: if count > 6 { 3pt } else { 6pt }, y: 6.5pt),
     stroke: (_, y) => (bottom: rule),
     fill: (_, y) => if y == 0 { navy },
     table.header(..it.header.map(each => text(fill: white, weight: "bold", cell(each)))),
-    ..it.rows.join(default: ()).map(cell),
+    ..it.rows.map(each => row(each.map(cell))).join(default: ()),
   )
 }
 

@@ -87,3 +87,28 @@ async def test_long_words_wide_tables_and_endless_addresses_stay_on_the_page():
     for page in pypdfium2.PdfDocument(await render(report, "pdf")):
         text = page.get_textpage()
         assert max(text.get_charbox(index)[2] for index in range(text.count_chars())) < page.get_width() - 60
+
+
+def with_table(rows, sentences):
+    cells = [f"Start{row}. {'Heron retries a job. ' * sentences}End{row}." for row in range(rows)]
+    table = Table(
+        columns=["Retries"], rows=[Row(label="Row", cells=[Statement(text=c, passages=["p"])]) for c in cells]
+    )
+    answer = [Statement(text="Heron retries.", passages=["p"])]
+    return short(summary=Summary(answer=answer, sections=[Section(blocks=[table])]))
+
+
+async def pages_of(report):
+    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(await render(report, "pdf"))]
+
+
+async def test_a_short_row_is_not_split_between_pages():
+    pages = await pages_of(with_table(rows=20, sentences=20))
+    assert len(pages) > 3
+    assert all(re.findall(r"Start(\d+)", page) == re.findall(r"End(\d+)", page) for page in pages)
+
+
+async def test_a_row_taller_than_a_page_runs_on_to_the_next():
+    pages = await pages_of(with_table(rows=1, sentences=400))
+    assert [number for number, page in enumerate(pages) if "Start0" in page] == [0]
+    assert [number for number, page in enumerate(pages) if "End0" in page] == [2]
