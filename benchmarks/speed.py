@@ -60,12 +60,22 @@ def _print_runs(runs: Runs, by_the_token: bool) -> None:
             f"{median(seconds):.1f}",
             f"{seconds[0]:.1f}-{seconds[-1]:.1f}",
             # Calls of unequal length can follow each other without one having waited for the other.
-            "" if by_the_token else max(run.calls_in_a_row for run in each),
+            "" if by_the_token else _chain(each),
             len(last.model),
             len(last.searches),
             f"{last.tokens('prompt_tokens'):,}",
             f"{last.tokens('completion_tokens'):,}",
         )
+
+
+def _chain(runs: list[Run]) -> int:
+    """The runs make the same calls, and each count is an upper bound, so the least is the closest."""
+    return min(run.calls_in_a_row for run in runs)
+
+
+def _own_seconds(runs: list[Run]) -> list[float]:
+    waits = min(run.calls_waited_for for run in runs) * EVEN.call
+    return [run.seconds - waits for run in runs]
 
 
 def _results(runs: Runs) -> list[table.Result]:
@@ -74,15 +84,14 @@ def _results(runs: Runs) -> list[table.Result]:
 
     results = []
     for product, case in ((REVIEWED, "outline read first"), (AT_ONCE, "approved at once")):
-        rows = [max(run.calls_in_a_row for run in runs[size, product]) for size in (3, 5, 10)]
+        rows = [_chain(runs[size, product]) for size in (3, 5, 10)]
         same = len(set(rows)) == 1
         results.append((f"Calls in a row, {case}", "≤ 16, all alike", str(rows)[1:-1], same and rows[0] <= 16))
         for size, most in ((5, 0.75), (10, 0.5)):
             ratio = seconds(size, product) / seconds(size, PEER)
             results.append((f"Wall time, {size} subtopics, {case}", f"≤ {most}×", f"{ratio:.3f}×", ratio <= most))
     for size in (3, 5, 10):
-        ours = [*runs[size, REVIEWED], *runs[size, AT_ONCE]]
-        own = median(run.seconds - run.calls_in_a_row * EVEN.call for run in ours)
+        own = median([*_own_seconds(runs[size, REVIEWED]), *_own_seconds(runs[size, AT_ONCE])])
         results.append((f"Own time, {size} subtopics", "≤ 1.5 s", f"{own:.2f} s", own <= 1.5))
     return results
 

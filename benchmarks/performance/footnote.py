@@ -50,10 +50,11 @@ async def research(rig: Rig, question: str, review: float = 0) -> Run:
     began = time.monotonic()
     thread = await rig.slack.mention(question)
     outline = await outline_in(thread)
+    shown = time.monotonic()
     await asyncio.sleep(review)
     await outline.click("approve")
     await report_in(thread)
-    return rig.take_run(time.monotonic() - began - review)
+    return rig.take_run(time.monotonic() - began - review, (shown, shown + review))
 
 
 async def ask_quickly(rig: Rig, question: str) -> Run:

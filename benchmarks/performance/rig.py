@@ -27,15 +27,18 @@ class Run:
     seconds: float
     model: list[Call]
     searches: list[Call]
+    review: tuple[float, float] = (0, 0)
+    """From when until when the outline was being read. It is no part of `seconds`."""
 
     @property
     def calls_in_a_row(self) -> int:
-        """The most calls of which no two overlap. The chain that really waited on each other is never longer."""
-        count, free = 0, 0.0
-        for ended, started in sorted((call.ended or 0, call.started) for call in self.model):
-            if started >= free:
-                count, free = count + 1, ended
-        return count
+        return _in_a_row(self.model)
+
+    @property
+    def calls_waited_for(self) -> int:
+        """Those in a row, without any that were answered while the outline was being read."""
+        shown, approved = self.review
+        return _in_a_row(call for call in self.model if not shown < (call.ended or 0) < approved)
 
     def tokens(self, kind: str) -> int:
         return sum(usage[kind] for usage in _usages(self.model))
@@ -60,9 +63,9 @@ class Rig(Services):
         self._call_seconds = pace.call
         self.model.delay_per_token, self.tavily.delay = pace.token, pace.search
 
-    def take_run(self, seconds: float) -> Run:
+    def take_run(self, seconds: float, review: tuple[float, float] = (0, 0)) -> Run:
         """The calls since the last run was taken."""
-        run = Run(seconds, self.model.calls, self.tavily.calls)
+        run = Run(seconds, self.model.calls, self.tavily.calls, review)
         self.model.calls, self.tavily.calls = [], []
         return run
 
@@ -78,6 +81,15 @@ class Rig(Services):
         text = self.script(messages)
         await asyncio.sleep(due - time.monotonic())
         return text
+
+
+def _in_a_row(calls: Iterable[Call]) -> int:
+    """The most calls of which no two overlap. The chain that really waited on each other is never longer."""
+    count, free = 0, 0.0
+    for ended, started in sorted((call.ended or 0, call.started) for call in calls):
+        if started >= free:
+            count, free = count + 1, ended
+    return count
 
 
 def _usages(calls: Iterable[Call]) -> list[dict]:
