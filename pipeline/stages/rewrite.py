@@ -86,7 +86,7 @@ async def _batch(flagged: Sequence[Judged], docket: Docket) -> list[Claim | None
 
 def _claim(mended: Mended | None, flagged: Judged, exhibit: Exhibit) -> Claim | None:
     original = flagged.claim
-    if mended is None or not plain(mended.text):
+    if mended is None or not mended.prose:
         return None
     claim = claim_of(mended, exhibit, advice=original.form == "advice", about=original.about)
     update = {"lead": plain(mended.lead) if original.lead else "", "disputed": original.disputed or claim.disputed}

@@ -24,6 +24,13 @@ class Written(BaseModel):
     disputed: bool = False
     arithmetic: str = Field("", max_length=300)
 
+    @property
+    def prose(self) -> str:
+        """Empty if the text only repeats the labels that it cites, which a weak judge would pass."""
+        text = plain(self.text, self.passages)
+        words = set(re.findall(r"\w+", text))
+        return "" if words and words <= set(self.passages) else text
+
 
 class Led(Written):
     lead: str = Field(max_length=100)
@@ -33,7 +40,7 @@ def claim_of(written: Written, exhibit: Exhibit, *, advice: bool = False, about:
     """`advice` says that an inference in this place may propose a figure of its own."""
     form: Literal["fact", "inference", "advice"] = "advice" if advice else "inference"
     return Claim(
-        text=plain(written.text, written.passages),
+        text=written.prose,
         passages=exhibit.passage_ids(written.passages),
         form=form if written.inference else "fact",
         lead=plain(written.lead).rstrip(":：") if isinstance(written, Led) else "",

@@ -10,7 +10,7 @@ from pipeline.assignment import Assignment
 from pipeline.errors import RequestFailed
 from pipeline.exhibit import Exhibit
 from pipeline.shelf import Shelf
-from pipeline.stages.statements import Led, Written, check_language, claim_of, claims_of, plain
+from pipeline.stages.statements import Led, Written, check_language, claim_of, claims_of
 from pipeline.values.brief import Kind
 from pipeline.values.draft import Draft, DraftSection, DraftTable
 from pipeline.values.outline import Outline
@@ -108,7 +108,7 @@ def _sections(reply: Answer, outline: Outline, exhibit: Exhibit) -> list[DraftSe
 
 def _table(cells: list[Cell], outline: Outline, exhibit: Exhibit) -> DraftTable:
     """Code lays out the grid, so that an option about which nothing was written keeps its row."""
-    written = {(cell.option, cell.criterion): cell for cell in cells if plain(cell.text)}
+    written = {(cell.option, cell.criterion): cell for cell in cells if cell.prose}
 
     def claim(row: int, column: int) -> Claim | None:
         cell = written.get((row + 1, column + 1))

@@ -5,6 +5,7 @@ import pytest
 from bot.sandbox.scripted.prompt import Prompt
 from pipeline.render import render
 from tests.pipeline.desk import QUEUES, TWO_PARTS, at, statements
+from tests.pipeline.edits import also_writes, passes_everything
 
 
 @pytest.mark.parametrize(
@@ -55,3 +56,12 @@ async def test_a_writer_is_told_what_the_other_subtopics_cover(desk):
     [call] = desk.server.calls_to(at("write", own.topic))
     told = Prompt(call.arguments["messages"], False).lines("colleagues")
     assert told == [{"covers": f"{other.topic}: {other.explain}"}]
+
+
+@pytest.mark.parametrize(("text", "kept"), [("P1", False), ("P1, P2.", False), ("P100", True), ("A P1 alert.", True)])
+async def test_bare_passage_labels_are_no_statement_even_to_a_judge_that_passes_anything(desk, text, kept):
+    desk.edits |= {"write": also_writes(text=text, passages=["P1", "P2"]), "verify": passes_everything}
+
+    report = await desk.quick("How fast is a SQLite job queue?")
+
+    assert (text in [statement.text for statement in statements(report)]) == kept
