@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.ext.asyncio import create_async_engine
 
 OUTAGE_SECONDS = 300
+_CONNECTIONS, _IN_THE_BACKGROUND = 8, 2
 _MIGRATION_LOCK = 0x466F6F74
 
 
@@ -31,7 +34,7 @@ class Database:
             url,
             isolation_level="AUTOCOMMIT",
             skip_autocommit_rollback=True,
-            pool_size=8,
+            pool_size=_CONNECTIONS,
             max_overflow=0,
             pool_timeout=OUTAGE_SECONDS,
             hide_parameters=True,
@@ -42,6 +45,8 @@ class Database:
         self._retrying = stamina.AsyncRetryingCaller(
             attempts=1 if self.on_sqlite else None, timeout=OUTAGE_SECONDS, wait_max=2
         ).on((OperationalError, InterfaceError))
+        self._background = asyncio.Semaphore(_IN_THE_BACKGROUND)
+        self._place: AbstractAsyncContextManager[None] = nullcontext()
 
     @classmethod
     def in_file(cls, path: Path) -> "Database":
@@ -51,6 +56,12 @@ class Database:
     def on_server(cls, url: str) -> "Database":
         return cls(make_url(url).set(drivername="postgresql+psycopg"))
 
+    def in_background(self) -> "Database":
+        """The same database through a few of its connections, so that people's messages never queue behind research."""
+        view = copy(self)
+        view._place = self._background
+        return view
+
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
         return sqlite.insert(table) if self.on_sqlite else postgresql.insert(table)
@@ -59,7 +70,7 @@ class Database:
         """Building a statement costs more than running it, so frequent ones are built once and given `values`."""
 
         async def attempt() -> Sequence[Row[*tuple[Any, ...]]]:
-            async with self._engine.connect() as connection:
+            async with self._place, self._engine.connect() as connection:
                 result = await connection.execute(statement, list(values) or None)
                 return result.all() if result.returns_rows else []
 
@@ -69,7 +80,7 @@ class Database:
         """All of the statements or none. Raises `Conflict` if `guard`, which runs first, returns no row."""
 
         async def attempt() -> None:
-            async with self._engine.connect() as connection:
+            async with self._place, self._engine.connect() as connection:
                 await connection.execution_options(
                     isolation_level="SERIALIZABLE" if self.on_sqlite else "READ COMMITTED"
                 )

@@ -44,6 +44,7 @@ class StoredLedger:
 
     @classmethod
     async def open(cls, database: Database, session: Session, budget: Budget) -> Self:
+        database = database.in_background()
         names = await database.run(select(_table.c.name).where(_table.c.session == session.id))
         spent = total((await Accounts(database).by_stage(session.id)).values())
         return cls(database, session, budget, {name for (name,) in names}, spent)

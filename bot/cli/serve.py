@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 import threading
 from contextlib import AsyncExitStack
 from typing import Annotated
@@ -21,6 +22,8 @@ def serve(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where --http listens.")] = "127.0.0.1",
 ) -> None:
     """Run the Slack bot."""
+    # After each read or write the event loop waits this long for a thread that is ranking passages.
+    sys.setswitchinterval(0.0005)
     run(_serve((host, http) if http else None))
 
 

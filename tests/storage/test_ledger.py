@@ -71,3 +71,13 @@ async def test_stopped_attempt_may_not_spend(store, session, ledger):
 
     with pytest.raises(CallRefused, match="stopped"):
         await spend(ledger, "write", 0.01)
+
+
+async def test_a_message_is_stored_ahead_of_research_that_queues_for_the_database(store, session, ledger):
+    reads = [asyncio.create_task(ledger.usage()) for _ in range(400)]
+    await asyncio.sleep(0)
+
+    await store.inbox.add(session.thread, "key", "{}")
+
+    assert sum(read.done() for read in reads) < 200
+    await asyncio.gather(*reads)
