@@ -69,8 +69,7 @@ def _print_runs(runs: Runs, by_the_token: bool) -> None:
 
 
 def _chain(runs: list[Run]) -> int:
-    """The runs make the same calls, and each count is an upper bound, so the least is the closest."""
-    return min(run.calls_in_a_row for run in runs)
+    return max(run.calls_in_a_row for run in runs)
 
 
 def _own_seconds(runs: list[Run]) -> list[float]:
