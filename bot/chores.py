@@ -8,6 +8,14 @@ from collections.abc import Awaitable, Callable, Coroutine
 log = logging.getLogger(__name__)
 
 
+async def cancel_all(tasks: set[asyncio.Task[object]]) -> None:
+    """Each task must leave the set as it ends. One cancellation can be lost, in `wait_for` or in a library."""
+    while tasks:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=0.5)
+
+
 class Chores:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[object]] = set()
@@ -36,10 +44,7 @@ class Chores:
 
     async def close(self) -> None:
         self._closed = True
-        while self._tasks:
-            for task in self._tasks:
-                task.cancel()
-            await asyncio.wait(self._tasks, timeout=0.5)
+        await cancel_all(self._tasks)
 
     def _ended(self, task: asyncio.Task[object]) -> None:
         self._tasks.discard(task)

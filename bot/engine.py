@@ -5,11 +5,14 @@ import logging
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
 from datetime import UTC, datetime
+from functools import partial
 
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 
+from bot.chores import cancel_all
 from bot.settings import Settings
 from storage.retention import DAY
 from storage.session import Session, Thread
@@ -28,6 +31,7 @@ class Engine:
         self._settings = settings
         self._worker = worker
         self._steps: set[asyncio.Task[object]] = set()
+        self._stopping = False
 
     @asynccontextmanager
     async def running(
@@ -39,11 +43,11 @@ class Engine:
 
         @DBOS.step(name="take_turn")
         async def turn_step(thread: str) -> None:
-            await self._tracked(take_turn(Thread.of(thread)))
+            await self._tracked(partial(take_turn, Thread.of(thread)))
 
         @DBOS.step(name="attempt_job")
         async def job_step(session: str, attempt: int) -> None:
-            await self._tracked(attempt_job(session, attempt))
+            await self._tracked(partial(attempt_job, session, attempt))
 
         @DBOS.workflow(name="turn", max_recovery_attempts=MAX_RECOVERIES)
         async def turn(thread: str) -> None:
@@ -62,14 +66,7 @@ class Engine:
                 )
             yield
         finally:
-            # It would report each workflow that is cut off as a fault, though the next start carries them on.
-            _dbos_log.disabled = True
-            DBOS.destroy(destroy_registry=True)
-            # Only now, when DBOS can no longer record the cancellation as the step's end.
-            for step in self._steps:
-                step.cancel()
-            if self._steps:
-                await asyncio.wait(self._steps, timeout=3)
+            await self._stop()
 
     async def enqueue_turn(self, thread: Thread) -> None:
         with SetEnqueueOptions(queue_partition_key=thread.key):
@@ -106,12 +103,25 @@ class Engine:
         ):
             await DBOS.delete_workflows_async([workflow.workflow_id for workflow in old])
 
-    async def _tracked(self, step: Awaitable[None]) -> None:
+    async def _stop(self) -> None:
+        """DBOS records nothing of a cancelled step, so the next start runs it again."""
+        self._stopping = True
+        # It would report each workflow that is cut off as a fault.
+        _dbos_log.disabled = True
+        await cancel_all(self._steps)
+        # DBOS waits for threads that need the event loop, and shuts down the loop's default executor, which is its own.
+        loop, threads = asyncio.get_running_loop(), ThreadPoolExecutor()
+        await loop.run_in_executor(threads, partial(DBOS.destroy, destroy_registry=True))
+        loop.set_default_executor(threads)
+
+    async def _tracked(self, step: Callable[[], Awaitable[None]]) -> None:
+        if self._stopping:
+            raise asyncio.CancelledError
         task = asyncio.current_task()
         assert task
         self._steps.add(task)
         task.add_done_callback(self._ended)
-        await step
+        await step()
 
     def _ended(self, task: asyncio.Task[object]) -> None:
         """A workflow's end may free its partition or a place in its queue, which need not wait for the next poll."""
