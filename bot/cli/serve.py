@@ -1,6 +1,7 @@
 """`footnote serve`."""
 
 import asyncio
+import gc
 import os
 import sys
 import threading
@@ -22,8 +23,6 @@ def serve(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where --http listens.")] = "127.0.0.1",
 ) -> None:
     """Run the Slack bot."""
-    # After each read or write the event loop waits this long for a thread that is ranking passages.
-    sys.setswitchinterval(0.0005)
     run(_serve((host, http) if http else None))
 
 
@@ -41,10 +40,20 @@ async def _serve(http: tuple[str, int] | None) -> None:
         except SlackUnavailable as error:
             fail(f"Slack is not answering ({error}). Check the network, and SLACK_API_URL if it is set.")
         if started:
+            _shorten_pauses()
             stopping = asyncio.Event()
             on_signal(stopping.set)
             await stopping.wait()
         _leave_in(CLOSING_SECONDS)
+
+
+def _shorten_pauses() -> None:
+    """Whatever holds up the event loop holds up every acknowledgement to Slack."""
+    # After each read or write the loop waits this long for a thread that is ranking passages.
+    sys.setswitchinterval(0.0005)
+    # A full collection would walk the SDKs' thousands of classes, which live as long as the process.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _leave_in(seconds: float) -> None:
