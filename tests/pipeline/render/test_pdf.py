@@ -12,6 +12,10 @@ from tests.pipeline.render.samples import PAGE, rich, short
 THAI = "ระบบจะลองทำงานที่ล้มเหลวใหม่อีกห้าครั้งก่อนที่จะหยุดและแจ้งเตือนผู้ดูแล"
 
 
+def texts_of(pdf):
+    return [page.get_textpage().get_text_range() for page in pdf]
+
+
 def test_the_cjk_font_is_the_very_file_that_debian_ships():
     digest = hashlib.sha256(fonts.cjk_font().read_bytes()).hexdigest()
     assert digest == "b76b0433203017ca80401b2ee0dd69350349871c4b19d504c34dbdd80541690a"
@@ -65,7 +69,7 @@ async def test_an_emoji_or_a_foreign_title_is_boxed_and_explained():
 
 async def test_the_contents_give_the_right_pages_and_each_page_its_number():
     pdf = pypdfium2.PdfDocument(await render(rich(), "pdf"))
-    pages = [page.get_textpage().get_text_range() for page in pdf]
+    pages = texts_of(pdf)
     chapters = {mark.get_title(): mark.get_dest().get_index() + 1 for mark in pdf.get_toc() if mark.level == 0}
 
     assert list(chapters) == ["Summary", "Delivery guarantees", "Throughput", "Support contracts", "Limits", "Sources"]
@@ -99,7 +103,7 @@ def with_table(rows, sentences):
 
 
 async def pages_of(report):
-    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(await render(report, "pdf"))]
+    return texts_of(pypdfium2.PdfDocument(await render(report, "pdf")))
 
 
 async def test_a_short_row_is_not_split_between_pages():
