@@ -12,8 +12,8 @@ from bot.cli.sandbox import sandbox
 from bot.cli.serve import serve
 from bot.cli.start import start
 
-# A traceback with its local variables would show keys.
-app = typer.Typer(name="footnote", add_completion=False, pretty_exceptions_enable=False)
+# A traceback with its local variables would show keys. Help that rich draws takes half as long again to start.
+app = typer.Typer(name="footnote", add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(start)
 app.command()(serve)
 app.command()(sandbox)

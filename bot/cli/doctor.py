@@ -6,7 +6,7 @@ from bot.cli.exits import reporting, run
 
 
 def doctor() -> None:
-    """Check Slack, both models, Tavily, the database and fonts, and say how to mend each."""
+    """Check Slack, both models, Tavily, the database and fonts. Says how to mend each."""
     from bot.cli.setup.examination import examine
     from bot.logs import configure_logs
     from bot.settings import load_settings

@@ -4,7 +4,7 @@ from bot.cli.exits import reporting
 
 
 def init() -> None:
-    """Connect Slack, a model and Tavily: asks for each key, checks it and writes .env."""
+    """Connect Slack, a model and Tavily. Asks for each key, checks it and writes .env."""
     from bot.cli.setup.interview import interview
 
     with reporting():

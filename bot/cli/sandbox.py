@@ -21,7 +21,7 @@ def sandbox(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where --ask saves the files.")] = None,
     services: Annotated[bool, typer.Option("--services", help="Run the stand-ins alone, the model at /v1.")] = False,
 ) -> None:
-    """Try the real bot in a browser, with stand-ins for whatever is not configured."""
+    """Try the real bot in a browser. Stand-ins play whatever is not configured."""
     if ask is not None and (services or port):
         fail("--ask cannot be used with --services or --port.")
     if out and ask is None:
