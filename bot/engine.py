@@ -62,8 +62,14 @@ class Engine:
             DBOS.launch()
             for queue, limit in (("turns", None), ("drafts", None), ("research", self._settings.max_runs)):
                 await DBOS.register_queue_async(
-                    queue, partition_concurrency=1, global_concurrency=limit, on_conflict="always_update"
+                    queue,
+                    partition_concurrency=1,
+                    global_concurrency=limit,
+                    # A sole worker wakes its queues whenever there is news, so its polls are only a safety net.
+                    polling_interval_sec=1 if self._settings.database_url else 3,
+                    on_conflict="always_update",
                 )
+            _wake_queues()
             yield
         finally:
             await self._stop()
@@ -127,8 +133,7 @@ class Engine:
         """A workflow's end may free its partition or a place in its queue, which need not wait for the next poll."""
         self._steps.discard(task)
         if not task.cancelled():
-            for queue in ("turns", "drafts", "research"):
-                DBOS.wake_queue(queue)
+            _wake_queues()
 
     def _config(self) -> DBOSConfig:
         if self._settings.database_url:
@@ -147,6 +152,11 @@ class Engine:
             "sys_db_pool_size": 10,
             "log_level": "WARNING",
         }
+
+
+def _wake_queues() -> None:
+    for queue in ("turns", "drafts", "research"):
+        DBOS.wake_queue(queue)
 
 
 def _job_id(session: Session) -> str:

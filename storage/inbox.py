@@ -2,7 +2,7 @@
 
 import time
 
-from sqlalchemy import Executable, exists, or_, select, update
+from sqlalchemy import Executable, bindparam, exists, select, update
 
 from storage import tables
 from storage.database import Database
@@ -10,27 +10,28 @@ from storage.session import Thread
 
 _table = tables.inbox
 _UNHANDLED = _table.c.data.is_not(None)
+_WAITING = (_table.c.thread == bindparam("thread")) & _UNHANDLED
+_FOLLOWED = select(exists().where(_WAITING) | exists().where(tables.sessions.c.thread == bindparam("thread")))
+_INPUT = select(_table.c.key, _table.c.data).where(_WAITING).order_by(_table.c.received_at)
 
 
 class Inbox:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._adding = database.insert(_table).on_conflict_do_nothing().returning(_table.c.key)
 
     async def add(self, thread: Thread, key: str, data: str) -> bool:
         """False if the key was taken before."""
-        row = self._database.insert(_table).values(key=key, thread=thread.key, data=data, received_at=time.time())
-        return bool(await self._database.run(row.on_conflict_do_nothing().returning(_table.c.key)))
+        row = {"key": key, "thread": thread.key, "data": data, "received_at": time.time()}
+        return bool(await self._database.run(self._adding, row))
 
     async def follows(self, thread: Thread) -> bool:
         """Whether the thread has a session, or input that may be about to start one."""
-        waiting = exists().where(_table.c.thread == thread.key, _UNHANDLED)
-        started = exists().where(tables.sessions.c.thread == thread.key)
-        return bool((await self._database.run(select(or_(waiting, started))))[0][0])
+        return bool((await self._database.run(_FOLLOWED, {"thread": thread.key}))[0][0])
 
     async def unhandled(self, thread: Thread) -> dict[str, str]:
         """By key, in the order of arrival."""
-        query = select(_table.c.key, _table.c.data).where(_table.c.thread == thread.key, _UNHANDLED)
-        return {row.key: row.data for row in await self._database.run(query.order_by(_table.c.received_at))}
+        return {row.key: row.data for row in await self._database.run(_INPUT, {"thread": thread.key})}
 
     async def overdue(self, before: float) -> set[str]:
         """The keys of threads with unhandled input from before that time."""

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, fields
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Executable, Update, case, select, update
+from sqlalchemy import Executable, Update, bindparam, case, select, update
 
 from storage import tables
 from storage.database import Database
@@ -35,6 +35,12 @@ class Item:
         return (self.channel, None) if self.channel else (thread.channel, thread.ts)
 
 
+_OLDEST = select(*(_table.c[field.name] for field in fields(Item))).order_by(_table.c.due_since).limit(1)
+_BY_KEY = _OLDEST.where(_table.c.thread == bindparam("thread"), _table.c.key == bindparam("key"))
+_DUE = _OLDEST.where(_table.c.due == bindparam("due"))
+_DUE_IN_THREAD = _DUE.where(_table.c.thread == bindparam("thread"))
+
+
 class Outbox:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -53,13 +59,13 @@ class Outbox:
         await self._database.run(_editing(thread, key, "progress").values(data=data))
 
     async def get(self, thread: Thread, key: str) -> Item | None:
-        return await self._first(_table.c.thread == thread.key, _table.c.key == key)
+        return await self._first(_BY_KEY, thread=thread.key, key=key)
 
     async def next_to_send(self, thread: Thread) -> Item | None:
-        return await self._first(_table.c.thread == thread.key, _table.c.due == "send")
+        return await self._first(_DUE_IN_THREAD, thread=thread.key, due="send")
 
     async def next_to_edit(self, due: Literal["close", "progress"]) -> Item | None:
-        return await self._first(_table.c.due == due)
+        return await self._first(_DUE, due=due)
 
     async def overdue(self, before: float) -> set[str]:
         """The keys of threads with something unsent from before that time."""
@@ -81,9 +87,8 @@ class Outbox:
     async def postpone(self, item: Item) -> None:
         await self._database.run(_updating(item).values(due_since=time.time()))
 
-    async def _first(self, *conditions: ColumnElement[bool]) -> Item | None:
-        query = select(*(_table.c[field.name] for field in fields(Item))).where(*conditions)
-        rows = await self._database.run(query.order_by(_table.c.due_since).limit(1))
+    async def _first(self, query: Executable, **values: str) -> Item | None:
+        rows = await self._database.run(query, values)
         return Item(*rows[0]) if rows else None
 
 
