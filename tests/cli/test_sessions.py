@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from tests.cli.shell import COMPARISON, QUICK, only_line
+from tests.postgres import postgres  # noqa: F401
 
 
 def test_list_shows_the_newest_first_and_needs_no_keys(shell):
@@ -47,3 +48,19 @@ def test_delete_takes_one_session_and_leaves_its_files(shell):
     assert Path(f"footnote-report-{gone}/report.md").exists()
     for command in ("delete", "export"):
         assert f"There is no session {gone}" in only_line(shell.run(command, gone, status=1))
+
+
+def test_sessions_are_kept_in_postgresql_when_it_is_named(shell, postgres):  # noqa: F811
+    shell.set(FOOTNOTE_DATABASE_URL=postgres.url)
+    shell.run("ask", COMPARISON, status=1)
+    id = shell.session
+
+    shell.run("ask", "--resume", id, "--yes", "--out", "asked")
+
+    assert shell.sessions() == {id: "done"}
+    assert shell.run("export", id, "--out", "-").stdout == Path("asked/report.md").read_text()
+    shell.set(FOOTNOTE_DATABASE_URL=None)
+    assert shell.sessions() == {}
+    shell.set(FOOTNOTE_DATABASE_URL=postgres.url)
+    shell.run("delete", id)
+    assert shell.sessions() == {}
