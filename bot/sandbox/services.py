@@ -9,6 +9,7 @@ from aiohttp import web
 from bot.sandbox.model import FAST_MODEL, REASONING_MODEL, Model
 from bot.sandbox.samples import sample_pages
 from bot.sandbox.slack import Slack
+from bot.sandbox.stand_in import letting_clients_leave
 from bot.sandbox.tavily import Tavily
 from bot.sandbox.tavily.corpus import read_corpus
 from bot.settings import SettingError
@@ -24,7 +25,7 @@ class Services:
         self.model = Model()
         self.slack = Slack()
         self.url = ""
-        self.app = web.Application(client_max_size=2**30)
+        self.app = web.Application(client_max_size=2**30, middlewares=[letting_clients_leave])
         """More routes can be added until the services start."""
         self.app.add_routes([*self.tavily.routes(), *self.model.routes(), *self.slack.routes()])
         self._port = port

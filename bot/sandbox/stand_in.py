@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from bot.sandbox.calls import Call, Fault, Hold, Json, Match, matches
 from bot.sandbox.changes import PATIENCE, Changes
@@ -101,8 +102,6 @@ class StandIn(ABC):
                 return _hang_up(request)
             call.status = response.status
             return response
-        except ConnectionError:
-            return _hang_up(request)
         finally:
             call.ended = time.monotonic()
             self.changes.announce()
@@ -124,6 +123,15 @@ class StandIn(ABC):
         for hold in self._holds:
             if hold.after_effect == after_effect and hold.applies_to(call):
                 await hold.keep(call)
+
+
+@web.middleware
+async def letting_clients_leave(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """A bot that is stopped or killed may be halfway through sending a request, or receiving its answer."""
+    try:
+        return await handler(request)
+    except ConnectionError:
+        return _hang_up(request)
 
 
 def _hang_up(request: web.Request) -> web.Response:
