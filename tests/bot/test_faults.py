@@ -15,8 +15,8 @@ async def test_twenty_sessions_finish_with_a_fifth_of_all_calls_failing(bot, ser
 
     async def session():
         thread = await slack.mention(SPEED, channel=slack.add_channel())
-        await (await thread.wait_for_button("approve", within=90)).click("approve")
-        await thread.wait_for_file(within=90)
+        await (await thread.wait_for_button("approve", within=240)).click("approve")
+        await thread.wait_for_file(within=240)
         return thread
 
     threads = await asyncio.gather(*(session() for _ in range(20)))

@@ -15,7 +15,7 @@ from tests.postgres import postgres  # noqa: F401
 async def workers(services, postgres, tmp_path):  # noqa: F811
     settings = environment(services, tmp_path, database_url=postgres.url)
     async with Worker(settings, tmp_path / "a") as a, Worker(settings, tmp_path / "b") as b:
-        await services.slack.wait_for_connections(2, within=60)
+        await services.slack.wait_for_connections(2)
         yield a, b
 
 
@@ -59,8 +59,8 @@ async def test_sessions_outlast_a_restart_of_the_database(services, workers, pos
 
     await postgres.start()
 
-    await running.wait_for_button("evidence", within=60)
-    await waiting.wait_for_file(within=60)
+    await running.wait_for_button("evidence")
+    await waiting.wait_for_file()
     assert len(services.model.calls_to(at("write"))) == 2
     assert len(showing(waiting, "Research:")) == 1
     assert [worker.process.returncode for worker in workers] == [None, None]

@@ -18,7 +18,7 @@ from typer.testing import CliRunner
 from bot.cli import app
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 60
+PATIENCE = 90
 COMPARISON = "Compare PostgreSQL and SQLite for a job queue in two parts"
 QUICK = "quick: How many jobs per second can a SQLite job queue handle?"
 

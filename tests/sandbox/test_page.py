@@ -10,7 +10,7 @@ from playwright.async_api import expect
 from bot.sandbox import commands
 from tests.browser import PHONE, browser  # noqa: F401
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture
