@@ -7,8 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 PATIENCE = 90.0
-"""How long a wait lasts before it is taken for a hang. A busy machine can take 30 s just to start the bot."""
-"""Seconds that a wait lasts unless told otherwise."""
+"""Seconds that a wait lasts unless told otherwise. A busy machine can take 20 s just to start the bot."""
 
 
 class Changes:

@@ -31,12 +31,16 @@ class Reading:
         return "".join(text.split()) in "".join(self.text.split())
 
 
+def texts_of(pdf):
+    return [page.get_textpage().get_text_range() for page in pdf]
+
+
 async def read(report, format):
     content = await render(report, format)
     if format == "pdf":
         pages = list(pypdfium2.PdfDocument(content))
         # PDFium gives a hyphen at the end of a line as U+FFFE.
-        text = "\n".join(page.get_textpage().get_text_range().replace("\ufffe", "-") for page in pages)
+        text = "\n".join(texts_of(pages)).replace("\ufffe", "-")
         return Reading(text, {link for page in pages for link in _pdf_links(page)})
     if format == "docx":
         file = docx.Document(BytesIO(content))

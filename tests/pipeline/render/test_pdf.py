@@ -6,14 +6,10 @@ import pytest
 
 from pipeline.render import MissingFont, fonts, render
 from pipeline.values.report import Quotation, Row, Section, Statement, Summary, Table
-from tests.pipeline.render.readers import read
+from tests.pipeline.render.readers import read, texts_of
 from tests.pipeline.render.samples import PAGE, rich, short
 
 THAI = "ระบบจะลองทำงานที่ล้มเหลวใหม่อีกห้าครั้งก่อนที่จะหยุดและแจ้งเตือนผู้ดูแล"
-
-
-def texts_of(pdf):
-    return [page.get_textpage().get_text_range() for page in pdf]
 
 
 def test_the_cjk_font_is_the_very_file_that_debian_ships():
