@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from aiohttp import web
@@ -48,13 +47,11 @@ class _Page:
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "Cache-Control": "no-store"})
         await response.prepare(request)
         version, sent = -1, ""
-        with suppress(ConnectionError):
-            while True:
-                version = await self._slack.changes.after(version)
-                if (snapshot := json.dumps(self._about | self._chat.snapshot())) != sent:
-                    await response.write(f"data: {snapshot}\n\n".encode())
-                    sent = snapshot
-        return response
+        while True:
+            version = await self._slack.changes.after(version)
+            if (snapshot := json.dumps(self._about | self._chat.snapshot())) != sent:
+                await response.write(f"data: {snapshot}\n\n".encode())
+                sent = snapshot
 
     async def file(self, request: web.Request) -> web.Response:
         if (file := self._slack.workspace.files.get(request.match_info["id"])) is None:
