@@ -11,6 +11,7 @@ import typer
 from bot.cli.output import note
 
 T = TypeVar("T")
+SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def fail(message: str) -> NoReturn:
@@ -35,14 +36,14 @@ def run(command: Coroutine[Any, Any, T]) -> T:
 
 def on_signal(handler: Callable[[], object]) -> None:
     """From now on, Ctrl-C and SIGTERM call this in the running loop."""
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in SIGNALS:
         asyncio.get_running_loop().add_signal_handler(number, handler)
 
 
-async def until_signal(work: Coroutine[Any, Any, object]) -> bool:
-    """Whether the work came to its end, and was not cancelled by Ctrl-C or SIGTERM."""
+async def until_signal(work: Coroutine[Any, Any, object], also: Callable[[], object] = lambda: None) -> bool:
+    """Whether the work came to its end, uncancelled by Ctrl-C or SIGTERM. They call `also` even after that."""
     task = asyncio.create_task(work)
-    on_signal(task.cancel)
+    on_signal(lambda: (task.cancel(), also()))
     await asyncio.wait([task])
     if task.cancelled():
         return False

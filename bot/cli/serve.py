@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.exits import fail, on_signal, run, until_signal
+from bot.cli.exits import fail, run, until_signal
 
 CLOSING_SECONDS = 8
 
@@ -34,15 +34,14 @@ async def _serve(http: tuple[str, int] | None) -> None:
 
     settings = load_settings()
     configure_logs(settings)
+    stopping = asyncio.Event()
     async with AsyncExitStack() as stack:
         try:
-            started = await until_signal(stack.enter_async_context(running(settings, http)))
+            started = await until_signal(stack.enter_async_context(running(settings, http)), stopping.set)
         except SlackUnavailable as error:
             fail(f"Slack is not answering ({error}). Check the network, and SLACK_API_URL if it is set.")
         if started:
             _shorten_pauses()
-            stopping = asyncio.Event()
-            on_signal(stopping.set)
             await stopping.wait()
         _leave_in(CLOSING_SECONDS)
 

@@ -41,8 +41,9 @@ class Shell:
         assert result.exit_code == status, result.output
         return result
 
-    def start(self, *arguments):
-        self._terminals.append(Terminal(arguments))
+    def start(self, *arguments, prelude=""):
+        """The prelude is Python that the process runs first."""
+        self._terminals.append(Terminal(arguments, prelude))
         return self._terminals[-1]
 
     def sessions(self):
@@ -62,11 +63,11 @@ class Shell:
 
 
 class Terminal:
-    def __init__(self, arguments):
+    def __init__(self, arguments, prelude):
         self._master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 200, 0, 0))
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "bot.cli", *arguments],
+            [sys.executable, "-c", f"{prelude}\nimport bot.cli.__main__", *arguments],
             stdin=slave,
             stdout=slave,
             stderr=slave,
@@ -97,7 +98,8 @@ class Terminal:
         deadline = time.monotonic() + PATIENCE
         while self._read(deadline):
             pass
-        status = self.process.wait(5)
+        assert time.monotonic() < deadline, f"It never ended:\n{self.text}"
+        status = self.process.wait(PATIENCE)
         assert "Traceback" not in self.text, self.text
         return status
 

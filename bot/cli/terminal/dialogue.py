@@ -40,7 +40,7 @@ class Dialogue:
         """Returns once there is a report. Any other end leaves the session stored, and says how to go on."""
         try:
             while (session := self.thread.session).state != "done":
-                if self.work.stopping.is_set():
+                if self.work.signalled:
                     raise KeyboardInterrupt
                 if session.pause:
                     await self._on_pause(session.pause)
@@ -72,10 +72,8 @@ class Dialogue:
         picks, replies = {}, []
         for at, question in enumerate(clarification.questions):
             ERR.print(question_view(question, at + 1, thread.words))
-            if (typed := read_line()) is None or phrase_of(typed) == "skip":
+            if (typed := self._read()) is None or phrase_of(typed) == "skip":
                 break
-            if phrase_of(typed) == "stop":
-                raise KeyboardInterrupt
             choices = {str(number + 1): number for number in range(len(question.suggestions))}
             if (choice := choices.get(_plain(typed))) is not None:
                 picks[at] = choice
@@ -100,11 +98,9 @@ class Dialogue:
             return
         while thread.session.state == "reviewing":
             self._say("terminal.review" if approvable else "terminal.nothing")
-            if (typed := read_line()) is None:
+            if (typed := self._read()) is None:
                 self._leave("terminal.unapproved" if approvable else "terminal.no_report")
             typed = {"y": "yes", "n": "no"}.get(_plain(typed), typed)
-            if phrase_of(typed) == "stop":
-                raise KeyboardInterrupt
             if phrase_of(typed) in (None, "approval", "rejection"):
                 await thread.play(said(typed))
 
@@ -125,12 +121,17 @@ class Dialogue:
         actions = {"1": "resume"} | ({"2": "write_up"} if may_write_up else {})
         while True:
             self._say("terminal.go_on_or_write_up" if may_write_up else "terminal.go_on")
-            if (typed := read_line()) is None:
+            if (typed := self._read()) is None:
                 self._leave("terminal.pause.stopped")
-            if phrase_of(typed) == "stop":
-                raise KeyboardInterrupt
             if action := actions.get(_plain(typed)):
                 return action
+
+    def _read(self) -> str | None:
+        """A typed "stop" is a Ctrl-C."""
+        typed = read_line(signalled=lambda: self.work.signalled)
+        if typed and phrase_of(typed) == "stop":
+            raise KeyboardInterrupt
+        return typed
 
     def _say(self, wording: str, **values: object) -> None:
         note(self.thread.words.plain(wording, **values), "cyan")

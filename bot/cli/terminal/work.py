@@ -1,12 +1,13 @@
 """Runs a terminal session's jobs, with their progress on show and Ctrl-C as the Stop button."""
 
 import asyncio
+import signal
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from rich.live import Live
 
-from bot.cli.exits import on_signal
+from bot.cli.exits import SIGNALS, on_signal
 from bot.cli.output import ERR, note
 from bot.cli.terminal.attachments import read_file
 from bot.cli.terminal.progress import ProgressView
@@ -28,12 +29,15 @@ PROGRESS_SECONDS = 0.2
 
 class Work:
     def __init__(self, attempts: Attempts) -> None:
-        self.stopping = asyncio.Event()
-        """Set by the first Ctrl-C or SIGTERM."""
+        self.signalled = False
+        """True from the moment of a Ctrl-C or SIGTERM. The loop may hear of it too late, since a prompt blocks it."""
+        self._stopping = asyncio.Event()
         self._leaving = asyncio.Event()
         self._attempts = attempts
         self._told: set[str] = set()
-        on_signal(lambda: (self._leaving if self.stopping.is_set() else self.stopping).set())
+        on_signal(lambda: (self._leaving if self._stopping.is_set() else self._stopping).set())
+        for number in SIGNALS:
+            signal.signal(number, self._note_signal)  # asyncio's own does nothing: it listens on a pipe.
 
     async def run(self, session: Session) -> Finished | None:
         """None if the person would not wait for its end."""
@@ -61,8 +65,11 @@ class Work:
             attempt.result()
         return next(iter(ends), None)
 
+    def _note_signal(self, *_: object) -> None:
+        self.signalled = True
+
     async def _stop_on_signal(self, session: Session, attempt: asyncio.Task[None]) -> None:
-        await self.stopping.wait()
+        await self._stopping.wait()
         await self._attempts.store.sessions.stop(session.id, session.attempt)
         note(Words(session.language).plain("terminal.stopping"), "yellow")
         await self._leaving.wait()
