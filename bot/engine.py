@@ -21,6 +21,7 @@ VERSION = "1"
 """Fixed, so that an upgrade carries on the workflows of the release before. Keep their names and arguments."""
 MAX_RECOVERIES = 20
 HISTORY_DAYS = 3
+_QUEUES = ("turns", "drafts", "research")
 _UNDER_WAY = ["ENQUEUED", "PENDING"]
 
 _dbos_log = logging.getLogger("dbos")
@@ -60,11 +61,11 @@ class Engine:
         self._turn, self._job = turn, job
         try:
             DBOS.launch()
-            for queue, limit in (("turns", None), ("drafts", None), ("research", self._settings.max_runs)):
+            for queue in _QUEUES:
                 await DBOS.register_queue_async(
                     queue,
                     partition_concurrency=1,
-                    global_concurrency=limit,
+                    global_concurrency=self._settings.max_runs if queue == "research" else None,
                     # A sole worker wakes its queues whenever there is news, so its polls are only a safety net.
                     polling_interval_sec=1 if self._settings.database_url else 3,
                     on_conflict="always_update",
@@ -155,7 +156,7 @@ class Engine:
 
 
 def _wake_queues() -> None:
-    for queue in ("turns", "drafts", "research"):
+    for queue in _QUEUES:
         DBOS.wake_queue(queue)
 
 
