@@ -23,7 +23,7 @@ def researches(worker):
     return worker.log.read_text().count("begins: research")
 
 
-async def test_workers_share_sessions_and_one_takes_over_from_the_other(services, workers):
+async def test_workers_share_sessions_and_one_takes_over_within_a_minute(services, workers):
     slack = services.slack
     played = await asyncio.gather(*(play(services) for _ in range(3)))
     assert [set(each.shown.values()) for each in played] == [{1}] * 3
@@ -39,7 +39,9 @@ async def test_workers_share_sessions_and_one_takes_over_from_the_other(services
         await busy.end(signal.SIGKILL)
     searches = len(services.tavily.calls)
 
-    await running.wait_for_button("evidence", within=90)
+    with services.model.hold(at("summarise")) as taken_over:
+        await taken_over.reached(within=60)
+    await running.wait_for_button("evidence")
     assert len(services.tavily.calls) == searches
     assert len(running.bot_messages) == 2
     await outline.click("approve")
