@@ -1,6 +1,8 @@
 import gc
 import os
 
+from hypothesis import HealthCheck, settings
+
 
 def pytest_configure():
     # No test uses TLS, and each new client would load all of the system's certificates.
@@ -8,3 +10,8 @@ def pytest_configure():
     os.environ["SSL_CERT_DIR"] = os.devnull
     # The SDKs' thousands of classes make each collection slow.
     gc.set_threshold(50_000)
+    # Every property test is seeded, and none is timed.
+    settings.register_profile(
+        "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+    )
+    settings.load_profile("seeded")

@@ -8,7 +8,7 @@ def test_both_languages_have_the_same_phrases_with_the_same_blanks():
     assert CATALOGUE.placeholders("zh") == CATALOGUE.placeholders("en")
 
 
-@settings(derandomize=True, max_examples=200)
+@settings(max_examples=200)
 @given(st.text("<>&|!@ a\n😀中"), st.integers(1, 30))
 def test_escaped_text_fits_and_holds_no_markup_or_half_an_entity(text, limit):
     escaped = escape(text, limit)

@@ -62,7 +62,7 @@ def test_no_beginning_of_a_reply_passes_as_the_whole():
             read_reply(text[:length], Verdicts)
 
 
-@settings(derandomize=True, max_examples=50, deadline=None)
+@settings(max_examples=50)
 @given(st.lists(st.sampled_from(["<think>", "</think>", "```", '{"', "}", "\n", "\\", "红"])).map("".join))
 def test_tags_and_fences_inside_a_string_are_text(text):
     assert read_reply(json.dumps({"colours": [text]}), Colours).colours == [text]

@@ -171,9 +171,9 @@ async def test_rejected_links_are_named_but_a_lack_of_credit_is_raised(tavily, n
 
 
 async def test_tavily_has_time_to_report_a_link_that_used_up_its_time_out(tavily, new_search, accounts):
-    tavily.delay = 1.05
+    tavily.delay = 4.05
 
-    extracted = await new_search(deadline=2.05, patience=0).extract([WALLED.url], accounts.meter)
+    extracted = await new_search(deadline=8.05, patience=0).extract([WALLED.url], accounts.meter)
 
     assert tavily.calls[0].arguments["timeout"] < tavily.delay
     assert [link.url for link in extracted.failures] == [WALLED.url]

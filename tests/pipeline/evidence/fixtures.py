@@ -1,9 +1,6 @@
-from hypothesis import settings
 from hypothesis import strategies as st
 
 from pipeline.values.source import Page
-
-seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 
 MARKUP = [
     "# ", "## ", "\n", "\n\n", "\r\n", "|", "|---|", "```", "---", "[", "](", ")", "![", ". ", "。", " ", "\t", '"',

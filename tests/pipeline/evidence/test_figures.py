@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.evidence.figures import unsupported_figures
-from tests.pipeline.evidence.fixtures import scrambled, seeded
+from tests.pipeline.evidence.fixtures import scrambled
 
 TIMINGS = "| Tool | Latency (ms) | Share % |\n|---|---|---|\n| Wren | 8 | 41 |"
 
@@ -144,7 +144,6 @@ def test_advice_may_propose_an_amount_but_not_invent_its_reasons(advice, missing
     assert unsupported_figures(advice, ["Bonds returned 4%."], proposal=True) == missing
 
 
-@seeded
 @given(st.integers(11, 10**9), st.integers(1, 999), st.sampled_from(["%", " ms", " GB", "美元", " nodes"]))
 def test_separators_never_matter_and_the_value_always_does(number, change, unit):
     evidence = [f"The total is {number:,}{unit}."]
@@ -153,7 +152,6 @@ def test_separators_never_matter_and_the_value_always_does(number, change, unit)
     assert unsupported_figures(f"It is {number + change}{unit}.", evidence)
 
 
-@seeded
 @given(scrambled, scrambled)
 def test_any_text_supports_itself_and_only_its_own_figures_are_named(text, other):
     assert unsupported_figures(text, [text]) == []

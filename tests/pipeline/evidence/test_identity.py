@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 
 from pipeline.evidence.identity import canonical_url, distinct, publisher, site, source_id
-from tests.pipeline.evidence.fixtures import filler, page, scrambled, seeded
+from tests.pipeline.evidence.fixtures import filler, page, scrambled
 
 ADDRESS = "https://news.example/story?id=7"
 CHINESE = "".join(f"第{number}号队列在夜间处理全部积压任务，并把结果写回数据库。" for number in range(20))
@@ -84,7 +84,6 @@ def test_a_publisher_is_an_organisation_or_an_account(one, other, same):
     assert (publisher(page("", one)) == publisher(page("", other))) is same
 
 
-@seeded
 @given(scrambled)
 def test_a_fragment_or_a_tracking_parameter_never_makes_a_new_source(path):
     url = f"https://a.example/{path}end"

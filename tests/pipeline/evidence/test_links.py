@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 
 from pipeline.evidence.links import foreign_urls, without_foreign_urls
-from tests.pipeline.evidence.fixtures import scrambled, seeded
+from tests.pipeline.evidence.fixtures import scrambled
 
 EVIDENCE = ["Read [the guide](https://docs.example/guide_(v2)), or 访问https://docs.example/zh了解详情。"]
 
@@ -38,7 +38,6 @@ def test_a_url_from_the_evidence_and_what_only_looks_like_one_are_left(text):
     assert without_foreign_urls(text, EVIDENCE) == text
 
 
-@seeded
 @given(scrambled, scrambled)
 def test_no_surroundings_keep_a_foreign_url_in(before, after):
     left = without_foreign_urls(f"{before}https://made-up.example/study{after}", EVIDENCE)

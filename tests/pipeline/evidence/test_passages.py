@@ -4,7 +4,7 @@ from hypothesis import given
 from pipeline.evidence.passages import cut
 from pipeline.evidence.tokens import count_tokens
 from pipeline.values.source import Locator, Mark
-from tests.pipeline.evidence.fixtures import filler, page, scrambled, seeded
+from tests.pipeline.evidence.fixtures import filler, page, scrambled
 
 
 def test_a_passage_carries_the_headings_above_it():
@@ -91,7 +91,6 @@ def test_text_without_sentences_still_gives_passages_that_a_small_model_can_read
     assert max(count_tokens(passage.text) for passage in passages) <= 2_500
 
 
-@seeded
 @given(scrambled)
 def test_a_passage_is_always_the_pages_own_text(text):
     passages = cut(page(text))
@@ -100,7 +99,6 @@ def test_a_passage_is_always_the_pages_own_text(text):
     assert len({passage.id for passage in passages}) == len(passages)
 
 
-@seeded
 @given(scrambled)
 def test_no_markup_makes_a_later_paragraph_vanish(text):
     assert any("The last word." in passage.text for passage in cut(page(f"{text}\n\nThe last word.")))

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from pipeline.evidence.relevance import PageIndex, best_matches, passage_tokens, select
 from pipeline.evidence.terms import terms
 from pipeline.evidence.tokens import count_tokens
-from tests.pipeline.evidence.fixtures import filler, page, scrambled, seeded
+from tests.pipeline.evidence.fixtures import filler, page, scrambled
 
 
 def indexed(*texts):
@@ -82,7 +82,6 @@ def test_chinese_takes_more_tokens_than_english_of_the_same_length():
     assert count_tokens("队列" * 50) == 100
 
 
-@seeded
 @given(st.lists(scrambled, max_size=3), scrambled, st.integers(0, 200))
 def test_a_selection_never_passes_its_budget_or_repeats_a_passage(texts, query, budget):
     chosen = select(indexed(*texts), [query], budget)

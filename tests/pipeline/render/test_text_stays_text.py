@@ -30,10 +30,6 @@ MARKUP = [
 texts = st.lists(st.sampled_from(MARKUP), min_size=1, max_size=6).map("".join).filter(str.strip)
 
 
-def seeded(examples):
-    return settings(max_examples=examples, derandomize=True, deadline=None, database=None)
-
-
 def everywhere(text, language="en"):
     """A report with the text in each place that text can reach."""
     says = Statement(text=text, passages=["p"])
@@ -63,7 +59,7 @@ def structure(page):
 
 
 @pytest.mark.parametrize(("format", "language"), [("md", "en"), ("md", "zh"), ("html", "en")])
-@seeded(40)
+@settings(max_examples=40)
 @given(text=texts)
 async def test_text_changes_no_structure(format, language, text):
     page = tree(await render(everywhere(text, language), format), format)
@@ -77,7 +73,7 @@ async def test_text_changes_no_structure(format, language, text):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@seeded(4)
+@settings(max_examples=4)
 @given(text=texts)
 @example(text=" ".join(MARKUP))
 async def test_text_is_shown_as_written_and_links_nowhere(format, text):
@@ -88,7 +84,7 @@ async def test_text_is_shown_as_written_and_links_nowhere(format, text):
 
 
 @pytest.mark.parametrize("format", ["md", "html"])
-@seeded(30)
+@settings(max_examples=30)
 @given(
     text=st.lists(st.sampled_from([*MARKUP, "`", "`", "```", "\n", "&#12;"]), max_size=10).map("".join),
     form=st.sampled_from(["prose", "table", "code"]),
