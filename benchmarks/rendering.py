@@ -16,7 +16,7 @@ from datetime import date
 
 import pypdfium2
 
-from pipeline.render import Format, render
+from pipeline.report.render import Format, render
 from pipeline.values.report import (
     Chapter,
     CitedSource,

@@ -5,7 +5,7 @@ import textwrap
 from typing import cast
 
 from pipeline.record import compile_record
-from pipeline.render import Format, render
+from pipeline.report.render import Format, render
 from pipeline.values.report import Report
 from storage.budget import NOTHING
 from storage.ledger import StoredLedger

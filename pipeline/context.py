@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from pipeline.clients.model import Model
-from pipeline.clients.search import Search
-from pipeline.ledger import Ledger
-from pipeline.library import Library
+from pipeline.clients.model.client import Model
+from pipeline.clients.search.client import Search
+from pipeline.ledger.once import Ledger
+from pipeline.sources.pages import Library
 from pipeline.values.outline import Steer
 from pipeline.values.progress import Progress
 from pipeline.values.source import Page

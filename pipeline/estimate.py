@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from math import ceil
 
-from pipeline.batches import BATCH
-from pipeline.clients.model import Model
-from pipeline.clients.search import Search
+from pipeline.clients.model.client import Model
+from pipeline.clients.search.client import Search
+from pipeline.ledger.batches import BATCH
 from pipeline.stages import rate
 from pipeline.stages.integrate import INTEGRATION_TOKENS
 from pipeline.stages.reflect import LEADS, REFLECTION_TOKENS

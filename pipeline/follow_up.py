@@ -5,20 +5,20 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from pipeline.asking import NoEvidence, Setting, Task, ask, read
-from pipeline.assembly import Assembly
-from pipeline.assignment import Assignment
-from pipeline.briefing import words_of
-from pipeline.citations import cite
 from pipeline.context import Context
-from pipeline.exhibit import Exhibit, clip
-from pipeline.library import keep
-from pipeline.names import subtopic_name, summary_name
+from pipeline.ledger.names import subtopic_name, summary_name
 from pipeline.planning import revise
-from pipeline.searching import merged, search_all, sendable
-from pipeline.shelf import Shelf
+from pipeline.prompting.asking import NoEvidence, Setting, Task, ask, read
+from pipeline.prompting.briefing import words_of
+from pipeline.prompting.material import Exhibit, clip
+from pipeline.report.assembly import Assembly
+from pipeline.report.citations import cite
+from pipeline.sources.index import Shelf
+from pipeline.sources.pages import keep
+from pipeline.stages.assignment import Assignment
 from pipeline.stages.rewrite import check
 from pipeline.stages.search import QUERIES, Queries
+from pipeline.stages.searching import merged, search_all, sendable
 from pipeline.stages.statements import Written, check_language, claims_of
 from pipeline.values.brief import Brief
 from pipeline.values.draft import Draft

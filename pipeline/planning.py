@@ -2,19 +2,19 @@
 
 import re
 
-from pipeline.asking import Setting, Task, ask
-from pipeline.assignment import Assignment
-from pipeline.briefing import request_line
+from pipeline.concurrency import both, salvage
 from pipeline.context import Context
-from pipeline.exhibit import clip
-from pipeline.library import keep
-from pipeline.names import subtopic_name
-from pipeline.searching import sendable
+from pipeline.ledger.names import subtopic_name
+from pipeline.prompting.asking import Setting, Task, ask
+from pipeline.prompting.briefing import request_line
+from pipeline.prompting.material import clip
+from pipeline.sources.pages import keep
+from pipeline.stages.assignment import Assignment
 from pipeline.stages.clarify import Classification, classify_and_clarify
 from pipeline.stages.outline import Drafted, draft_outline, revise_outline, revision_queries, scout
 from pipeline.stages.scope import Filters, read_scope
 from pipeline.stages.search import QUERIES, Queries, queries_name, write_queries
-from pipeline.together import both, salvage
+from pipeline.stages.searching import sendable
 from pipeline.values.brief import Answer, Brief, Clarification, Request
 from pipeline.values.outline import Outline, Scope, Subtopic
 from pipeline.values.value import digest

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from pipeline.ledger import Ledger
-from pipeline.library import Library
-from pipeline.names import subtopic_name, summary_name
+from pipeline.ledger.names import subtopic_name, summary_name
+from pipeline.ledger.once import Ledger
+from pipeline.sources.pages import Library
 from pipeline.values.brief import Brief, Request
 from pipeline.values.draft import Draft
 from pipeline.values.follow_up import FollowUp

@@ -2,17 +2,18 @@
 
 from typing import Literal
 
-from pipeline.asking import NoEvidence
-from pipeline.assembly import Assembly
-from pipeline.assignment import Assignment
-from pipeline.briefing import words_of
-from pipeline.citations import cite
+from pipeline.checking.figures import unsupported_figures
+from pipeline.checking.links import foreign_urls
+from pipeline.checking.quotes import foreign_quotations
+from pipeline.concurrency import together
 from pipeline.context import Context
 from pipeline.errors import NothingFound, RequestFailed
-from pipeline.evidence.figures import unsupported_figures
-from pipeline.evidence.links import foreign_urls
-from pipeline.evidence.quotes import foreign_quotations
-from pipeline.names import subtopic_name, summary_name
+from pipeline.ledger.names import subtopic_name, summary_name
+from pipeline.prompting.asking import NoEvidence
+from pipeline.prompting.briefing import words_of
+from pipeline.report.assembly import Assembly
+from pipeline.report.citations import cite
+from pipeline.stages.assignment import Assignment
 from pipeline.stages.dig import dig
 from pipeline.stages.integrate import integrate
 from pipeline.stages.rate import rate, worth_reading
@@ -21,7 +22,6 @@ from pipeline.stages.rewrite import check
 from pipeline.stages.search import gather_sources
 from pipeline.stages.summarise import summarise
 from pipeline.stages.write import write
-from pipeline.together import together
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Subtopic
 from pipeline.values.progress import SUMMARY, Progress

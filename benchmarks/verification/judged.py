@@ -6,13 +6,13 @@ from datetime import date
 from typing import NamedTuple
 
 from pipeline.clients.config import ModelConfig, SearchConfig
-from pipeline.clients.model import Model
-from pipeline.clients.search import Search
+from pipeline.clients.model.client import Model
+from pipeline.clients.search.client import Search
+from pipeline.concurrency import together
 from pipeline.context import Context
 from pipeline.errors import ServiceDown
-from pipeline.memory import MemoryLedger
+from pipeline.ledger.in_memory import MemoryLedger
 from pipeline.stages.verify import verify_against_pages
-from pipeline.together import together
 from pipeline.values.usage import Usage, total
 from pipeline.values.verdict import Verdict
 from verification.claims import Claim

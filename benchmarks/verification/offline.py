@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple, get_args
 
-from pipeline.evidence.figures import unsupported_figures
-from pipeline.evidence.relevance import PageIndex, best_within
+from pipeline.checking.figures import unsupported_figures
+from pipeline.sources.ranking import PageIndex, best_within
 from pipeline.stages.verify import CITED_CHARACTERS
 from verification.claims import Claim, Half
 from verification.rates import share

@@ -40,7 +40,7 @@ async def _export(id: str, format: str, out: str | None) -> None:
     from bot.cli.lookup import find_session
     from bot.settings import load_settings
     from bot.store import store_of
-    from pipeline.render import MissingFont
+    from pipeline.report.render import MissingFont
 
     async with store_of(load_settings()) as store:
         session = await find_session(store, id)

@@ -28,9 +28,9 @@ def serve(
 
 async def _serve(http: tuple[str, int] | None) -> None:
     from bot.logs import configure_logs
-    from bot.running import running
     from bot.settings import load_settings
     from bot.slack.api import SlackUnavailable
+    from bot.slack.running import running
 
     settings = load_settings()
     configure_logs(settings)

@@ -1,13 +1,13 @@
 """What the end of a job does."""
 
-from bot.blocks.outline import nothing_found_message, outline_message
-from bot.blocks.questions import questions_message
-from bot.blocks.report import follow_up_message, report_message
 from bot.conversation import steps
 from bot.conversation.events import Answered, Asked, Drafted, Finished, FoundNothing, Halted, Reported, Unread
 from bot.conversation.outgoing import Post, Upload
 from bot.conversation.turn import Turn
-from pipeline.documents import MAX_BYTES
+from bot.slack.blocks.outline import nothing_found_message, outline_message
+from bot.slack.blocks.questions import questions_message
+from bot.slack.blocks.report import follow_up_message, report_message
+from pipeline.sources.documents import MAX_BYTES
 from pipeline.values.outline import Steer
 from storage.session import Job
 

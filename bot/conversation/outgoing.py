@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from bot.blocks.elements import Message
+from bot.slack.blocks.elements import Message
 from pipeline.values.value import Value
 
 

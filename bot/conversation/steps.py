@@ -1,10 +1,10 @@
 """The moves between states. A click and a typed reply that mean the same make the same move."""
 
-from bot.blocks.outline import outline_message
-from bot.blocks.pause import pause_message
-from bot.blocks.progress import progress_message
-from bot.blocks.questions import answered_message
 from bot.conversation.turn import Turn
+from bot.slack.blocks.outline import outline_message
+from bot.slack.blocks.pause import pause_message
+from bot.slack.blocks.progress import progress_message
+from bot.slack.blocks.questions import answered_message
 from bot.wording import person
 from storage.session import Attachment, Job, JobKind, Note, Pause
 

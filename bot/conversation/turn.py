@@ -3,9 +3,9 @@
 import uuid
 from dataclasses import dataclass, field
 
-from bot.blocks.elements import Message, notice
 from bot.conversation.outgoing import Outgoing, Post, Whisper
 from bot.settings import Settings
+from bot.slack.blocks.elements import Message, notice
 from bot.wording import Words
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline

@@ -13,7 +13,6 @@ from urllib.request import getproxies
 from bot.cli.exits import fail
 from bot.cli.output import note, result
 from bot.logs import configure_logs
-from bot.running import running
 from bot.sandbox import scripted
 from bot.sandbox.page import add_page
 from bot.sandbox.player import Player
@@ -21,6 +20,7 @@ from bot.sandbox.services import Services
 from bot.sandbox.setup import Setup
 from bot.sandbox.slack import File
 from bot.settings import SettingError, load_settings
+from bot.slack.running import running
 from storage.store import Store
 
 MODEL_SECONDS = 0.6

@@ -6,10 +6,10 @@ from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 
-from bot.blocks.elements import Target
-from bot.chores import Chores
 from bot.conversation.phrases import language_of
+from bot.runtime.background import Chores
 from bot.slack.api import Payload, Slack
+from bot.slack.blocks.elements import Target
 from bot.slack.identity import Identity
 from bot.slack.intake import Intake
 from bot.slack.views import Views

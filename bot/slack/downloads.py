@@ -6,7 +6,7 @@ from aiohttp import ClientTimeout
 
 from bot.slack.api import Slack, SlackRefused, SlackUnavailable, sorting_failures
 from bot.work.materials import Unavailable
-from pipeline.documents import MAX_BYTES, UnreadableFile, is_supported
+from pipeline.sources.documents import MAX_BYTES, UnreadableFile, is_supported
 from storage.session import Attachment
 
 _FILE_HOST = ("https", "files.slack.com")

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from bot.blocks.elements import Target
-from bot.chores import Chores
 from bot.conversation.events import Clicked, Event, Refused, Revised, Said
 from bot.conversation.messages import stops
 from bot.conversation.phrases import language_of, phrase_of
-from bot.mailbox import Mailbox
+from bot.runtime.background import Chores
+from bot.runtime.mailbox import Mailbox
 from bot.settings import Settings
 from bot.slack import reading
 from bot.slack.api import Payload, Slack, SlackRefused, SlackUnavailable
+from bot.slack.blocks.elements import Target
 from bot.slack.identity import Identity, is_dm
 from storage.session import Session, Thread
 from storage.store import Store

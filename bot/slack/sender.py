@@ -4,9 +4,9 @@ import logging
 from dataclasses import replace
 from functools import partial
 
-from bot.blocks.elements import Message, closed, context, notice
 from bot.conversation.outgoing import OUTGOING, Post, Upload, Whisper
 from bot.slack.api import BAD_TOKEN, Payload, Slack, SlackRefused, SlackUnavailable
+from bot.slack.blocks.elements import Message, closed, context, notice
 from bot.slack.history import find
 from bot.slack.uploads import Uploads
 from bot.wording import Words

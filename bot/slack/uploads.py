@@ -3,13 +3,13 @@
 import json
 import logging
 
-from bot.blocks.elements import notice
 from bot.conversation.outgoing import Post, Upload
 from bot.exports import export, file_name, report_behind
 from bot.slack.api import Slack, SlackRefused, SlackUnavailable, sorting_failures
+from bot.slack.blocks.elements import notice
 from bot.slack.history import find
 from bot.wording import Words
-from pipeline.render import MissingFont
+from pipeline.report.render import MissingFont
 from storage.outbox import Item
 from storage.session import Session
 from storage.store import Store

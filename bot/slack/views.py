@@ -3,12 +3,12 @@
 import asyncio
 import logging
 
-from bot.blocks.elements import Block, Target
-from bot.blocks.evidence import evidence_modal
-from bot.blocks.home import LISTED, home_view
-from bot.blocks.outline import revise_modal
 from bot.exports import report_behind
 from bot.slack.api import Slack, SlackRefused, SlackUnavailable
+from bot.slack.blocks.elements import Block, Target
+from bot.slack.blocks.evidence import evidence_modal
+from bot.slack.blocks.home import LISTED, home_view
+from bot.slack.blocks.outline import revise_modal
 from bot.slack.identity import Identity
 from storage.store import Store
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from pipeline.wording import Catalogue
+from pipeline.report.wording import Catalogue
 
 CATALOGUE = Catalogue(Path(__file__).parent)
 VALUE_LIMIT = 1_000

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from bot.wording import Words
+from pipeline.report.wording import gap_text
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report
-from pipeline.wording import gap_text
 from storage.session import Session
 
 

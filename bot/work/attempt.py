@@ -9,8 +9,8 @@ from bot.conversation.events import Finished, Halted, Outcome, Unread
 from bot.work.jobs import do_job
 from bot.work.materials import Discussion, Download, read_materials
 from bot.work.watch import Watch
-from pipeline.clients.model import Model
-from pipeline.clients.search import Search
+from pipeline.clients.model.client import Model
+from pipeline.clients.search.client import Search
 from pipeline.context import Context
 from pipeline.errors import RequestFailed, ServiceDown
 from pipeline.values.outline import Steer

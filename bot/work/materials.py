@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from bot.conversation.events import Unread
-from pipeline.clients.search import Search
-from pipeline.documents import UnreadableFile, read_document
-from pipeline.ledger import Ledger, Meter
-from pipeline.together import together
+from pipeline.clients.search.client import Search
+from pipeline.concurrency import together
+from pipeline.ledger.once import Ledger, Meter
+from pipeline.sources.documents import UnreadableFile, read_document
 from pipeline.values.source import Page
 from pipeline.values.value import Value, digest
 from storage.session import Attachment

@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
-from bot.blocks.progress import Standing
+from bot.slack.blocks.progress import Standing
 from pipeline.values.progress import Progress
 from pipeline.values.usage import Usage
 

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from pipeline.ledger import Meter
+from pipeline.ledger.once import Meter
 from pipeline.values.usage import Usage
 
 MINUTE = 60.0

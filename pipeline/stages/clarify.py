@@ -5,11 +5,11 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, field_validator
 
-from pipeline.asking import Setting, Task, read
-from pipeline.briefing import request_line
+from pipeline.checking.links import without_foreign_urls
 from pipeline.context import Context
-from pipeline.evidence.links import without_foreign_urls
-from pipeline.searching import merged, search_all
+from pipeline.prompting.asking import Setting, Task, read
+from pipeline.prompting.briefing import request_line
+from pipeline.stages.searching import merged, search_all
 from pipeline.values.brief import Clarification, Kind, Question, Request
 from pipeline.values.outline import Scope
 

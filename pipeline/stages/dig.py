@@ -1,11 +1,11 @@
 """Stage 9: a second search for each detail that reflection found wanting."""
 
-from pipeline.asking import Task, ask
-from pipeline.assignment import Assignment
-from pipeline.briefing import words_of
 from pipeline.errors import GatheringClosed, RequestFailed
-from pipeline.searching import search_all, sendable
+from pipeline.prompting.asking import Task, ask
+from pipeline.prompting.briefing import words_of
+from pipeline.stages.assignment import Assignment
 from pipeline.stages.search import Queries
+from pipeline.stages.searching import search_all, sendable
 from pipeline.values.outline import Subtopic
 from pipeline.values.research import Gathered, Lead, Source
 

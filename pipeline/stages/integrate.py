@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from pipeline.asking import NoEvidence, Task, read
-from pipeline.assignment import Assignment
-from pipeline.evidence.identity import publisher
-from pipeline.exhibit import Exhibit, PassageLabel
+from pipeline.prompting.asking import NoEvidence, Task, read
+from pipeline.prompting.material import Exhibit, PassageLabel
+from pipeline.sources.identity import publisher
+from pipeline.stages.assignment import Assignment
 from pipeline.values.outline import Priority, Subtopic
 from pipeline.values.research import Finding, Findings, Level, Reflection, Source
 

@@ -5,14 +5,14 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field
 
-from pipeline.asking import Setting, Task, ask, read
-from pipeline.briefing import brief_setting, clipped, outline_line, subtopic_line, words_of
+from pipeline.checking.links import without_foreign_urls
 from pipeline.context import Context
 from pipeline.errors import RequestFailed
-from pipeline.evidence.links import without_foreign_urls
-from pipeline.exhibit import Exhibit
-from pipeline.searching import merged, search_all, sendable
+from pipeline.prompting.asking import Setting, Task, ask, read
+from pipeline.prompting.briefing import brief_setting, clipped, outline_line, subtopic_line, words_of
+from pipeline.prompting.material import Exhibit
 from pipeline.stages.search import Queries
+from pipeline.stages.searching import merged, search_all, sendable
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Priority, Scope, Subtopic
 from pipeline.values.research import Source

@@ -5,14 +5,14 @@ from datetime import date
 
 from pydantic import BaseModel, Field
 
-from pipeline.asking import NoEvidence, Task, read
-from pipeline.assignment import Assignment
+from pipeline.checking.figures import unsupported_figures
+from pipeline.checking.links import without_foreign_urls
+from pipeline.concurrency import salvage
 from pipeline.errors import MalformedReply
-from pipeline.evidence.figures import unsupported_figures
-from pipeline.evidence.links import without_foreign_urls
-from pipeline.exhibit import Exhibit, SourceLabel
-from pipeline.shelf import Shelf
-from pipeline.together import salvage
+from pipeline.prompting.asking import NoEvidence, Task, read
+from pipeline.prompting.material import Exhibit, SourceLabel
+from pipeline.sources.index import Shelf
+from pipeline.stages.assignment import Assignment
 from pipeline.values.outline import Subtopic
 from pipeline.values.report import Standing
 from pipeline.values.research import Gathered, Level, Rating, Source

@@ -2,10 +2,10 @@
 
 from pydantic import BaseModel, Field
 
-from pipeline.asking import Task, read
-from pipeline.assignment import Assignment
 from pipeline.errors import GatheringClosed, RequestFailed
-from pipeline.exhibit import PassageLabel, SourceLabel
+from pipeline.prompting.asking import Task, read
+from pipeline.prompting.material import PassageLabel, SourceLabel
+from pipeline.stages.assignment import Assignment
 from pipeline.values.outline import Priority, Subtopic
 from pipeline.values.research import KeyPoint, Lead, Reflection, Source, Takeaway
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from pipeline.asking import Task, read
-from pipeline.assignment import Assignment
-from pipeline.batches import in_batches
+from pipeline.checking.links import without_foreign_urls
 from pipeline.errors import ContextOverflow
-from pipeline.evidence.links import without_foreign_urls
-from pipeline.exhibit import Exhibit
-from pipeline.shelf import Shelf
+from pipeline.ledger.batches import in_batches
+from pipeline.prompting.asking import Task, read
+from pipeline.prompting.material import Exhibit
+from pipeline.sources.index import Shelf
+from pipeline.stages.assignment import Assignment
 from pipeline.stages.statements import Written, claim_of, plain
 from pipeline.stages.verify import Docket, rivals, verify
 from pipeline.values.draft import Draft

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from pipeline.asking import Setting, Task, ask
-from pipeline.briefing import clipped
 from pipeline.context import Context
 from pipeline.errors import RequestFailed
+from pipeline.prompting.asking import Setting, Task, ask
+from pipeline.prompting.briefing import clipped
 from pipeline.values.outline import Scope, Steer
 from pipeline.values.research import Source
 from pipeline.values.usage import Stage

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from pipeline.asking import Task, ask
-from pipeline.assignment import Assignment
-from pipeline.briefing import words_of
 from pipeline.errors import GatheringClosed
-from pipeline.searching import merged, search_all, sendable
+from pipeline.prompting.asking import Task, ask
+from pipeline.prompting.briefing import words_of
+from pipeline.stages.assignment import Assignment
+from pipeline.stages.searching import merged, search_all, sendable
 from pipeline.values.outline import Priority, Subtopic
 from pipeline.values.research import Gathered
 

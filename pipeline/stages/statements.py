@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from pipeline.exhibit import Exhibit, PassageLabel
+from pipeline.prompting.material import Exhibit, PassageLabel
 from pipeline.values.verdict import Claim
 
 _LABELS = r"[PS]\d+(?:\s*[,，、;]\s*[PS]?\d+)*"

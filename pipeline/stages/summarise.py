@@ -4,12 +4,12 @@ from itertools import zip_longest
 
 from pydantic import BaseModel, Field
 
-from pipeline.asking import Task, read
-from pipeline.assembly import statements_in
-from pipeline.assignment import Assignment
 from pipeline.errors import RequestFailed
-from pipeline.exhibit import Exhibit
-from pipeline.shelf import Shelf
+from pipeline.prompting.asking import Task, read
+from pipeline.prompting.material import Exhibit
+from pipeline.report.assembly import statements_in
+from pipeline.sources.index import Shelf
+from pipeline.stages.assignment import Assignment
 from pipeline.stages.statements import Led, Written, check_language, claim_of, claims_of
 from pipeline.values.brief import Kind
 from pipeline.values.draft import Draft, DraftSection, DraftTable

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from pipeline.asking import Setting, Task, read
-from pipeline.batches import in_batches
+from pipeline.checking.links import without_foreign_urls
+from pipeline.checking.rules import FAULTS, faults
 from pipeline.computing import compute
 from pipeline.context import Context
 from pipeline.errors import ContextOverflow
-from pipeline.evidence.links import without_foreign_urls
-from pipeline.evidence.relevance import best_matches, best_within
-from pipeline.exhibit import Exhibit, PassageLabel, clip
-from pipeline.rules import FAULTS, faults
-from pipeline.shelf import Shelf
+from pipeline.ledger.batches import in_batches
+from pipeline.prompting.asking import Setting, Task, read
+from pipeline.prompting.material import Exhibit, PassageLabel, clip
+from pipeline.sources.index import Shelf
+from pipeline.sources.ranking import best_matches, best_within
 from pipeline.values.source import Page, Passage
 from pipeline.values.value import digest
 from pipeline.values.verdict import Claim, Ruling, Verdict

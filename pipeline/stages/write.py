@@ -4,10 +4,10 @@ import re
 
 from pydantic import BaseModel, Field
 
-from pipeline.asking import Task, read
-from pipeline.assignment import Assignment
-from pipeline.briefing import clipped
-from pipeline.exhibit import Exhibit, Line
+from pipeline.prompting.asking import Task, read
+from pipeline.prompting.briefing import clipped
+from pipeline.prompting.material import Exhibit, Line
+from pipeline.stages.assignment import Assignment
 from pipeline.stages.statements import Led, Written, check_language, claims_of, plain
 from pipeline.values.draft import Draft, DraftSection
 from pipeline.values.outline import Priority, Subtopic

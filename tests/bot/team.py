@@ -7,9 +7,9 @@ from contextlib import AsyncExitStack
 
 from dbos import DBOS
 
-from bot.running import running
 from bot.sandbox import scripted
 from bot.settings import load_settings
+from bot.slack.running import running
 
 QUEUES = "Compare PostgreSQL and SQLite for a job queue in 2 subtopics"
 QUEUES_ZH = "对比 PostgreSQL 和 SQLite 做任务队列，分2个子主题"

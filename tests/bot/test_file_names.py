@@ -1,7 +1,7 @@
 import pytest
 
 from bot.exports import file_name
-from tests.pipeline.render.samples import short
+from tests.pipeline.report.render.samples import short
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,14 @@ from bot.sandbox import scripted
 from bot.sandbox.model import FAST_MODEL, REASONING_MODEL
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.services import Services
-from pipeline.assembly import statements_in
 from pipeline.clients.config import ModelConfig, SearchConfig
-from pipeline.clients.model import Model
-from pipeline.clients.search import Search
+from pipeline.clients.model.client import Model
+from pipeline.clients.search.client import Search
 from pipeline.context import Context
-from pipeline.memory import MemoryLedger
+from pipeline.ledger.in_memory import MemoryLedger
 from pipeline.planning import clarify, make_brief, plan_quickly, propose
 from pipeline.record import compile_record
+from pipeline.report.assembly import statements_in
 from pipeline.research import research
 from pipeline.values.brief import Request
 

@@ -6,10 +6,10 @@ import random
 import pytest
 
 from bot.sandbox import scripted
-from pipeline.assembly import leaves
-from pipeline.evidence.links import urls_in
-from pipeline.evidence.quotes import foreign_quotations
-from pipeline.render import render
+from pipeline.checking.links import urls_in
+from pipeline.checking.quotes import foreign_quotations
+from pipeline.report.assembly import leaves
+from pipeline.report.render import render
 from pipeline.values.report import Quotation
 from tests.pipeline.desk import TWO_PARTS, statements
 

@@ -9,21 +9,21 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
-from bot.manifest import load_manifest
 from bot.settings import SettingError, Settings
 from bot.slack.api import Slack, SlackUnavailable
 from bot.slack.connection import check_app_token
 from bot.slack.identity import Identity
+from bot.slack.manifest import load_manifest
 from bot.store import store_of
-from pipeline import prompts
-from pipeline.clients.model import Model, Prompt
-from pipeline.clients.search import Search
+from pipeline.clients.model.client import Model, Prompt
+from pipeline.clients.search.client import Search
 from pipeline.errors import RequestFailed, ServiceDown
-from pipeline.exhibit import fenced
-from pipeline.ledger import Meter
-from pipeline.memory import MemoryLedger
+from pipeline.ledger.in_memory import MemoryLedger
+from pipeline.ledger.once import Meter
 from pipeline.planning import QUICK
-from pipeline.render.fonts import check_fonts
+from pipeline.prompting import templates
+from pipeline.prompting.material import fenced
+from pipeline.report.render.fonts import check_fonts
 from pipeline.values.outline import Scope
 from pipeline.values.usage import Role
 
@@ -70,7 +70,7 @@ async def model(role: Role, settings: Settings) -> str:
     host, client = urlsplit(config.base_url).hostname, Model(config)
     # The shortest of Footnote's own prompts: passing it says more than passing a toy would.
     brief = fenced("brief", [{"question": QUESTION, "today": date.today()}])
-    prompt = Prompt(prompts.instructions(QUICK.template, None), brief)
+    prompt = Prompt(templates.instructions(QUICK.template, None), brief)
     try:
         async with asyncio.timeout(MODEL_SECONDS):
             await client.ask(role, prompt, QUICK.shape, Meter(MemoryLedger(), "clarify"))

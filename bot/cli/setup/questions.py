@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from bot.cli.keyboard import read_line
 from bot.cli.output import note
-from bot.manifest import load_manifest
 from bot.settings import OPENAI_URL
+from bot.slack.manifest import load_manifest
 
 Changes = dict[str, str]
 

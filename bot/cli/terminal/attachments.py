@@ -7,9 +7,9 @@ from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
 from bot.work.materials import Unavailable
+from pipeline.checking.links import urls_in
 from pipeline.clients.wire import storable
-from pipeline.documents import MAX_BYTES
-from pipeline.evidence.links import urls_in
+from pipeline.sources.documents import MAX_BYTES
 from storage.session import Attachment
 
 

@@ -6,7 +6,6 @@ from typing import NoReturn
 
 import typer
 
-from bot.blocks.pause import pause_reason
 from bot.cli.keyboard import read_line
 from bot.cli.output import ERR, note
 from bot.cli.terminal.thread import TerminalThread, said
@@ -14,7 +13,8 @@ from bot.cli.terminal.views import outline_view, question_view
 from bot.cli.terminal.work import Work
 from bot.conversation.events import FoundNothing
 from bot.conversation.phrases import phrase_of
-from pipeline.wording import gap_text
+from bot.slack.blocks.pause import pause_reason
+from pipeline.report.wording import gap_text
 from storage.session import Pause
 
 INTERRUPTED = 130

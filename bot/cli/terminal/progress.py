@@ -7,12 +7,12 @@ from rich.console import Group
 from rich.spinner import Spinner
 from rich.table import Table
 
-from bot.blocks.progress import Standing
 from bot.cli.output import ERR, line, note
+from bot.slack.blocks.progress import Standing
 from bot.wording import Words
+from pipeline.report.wording import usage_text
 from pipeline.values.progress import Progress
 from pipeline.values.usage import Usage
-from pipeline.wording import usage_text
 
 _MARKS = {"waiting": ("·", "dim"), "done": ("✓", "green"), "gap": ("!", "yellow")}
 

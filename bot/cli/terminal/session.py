@@ -20,12 +20,12 @@ from bot.cli.terminal.work import working
 from bot.conversation.phrases import language_of, phrase_of, without_quick
 from bot.exports import export, latest_report
 from bot.logs import SESSION, configure_logs
+from bot.runtime.turns import take_turn
 from bot.settings import Settings, load_settings
 from bot.store import store_of
-from bot.turns import take_turn
 from bot.wording import Words
 from pipeline.clients import retries
-from pipeline.render import MissingFont
+from pipeline.report.render import MissingFont
 from storage.session import Session, Thread
 from storage.store import Store
 

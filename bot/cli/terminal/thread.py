@@ -9,8 +9,8 @@ from bot.cli.terminal.attachments import links_in
 from bot.conversation.events import Clicked, Event, Said
 from bot.conversation.outgoing import Post, Whisper
 from bot.conversation.turn import Turn
+from bot.runtime.turns import take_turn
 from bot.settings import Settings
-from bot.turns import take_turn
 from bot.wording import Words
 from pipeline.clients.wire import storable
 from storage.database import Conflict

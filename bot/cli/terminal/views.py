@@ -9,10 +9,10 @@ from rich.text import Text
 from bot.cli.output import line
 from bot.wording import Words
 from bot.wording.notices import estimate_text, outline_terms, shortfalls
+from pipeline.report.wording import counts_text, usage_text
 from pipeline.values.brief import Question
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report, Statement
-from pipeline.wording import counts_text, usage_text
 from storage.session import Session
 
 

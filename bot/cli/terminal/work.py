@@ -17,9 +17,9 @@ from bot.wording import Words
 from bot.work.attempt import Attempts
 from bot.work.materials import Discussion
 from bot.work.watch import Watch
-from pipeline.clients.model import Model
-from pipeline.clients.search import Search
-from pipeline.documents import MAX_BYTES
+from pipeline.clients.model.client import Model
+from pipeline.clients.search.client import Search
+from pipeline.sources.documents import MAX_BYTES
 from pipeline.values.progress import SUMMARY
 from storage.session import Session
 from storage.store import Store

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from pipeline.evidence.terms import terms
+from pipeline.sources.terms import terms
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from bot.sandbox.scripted import aspects
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.scripted.questions import key_terms, keywords
 from bot.sandbox.scripted.sentences import Sentence, in_own_language, relevant_sources, sentences_of
-from pipeline.evidence.terms import terms
+from pipeline.sources.terms import terms
 
 _RIVALRY = re.compile(r"\bcompetes with\b|\bbeats\b|\bour (?:rival|competitor)|竞品|完胜", re.IGNORECASE)
 _FORUM = re.compile(r"reddit|forum|stackoverflow|zhihu|v2ex")

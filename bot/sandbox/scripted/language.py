@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pipeline.wording.catalogue import Catalogue
+from pipeline.report.wording.catalogue import Catalogue
 
 PHRASES = Catalogue(Path(__file__).parent / "phrases")
 

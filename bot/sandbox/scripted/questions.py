@@ -3,7 +3,7 @@
 import re
 
 from bot.sandbox.scripted.filters import without_wishes
-from pipeline.evidence.terms import terms
+from pipeline.sources.terms import terms
 
 _COUNT = re.compile(
     r"(?:\b(?:in|with|make it|use) )?\b(\d+|two|three|four|five|six|ten) (?:subtopics?|parts?)\b"

@@ -8,7 +8,7 @@ from math import ceil
 from bot.sandbox.calls import Json
 from bot.sandbox.scripted import language
 from bot.sandbox.scripted.prompt import Prompt, Shown
-from pipeline.evidence.terms import terms
+from pipeline.sources.terms import terms
 
 _BREAK = re.compile(r"(?<=[.!?])(?<![ .][A-Z]\.)\s+(?=[A-Z0-9\"“])|(?<=[。！？])|\n+")
 _LINK = re.compile(r"!?\[([^\]]*)\]\([^)]*\)")

@@ -9,7 +9,7 @@ from bot.sandbox.scripted import aspects
 from bot.sandbox.scripted.prompt import Prompt, Shown
 from bot.sandbox.scripted.questions import key_terms
 from bot.sandbox.scripted.sentences import in_own_language, sentences_of, statement
-from pipeline.evidence.terms import terms
+from pipeline.sources.terms import terms
 
 _ADVICE = re.compile(r"\b(?:should|suits|is worth|recommend)|建议|应该|适合|值得", re.IGNORECASE)
 _DISSENT = re.compile(r", not the \d|而不是\s*\d")

@@ -1,7 +1,7 @@
 """The app as the workspace has installed it: its secrets, and what its manifest asked for."""
 
-from bot.manifest import load_manifest
 from bot.sandbox.slack.errors import SlackError
+from bot.slack.manifest import load_manifest
 
 TEAM = "T0SANDBOX"
 APP = "A0FOOTNOTE"

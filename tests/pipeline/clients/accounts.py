@@ -3,7 +3,7 @@
 from contextlib import asynccontextmanager
 
 from pipeline.errors import Interrupted
-from pipeline.ledger import Meter
+from pipeline.ledger.once import Meter
 from pipeline.values.usage import total
 
 

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from pipeline.clients.model import Prompt
+from pipeline.clients.model.client import Prompt
 
 GOOD = '{"colours": ["red"]}'
 

@@ -9,8 +9,8 @@ from aiohttp import web
 from bot.sandbox.model import FAST_MODEL, REASONING_MODEL
 from bot.sandbox.services import Services
 from pipeline.clients.config import DEEPSEEK_PRICES, ModelConfig, SearchConfig
-from pipeline.clients.model import Model
-from pipeline.clients.search import Search
+from pipeline.clients.model.client import Model
+from pipeline.clients.search.client import Search
 from tests.pipeline.clients.accounts import Accounts
 
 

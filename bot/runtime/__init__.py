@@ -1,0 +1,1 @@
+"""What keeps sessions going: the engine, turns, workers and upkeep."""

@@ -1,0 +1,42 @@
+"""Finds work that fell between the store and the engine in a crash or an outage, and clears out what is old."""
+
+import time
+from dataclasses import dataclass
+
+from bot.conversation.events import Finished, Halted
+from bot.runtime.engine import Engine
+from bot.runtime.mailbox import Mailbox
+from bot.work.attempt import finished_key
+from storage.retention import expire
+from storage.session import Pause, Thread
+from storage.store import Store
+
+SWEEP_SECONDS = 5
+CLEAR_SECONDS = 3_600
+
+
+@dataclass(frozen=True)
+class Upkeep:
+    store: Store
+    engine: Engine
+    mailbox: Mailbox
+    keep_days: int
+
+    async def sweep(self) -> None:
+        before = time.time() - 1
+        if overdue := await self.store.inbox.overdue(before) | await self.store.outbox.overdue(before):
+            for thread in overdue - await self.engine.threads_with_turns():
+                await self.engine.enqueue_turn(Thread.of(thread))
+        sessions = await self.store.sessions.working()
+        under_way = await self.engine.jobs_under_way(sessions)
+        for session in sessions:
+            if session.id not in under_way:
+                await self.engine.enqueue_job(session)
+            elif not under_way[session.id]:
+                # An attempt that reported its own end has taken this key. One that did not has failed for good.
+                failed = Finished(attempt=session.attempt, outcome=Halted(pause=Pause(reason="error")))
+                await self.mailbox.put(session.thread, finished_key(session), failed)
+
+    async def clear(self) -> None:
+        await expire(self.store.database, self.keep_days)
+        await self.engine.forget_history()

@@ -1,0 +1,30 @@
+"""The App Home tab: a short how-to, and the viewer's own sessions."""
+
+from collections.abc import Callable
+
+from bot.slack.blocks.elements import DIVIDER, Block, context, header, section
+from bot.wording import Markup, Words, escape, link
+from pipeline.report.wording import usage_text
+from storage.session import Thread
+from storage.sessions import Listed
+
+LISTED = 30
+
+
+def home_view(sessions: list[Listed], address_of: Callable[[Thread], str]) -> Block:
+    """It is in the language of the viewer's latest session."""
+    words = Words(sessions[0].session.language if sessions else "en")
+    blocks = [header("Footnote"), section(words("help")), DIVIDER, header(words.plain("home.title"))]
+    for listed in sessions:
+        session = listed.session
+        about = [
+            words("state.found_nothing" if session.prompt.startswith("nothing") else f"state.{session.status}"),
+            str(listed.started.date()),
+            escape(usage_text(listed.usage, words.language)),
+            link(address_of(session.thread), words.plain("home.open")),
+        ]
+        question = escape(session.request.question, 200)
+        blocks.append(section(words("home.session", question=question, about=Markup(" · ".join(about)))))
+    if not sessions:
+        blocks.append(context(words("home.empty")))
+    return {"type": "home", "blocks": blocks}

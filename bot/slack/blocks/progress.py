@@ -1,0 +1,49 @@
+"""The one message that is edited while research runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bot.slack.blocks.elements import Message, Target, actions, button, context, section, sections
+from bot.wording import Markup, Words, escape
+from pipeline.report.wording import usage_text
+from pipeline.values.outline import Outline
+from pipeline.values.progress import SUMMARY, Progress
+from pipeline.values.usage import Usage
+from storage.session import Session
+
+_MARKS = {"waiting": "▫️", "done": "✅", "gap": "⚠️"}
+
+
+@dataclass(frozen=True)
+class Standing:
+    parts: Mapping[str, Progress] = field(default_factory=dict)
+    seconds: int = 0
+    spent: Usage | None = None
+
+
+def progress_message(
+    session: Session, outline: Outline, key: str, standing: Standing | None = None, *, queued: bool = False
+) -> Message:
+    words, standing = Words(session.language), standing or Standing()
+    title = words("progress.queued" if queued else "progress.title", topic=escape(outline.main_topic, 200))
+    if session.quick and outline.version == 1 and not queued:
+        latest = standing.parts.get(SUMMARY) or standing.parts.get(outline.sub_topics[0].id)
+        blocks = [section(_line(words.plain("progress.quick"), latest, words))]
+    else:
+        names = {it.id: it.topic for it in outline.sub_topics} | {SUMMARY: words.plain("progress.summary")}
+        blocks = [section(title), *sections(_line(name, standing.parts.get(id), words) for id, name in names.items())]
+    if standing.spent is not None:
+        minutes, seconds = divmod(standing.seconds, 60)
+        spent = usage_text(standing.spent, session.language)
+        blocks.append(context(words("progress.spent", minutes=minutes, seconds=seconds, spent=spent)))
+    stop = button("stop", words.plain("button.stop"), Target(thread=session.thread, message=key), "danger")
+    blocks += [actions(stop), context(words("progress.queued_hint" if queued else "progress.hint"))]
+    return Message(text=words("progress.notification"), blocks=blocks)
+
+
+def _line(name: str, progress: Progress | None, words: Words) -> Markup:
+    stage = progress.stage if progress else "waiting"
+    doing = [words(f"stage.{stage}")]
+    if progress and progress.sources:
+        doing.append(words("progress.sources", count=progress.sources))
+    return words("progress.line", mark=_MARKS.get(stage, "🔹"), name=escape(name, 150), doing=Markup(" · ".join(doing)))

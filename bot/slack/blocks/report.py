@@ -1,0 +1,107 @@
+"""The answer in the thread. All that it says of the subject is checked statements."""
+
+from collections.abc import Iterator
+
+from bot.slack.blocks.elements import (
+    SECTION_LIMIT,
+    Block,
+    Message,
+    Target,
+    actions,
+    button,
+    context,
+    header,
+    option,
+    plain,
+    section,
+    sections,
+)
+from bot.wording import Markup, Words, escape, link, person, width
+from bot.wording.notices import shortfalls
+from pipeline.report.render.fragment import link_to
+from pipeline.report.wording import counts_text, place_text, usage_text
+from pipeline.values.follow_up import FollowUp
+from pipeline.values.report import CitedSource, Report, Statement
+from pipeline.values.source import Passage
+from storage.session import Session
+
+ANSWER_LIMIT = 6_000
+ANSWER_LINES = 20
+DOWNLOADS = ("pdf", "html", "docx", "md", "json")
+
+
+def report_message(session: Session, report: Report, key: str, *, with_files: bool) -> Message:
+    words = Words(session.language)
+    opening = words("report.ready" if with_files else "report.answer", user=person(session.requester))
+    title = [header(report.title)] if with_files else []
+    return Message(text=opening, blocks=[section(opening), *title, *_body(session, report, key)])
+
+
+def follow_up_message(session: Session, asker: str, follow_up: FollowUp, key: str) -> Message:
+    words = Words(session.language)
+    origin = "unanswered" if not follow_up.report else "searched" if follow_up.searched else "from_sources"
+    opening = words(f"follow_up.{origin}", user=person(asker))
+    blocks = [section(opening)]
+    if follow_up.searched:
+        blocks.append(context(words("follow_up.queries", text=" · ".join(follow_up.searched))))
+    if follow_up.report:
+        blocks += _body(session, follow_up.report, key)
+    return Message(text=opening, blocks=blocks)
+
+
+def statement_text(statement: Statement, words: Words) -> Markup:
+    text: str = escape(statement.text, 2_000)
+    if statement.lead:
+        text = words("report.lead", lead=escape(statement.lead, 200), text=text)
+    marks = [name for name, holds in (("analysis", statement.inference), ("disputed", statement.disputed)) if holds]
+    return Markup(" ".join([text, *(words(f"report.{mark}") for mark in marks)]))
+
+
+def citation(source: CitedSource, passage: Passage, language: str) -> Markup:
+    label = " ".join(filter(None, [f"[{source.number}]", source.site, place_text(passage, language)]))
+    exact = link(link_to(source, passage), label)
+    return exact if exact.startswith("<") else link(source.url, label)
+
+
+def _body(session: Session, report: Report, key: str) -> list[Block]:
+    words, target = Words(session.language), Target(thread=session.thread, message=key)
+    blocks = [section(line) for line in _answer(report, words)]
+    if report.summary.caveat:
+        blocks.append(section(words("report.caveat", text=_cited(report.summary.caveat, report, words))))
+    blocks += sections(escape(text, 300) for text in shortfalls(report, words))
+    accounts = [counts_text(report.counts, session.language), usage_text(report.usage, session.language)]
+    options = [option(words.plain(f"format.{it}"), target.model_copy(update={"choice": it})) for it in DOWNLOADS]
+    menu = {
+        "type": "static_select",
+        "action_id": "download",
+        "placeholder": plain(words.plain("button.download"), 150),
+        "options": options,
+    }
+    return [
+        *blocks,
+        context("\n".join(map(escape, accounts))),
+        actions(button("evidence", words.plain("button.evidence"), target), menu),
+        context(words("report.hint", session=session.id)),
+    ]
+
+
+def _answer(report: Report, words: Words) -> Iterator[str]:
+    if not report.summary.answer:
+        yield words("report.no_short_answer")
+    room = ANSWER_LIMIT
+    for at, statement in enumerate(report.summary.answer):
+        line = _cited(statement, report, words)
+        if (room := room - width(line)) < 0 or at == ANSWER_LINES:
+            yield words("report.more")
+            return
+        yield line
+
+
+def _cited(statement: Statement, report: Report, words: Words) -> Markup:
+    line: str = statement_text(statement, words)
+    passages = {passage.source: passage for id in reversed(statement.passages) for passage in [report.passages[id]]}
+    for source in report.sources:
+        if source.id in passages:
+            cited = f"{line} {citation(source, passages[source.id], words.language)}"
+            line = cited if width(cited) < SECTION_LIMIT - 200 else f"{line} [{source.number}]"
+    return Markup(line)

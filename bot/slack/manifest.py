@@ -1,0 +1,13 @@
+"""The Slack app's manifest: the scopes and events that the bot needs."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+
+def load_manifest() -> dict[str, Any]:
+    # A wheel carries the file inside the package. A checkout has it at the top.
+    path = next(path for folder in Path(__file__).parents[1:3] if (path := folder / "manifest.yml").exists())
+    manifest: dict[str, Any] = yaml.safe_load(path.read_text(encoding="utf-8"))
+    return manifest

@@ -1,0 +1,83 @@
+"""Puts the bot together, and takes it apart in the order that loses nothing."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+
+import aiohttp
+
+from bot.runtime.background import Chores
+from bot.runtime.engine import Engine
+from bot.runtime.mailbox import Mailbox
+from bot.runtime.upkeep import CLEAR_SECONDS, SWEEP_SECONDS, Upkeep
+from bot.runtime.workers import BEAT_SECONDS, Crew
+from bot.settings import Settings
+from bot.slack.api import Slack
+from bot.slack.app import build_app
+from bot.slack.catch_up import catch_up
+from bot.slack.connection import check_app_token, http_mode, socket_mode
+from bot.slack.downloads import download
+from bot.slack.editor import Editor
+from bot.slack.history import discussion_before
+from bot.slack.identity import Identity
+from bot.slack.intake import Intake
+from bot.slack.sender import Sender
+from bot.slack.views import Views
+from bot.slack.workflows import Workflows
+from bot.store import store_of
+from bot.work.attempt import Attempts
+from pipeline.clients.model.client import Model
+from pipeline.clients.search.client import Search
+from storage.store import Store
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def running(settings: Settings, http: tuple[str, int] | None = None) -> AsyncIterator[Store]:
+    """The bot serves until the block ends: in Socket Mode, or at the host and port of `http`."""
+    settings.secret("slack_bot_token")
+    credential = settings.secret("slack_signing_secret" if http else "slack_app_token")
+    model_config, search_config = settings.model(), settings.search()
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        store = await enter(store_of(settings))
+        crew = Crew(settings, store.workers)
+        await enter(crew.joined())
+        slack = Slack(settings, await enter(aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(30))))
+        identity = await Identity.ask(slack)
+        if not http:
+            await check_app_token(slack, credential)
+        model, search = Model(model_config), Search(search_config)
+        stack.push_async_callback(model.close)
+        stack.push_async_callback(search.close)
+
+        chores, engine = Chores(), Engine(settings, crew.worker)
+        mailbox = Mailbox(store.inbox, engine, chores)
+        editor = Editor(store.outbox, slack, lambda: crew.leads)
+        attempts = Attempts(
+            store,
+            model,
+            search,
+            settings.budget(),
+            partial(download, slack),
+            partial(discussion_before, slack, identity),
+        )
+        workflows = Workflows(settings, store, engine, mailbox, attempts, Sender(store, slack), editor, chores)
+        await enter(engine.running(workflows.turn, workflows.job))
+        stack.push_async_callback(chores.close)
+
+        upkeep = Upkeep(store, engine, mailbox, settings.keep_days)
+        chores.repeat(editor.edit_next, 0)
+        chores.repeat(upkeep.sweep, SWEEP_SECONDS)
+        chores.repeat(upkeep.clear, CLEAR_SECONDS)
+        if crew.shared:
+            chores.repeat(partial(crew.beat, engine.take_over), BEAT_SECONDS)
+
+        intake = Intake(settings, store, slack, identity, mailbox, chores)
+        app = build_app(slack, identity, intake, Views(store, slack, identity), chores, credential if http else None)
+        await enter(http_mode(app, *http, store.database.answers) if http else socket_mode(app, slack, credential))
+        chores.start(catch_up(store.sessions, slack, intake))
+        log.info("Footnote is serving %s as worker %s", identity.url, crew.worker)
+        yield store

@@ -1,0 +1,73 @@
+"""What the engine's two workflows do."""
+
+import asyncio
+import logging
+from dataclasses import dataclass, field
+from functools import partial
+
+from bot.conversation.outgoing import Post
+from bot.logs import SESSION
+from bot.runtime.background import Chores
+from bot.runtime.engine import Engine
+from bot.runtime.mailbox import Mailbox
+from bot.runtime.turns import take_turn
+from bot.settings import Settings
+from bot.slack.blocks.progress import Standing, progress_message
+from bot.slack.editor import Editor
+from bot.slack.sender import Sender
+from bot.work.attempt import Attempts
+from bot.work.watch import Watch
+from pipeline.values.outline import Outline
+from storage.database import Conflict
+from storage.session import Session, Thread
+from storage.store import Store
+
+PROGRESS_SECONDS = 2
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Workflows:
+    settings: Settings
+    store: Store
+    engine: Engine
+    mailbox: Mailbox
+    attempts: Attempts
+    sender: Sender
+    editor: Editor
+    chores: Chores
+    _deciding: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """A turn counts other threads' sessions against the limits, so two at once could both take the last place."""
+
+    async def turn(self, thread: Thread) -> None:
+        try:
+            async with self._deciding:
+                turn = await take_turn(self.store, self.settings, thread, await self.mailbox.unhandled(thread))
+        except Conflict:
+            self.chores.start(self.engine.enqueue_turn(thread))
+            return
+        session = turn.session if turn.has_session else None
+        if session:
+            SESSION.set(session.id)
+            if session.status != (turn.stored and turn.stored.status):
+                log.info("The session is %s", session.status)
+            if session.job and not session.pause:
+                self.chores.start(self.engine.enqueue_job(session))
+        self.editor.wake()
+        await self.sender.send_all(thread, session)
+
+    async def job(self, id: str, attempt: int) -> None:
+        SESSION.set(id)
+        session = await self.store.sessions.get(id)
+        if session is None or session.job is None or session.attempt != attempt:
+            return
+        watch = Watch()
+        if session.job.kind == "research":
+            outline = await self.store.outlines.get(id, session.version)
+            watch = Watch(partial(self._show_progress, session, outline), PROGRESS_SECONDS)
+        await self.attempts.run(session, watch, partial(self.mailbox.put, session.thread))
+
+    async def _show_progress(self, session: Session, outline: Outline, standing: Standing) -> None:
+        post = Post(message=progress_message(session, outline, session.prompt, standing))
+        await self.store.outbox.show_progress(session.thread, session.prompt, post.model_dump_json())

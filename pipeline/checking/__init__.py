@@ -1,0 +1,1 @@
+"""The evidence rules: what code holds a statement to, whatever a model says."""

@@ -1,0 +1,148 @@
+"""Checks the sums that derived figures come with, such as `(120 - 80) / 80 * 100 = 50`."""
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Callable
+from decimal import Decimal
+
+from pipeline.checking.figures.numerals import same_width
+from pipeline.checking.figures.reading import Figure, Reading, figures_in
+from pipeline.checking.figures.stock import Stock
+from pipeline.checking.figures.units import POSITION, Measure
+
+_LONGEST = 300
+_OPERATIONS: dict[type[ast.operator], Callable[[float, float], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+}
+_CONVERSIONS = {7, 8, 12, 24, 30, 52, 60, 100, 365, 1000, 1024, 3600, 10**4, 10**6, 10**8, 10**9}
+_LADDERS = [
+    ladder.split()
+    for ladder in (
+        "ns μs ms s min h day week month year", "bit byte kB MB GB TB Mbit Gbit", "nm μm mm cm m km", "mg g kg t",
+        "W kW MW GW", "Hz kHz MHz GHz", "cent USD",
+    )
+]  # fmt: skip
+_SIGNS = str.maketrans({"×": "*", "÷": "/", "^": "**", "≈": "=", "[": "(", "]": ")"})
+
+
+class _Unfounded(ValueError):
+    """The sum is no plain arithmetic, or one of its operands is not in the evidence."""
+
+
+def admit(equation: str, stock: Stock) -> None:
+    """Adds the equation's result to the stock, if the stock holds its operands and it is right."""
+    if len(equation) > _LONGEST:
+        return
+    sides = re.sub(r"(?<=[\d)] )x(?= )", "*", same_width(equation).translate(_SIGNS)).split("=")
+    # Spaces keep "5-3" from being read as a range, and "6/3" as a series.
+    expression = re.sub(r"\*\*|[-+*/]", r"  \g<0>  ", sides[0])
+    results = figures_in(sides[-1])
+    if len(sides) < 2 or len(results) != 1:
+        return
+    try:
+        working = _Working(expression, stock)
+    except (ArithmeticError, SyntaxError, ValueError):
+        return
+    result = results[0]
+    for number in result.numbers:
+        if isinstance(number, Decimal) and (measures := working.measures_of(number, result.measures)):
+            stock.unscaled[number].update(measures)
+            for scale, unit in measures:
+                stock.add(Reading(number * scale, unit))
+
+
+class _Working:
+    """The left side of an equation, evaluated, with the units that its result may have."""
+
+    def __init__(self, expression: str, stock: Stock) -> None:
+        self._stock = stock
+        self._operands = figures_in(expression)
+        self._units: set[str] = set()
+        self._scales = {1}
+        self._sourced = self._converted = self._divided = False
+        for at, figure in reversed(list(enumerate(self._operands))):
+            expression = f"{expression[: figure.start]} n{at} {expression[figure.end :]}"
+        if re.search(r"[^\sn\d()*/+-]", expression):
+            raise _Unfounded
+        self.value = abs(self._evaluate(ast.parse(expression.strip(), mode="eval").body, set()))
+        if not self._sourced or not math.isfinite(self.value):
+            raise _Unfounded
+
+    def measures_of(self, number: Decimal, stated: list[Measure]) -> set[Measure]:
+        """What the result may be an amount of. Nothing, if it is wrong."""
+        units = self._units | {""}
+        if self._divided:
+            units |= {"%", "times"}
+        if "%" in self._units:
+            units |= {"pp"}
+        if self._converted:
+            units |= {unit for ladder in _LADDERS if self._units.intersection(ladder) for unit in ladder}
+        if any(1500 < float(figure.numbers[0]) < 2200 for figure in self._operands):
+            units |= {"year"}
+        found = set()
+        for scale, unit in stated:
+            factors = [scale, 0.01] if unit == "%" else [scale, *([1] if scale in self._scales else [])]
+            if any(_rounds_to(self.value / factor, number) for factor in factors):
+                scales = self._scales if scale == 1 else {scale}
+                found |= {Measure(each, name) for each in scales for name in units if unit in ("", name)}
+        return found
+
+    def _evaluate(self, node: ast.expr, constants: set[int]) -> float:
+        match node:
+            case ast.Name(id=name) if re.fullmatch(r"n\d+", name) and int(name[1:]) < len(self._operands):
+                return self._operand(self._operands[int(name[1:])], constants)
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                return -self._evaluate(operand, constants)
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATIONS:
+                self._divided |= isinstance(op, ast.Div)
+                return _OPERATIONS[type(op)](
+                    self._evaluate(left, self._constants(op, right, divisor=False)),
+                    self._evaluate(right, self._constants(op, left, divisor=isinstance(op, ast.Div))),
+                )
+        raise _Unfounded
+
+    def _constants(self, op: ast.operator, other: ast.expr, *, divisor: bool) -> set[int]:
+        """The numbers that need no source beside `other`: a factor between units, a mean's count, a ratio's 1."""
+        parts = list(ast.walk(other))
+        if isinstance(op, ast.Add | ast.Sub):
+            if any(isinstance(part, ast.Div) for part in parts):
+                return {1}
+            return {1, 100} if any(self._is_percentage(part) for part in parts) else set()
+        addends = 1 + sum(isinstance(part, ast.Add) for part in parts)
+        return _CONVERSIONS | {1, addends if divisor else 1}
+
+    def _is_percentage(self, node: ast.AST) -> bool:
+        figures = [figure for at, figure in enumerate(self._operands) if getattr(node, "id", "") == f"n{at}"]
+        return any(self._stock.holds(Reading(Decimal(f.numbers[0]) * k, "%")) for f in figures for k in (1, 100))
+
+    def _operand(self, figure: Figure, constants: set[int]) -> float:
+        for number in map(Decimal, figure.numbers):
+            scale, unit = figure.measures[0]
+            value = number * scale
+            known = {Measure(1, name) for name, _ in self._stock.units.get(value, ())}
+            known |= self._stock.unscaled.get(value, set())
+            if value < 1 and self._stock.holds(Reading(100 * value, "%")):
+                known.add(Measure(1, "%"))
+            known = {measure for measure in known if measure.unit != POSITION and unit in ("", measure.unit)}
+            self._converted |= value > 1 and value in constants
+            self._sourced |= bool(known)
+            self._units |= {measure.unit for measure in known}
+            self._scales |= {scale} | {measure.scale for measure in known}
+            if known or value in constants:
+                return float(value / 100 if unit == "%" else value)
+        raise _Unfounded
+
+
+def _rounds_to(value: float, stated: Decimal) -> bool:
+    """Zeros at the end of a whole number may be rounding, as long as they hide no more than a twentieth."""
+    error = abs(Decimal(value) - stated)
+    last_place = Decimal(10) ** min(int(stated.as_tuple().exponent), 0)
+    last_digit = Decimal(10) ** int(stated.normalize().as_tuple().exponent)
+    half = Decimal("0.500001")
+    return error <= last_place * half or (stated % 10 == 0 and error <= min(last_digit * half, stated / 20))

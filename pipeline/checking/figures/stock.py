@@ -1,0 +1,129 @@
+"""All the figures that a statement's evidence holds, ready to be looked up."""
+
+import re
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import filterfalse
+
+from pipeline.checking.figures.dates import Day
+from pipeline.checking.figures.numerals import same_width
+from pipeline.checking.figures.reading import Figure, Reading, read
+from pipeline.checking.figures.units import POSITION, Measure, declared
+
+_TABLE = re.compile(r"^[^\n|]*+\|.*+(?:\n[^\n|]*+\|.*+)*+", re.MULTILINE)
+_IMPLIED = {
+    re.compile(r"\b[Hh]alf\b|一半|半数"): [Reading(Decimal(50), "%")],
+    re.compile(r"\b(?:[Tt]wice|[Dd]oubl(?:e[sd]?|ing))\b|翻倍|翻一?番"): [Reading(Decimal(2), "times")],
+    re.compile(r"\b[Tt]ripl(?:e[sd]?|ing)\b"): [Reading(Decimal(3), "times")],
+    re.compile(r"\b(?:per|a) million\b|每百万"): [Reading(Decimal(10**6))],
+    re.compile(r"\b(?:per|a) thousand\b|每千"): [Reading(Decimal(1000))],
+    re.compile(r"\b(?:an|per) hour\b"): [Reading(Decimal(1), "h")],
+    re.compile(r"\bhalf an hour\b|半个?小时"): [Reading(Decimal(30), "min")],
+    re.compile(r"\ba decade\b"): [Reading(Decimal(10), "year")],
+    re.compile(r"半年"): [Reading(Decimal(6), "month")],
+    re.compile(r"\b[Ff]ree\b|免费"): [Reading(Decimal(0), unit) for unit in ("USD", "EUR", "CNY")],
+    **{re.compile(rf"\ba {unit}\b"): [Reading(Decimal(1), unit)] for unit in ("day", "week", "month", "year")},
+}
+
+
+class Stock:
+    def __init__(self, evidence: list[str]) -> None:
+        self.units: dict[Decimal | str, set[tuple[str, int]]] = defaultdict(set)
+        """For each value, the units and periods that it occurs with."""
+        self.unscaled: dict[Decimal | str, set[Measure]] = defaultdict(set)
+        """The same by the number as written: 3.5 for `3.5 million`."""
+        self.by_name: dict[str, set[Decimal | str]] = defaultdict(set)
+        self.by_noun: dict[str, set[Decimal | str]] = defaultdict(set)
+        self.days: set[Day] = set()
+        self._uncounted: set[Decimal | str] = set()
+        pieces = [same_width(piece) for piece in dict.fromkeys(evidence)]
+        everywhere = {measure for piece in pieces for measure in declared(_TABLE.sub(_unless_whole_table, piece))}
+        for piece in pieces:
+            self._take(piece, everywhere)
+
+    def holds(self, reading: Reading, *, period: int = 0, counts: bool = False) -> bool:
+        """A figure with no unit matches one with any, unless it `counts` things and the other cannot."""
+        for unit, other_period in self.units.get(reading.value, ()):
+            if period and other_period and period != other_period:
+                continue
+            # An age is often given bare.
+            if unit == reading.unit or (reading.unit == "year" and not unit and reading.value in self._uncounted):
+                return True
+            if not reading.unit and not (counts and unit in ("%", POSITION)):
+                return True
+        return False
+
+    def add(self, reading: Reading, period: int = 0) -> None:
+        self.units[reading.value].add((reading.unit, period))
+
+    def _take(self, piece: str, everywhere: set[Measure]) -> None:
+        contents = read(piece)
+        cells = list(_cells(piece))
+        for figure in filterfalse(_is_syllable, contents.figures):
+            at = bisect(cells, figure.start, key=lambda cell: cell[0]) - 1
+            in_cell = cells[at][2] if at >= 0 and figure.start < cells[at][1] else set()
+            self._take_figure(figure, in_cell or everywhere)
+        for day in (day for date in contents.dates for day in date.readings):
+            self.days.add(day)
+            self.add(Reading(Decimal(day.year), "" if day.year else POSITION))
+            self.add(Reading(Decimal(day.day), POSITION))
+        for marker in contents.markers:
+            self.add(Reading(Decimal(marker), POSITION))
+        for reading in (
+            reading for phrase, readings in _IMPLIED.items() if phrase.search(piece) for reading in readings
+        ):
+            self.add(reading)
+
+    def _take_figure(self, figure: Figure, around: set[Measure]) -> None:
+        measures = list(figure.measures)
+        if not figure.in_name and not any(unit for _, unit in measures):
+            measures += [Measure(own if own > 1 else scale, unit) for own, _ in measures for scale, unit in around]
+        for reading in (*figure.readings(measures), *figure.parts):
+            self.add(reading, figure.period)
+        if not figure.counts:
+            self._uncounted.update(figure.numbers)
+        for number in figure.numbers:
+            self.unscaled[number].update(measures)
+            self.by_name[figure.name].add(number)
+            self.by_noun[figure.noun].add(number)
+            if isinstance(number, str):
+                for release in _releases(number):
+                    self.add(Reading(release))
+
+
+def _is_syllable(figure: Figure) -> bool:
+    """The numerals in 一些 and 三星 count nothing."""
+    return figure.spelling == "han" and figure.end - figure.start == 1 and figure.bare and not figure.noun
+
+
+def _releases(version: str) -> Iterator[Decimal | str]:
+    """3.11.4 is a release of 3.11, and of 3."""
+    parts = version.replace(",", ".").split(".")
+    yield from (".".join(parts[:length]) for length in range(2, len(parts)))
+    if parts[0].isdecimal() and parts[1].isdecimal():
+        yield Decimal(parts[0])
+        if not re.fullmatch("[1-9]0", parts[1]):
+            yield Decimal(f"{parts[0]}.{parts[1]}")
+
+
+def _unless_whole_table(table: re.Match[str]) -> str:
+    """A header speaks for its own columns, or for all numbers if it comes without its rows."""
+    return "" if "\n" in table[0] else table[0]
+
+
+def _cells(text: str) -> Iterator[tuple[int, int, set[Measure]]]:
+    """The extent of each table cell, with what its column's header or else its row's label declares."""
+    for table in _TABLE.finditer(text):
+        header = table[0].partition("\n")[0]
+        columns = [declared(cell, label=True) for cell in header.strip().removeprefix("|").split("|")]
+        at = table.start() + len(header) + 1
+        for row in table[0].split("\n")[1:]:
+            cells = row.lstrip().removeprefix("|").split("|")
+            in_label = declared(cells[0])
+            start = at + len(row) - len("|".join(cells))
+            for column, cell in zip(columns, cells, strict=False):
+                yield start, start + len(cell), column | in_label
+                start += len(cell) + 1
+            at += len(row) + 1

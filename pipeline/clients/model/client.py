@@ -1,0 +1,112 @@
+"""Asks a model for a typed value, and asks again until the value is valid."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from openai.types.chat import ChatCompletionMessageParam
+from pydantic import BaseModel
+
+from pipeline.clients.config import ModelConfig
+from pipeline.clients.model.chat import Call, Chat
+from pipeline.clients.model.replies import Reply, is_whole, read_reply
+from pipeline.clients.model.shapes import describe
+from pipeline.clients.wire import storable
+from pipeline.errors import ContentRefused, ContextOverflow, MalformedReply
+from pipeline.ledger.once import Meter
+from pipeline.sources.tokens import count_tokens
+from pipeline.values.usage import Role, Usage
+
+ATTEMPTS = 3
+PROBLEM_CHARACTERS = 500
+SHORTEST_REPLY = 256
+LONGEST_REPLY = 16_384
+DEEPSEEK_THINKING = 65_536
+"""Thoughts count against the limit, and DeepSeek's own context is far larger than any prompt of ours."""
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    user: str
+
+
+@dataclass(frozen=True)
+class Rejection:
+    reply: str
+    problem: str
+    cut_off: bool = False
+
+
+class Model:
+    def __init__(self, config: ModelConfig) -> None:
+        self._config = config
+        self._chat = Chat(config)
+        self._context = config.usable_context
+        self._reply_room = min(config.context_tokens // 4, LONGEST_REPLY)
+
+    @property
+    def input_budget(self) -> int:
+        """The tokens that a prompt may have. The rest is for the shape, the reply and a note on what was wrong."""
+        return self._context - self._reply_room - min(self._config.context_tokens // 8, 2_000)
+
+    @property
+    def names(self) -> list[str]:
+        """The reasoning model, then the fast one if it is another."""
+        return list(dict.fromkeys(self._chat.models.values()))
+
+    def usage_of(self, role: Role, input_tokens: int, output_tokens: int) -> Usage:
+        """One call of this size, with nothing served from the provider's cache."""
+        return self._chat.usage_of(role, input_tokens, output_tokens)
+
+    async def ask(
+        self, role: Role, prompt: Prompt, shape: type[Reply], meter: Meter, check: Callable[[Reply], None] | None = None
+    ) -> Reply:
+        """A reply that fits `shape` and passes `check`, whose `ValueError` tells the model what to mend."""
+        rejection = None
+        for _ in range(ATTEMPTS):
+            choice = await self._chat.complete(self._call(role, prompt, shape, rejection), meter)
+            if choice.finish_reason == "content_filter" or choice.message.refusal:
+                raise ContentRefused("The provider withheld the reply.")
+            if choice.finish_reason in ("length", "model_length") and not is_whole(choice.message.text):
+                rejection = Rejection("", "It was cut off at the token limit. Be more concise.", cut_off=True)
+                continue
+            try:
+                reply = read_reply(choice.message.text, shape)
+                if check:
+                    check(reply)
+                return reply
+            except ValueError as error:
+                rejection = Rejection(choice.message.text.strip(), storable(str(error))[:PROBLEM_CHARACTERS])
+                log.info("A reply of the %s model was no valid %s", role, shape.__name__)
+        assert rejection
+        raise MalformedReply(f"No valid reply in {ATTEMPTS} attempts. The last: {rejection.problem}")
+
+    async def close(self) -> None:
+        await self._chat.close()
+
+    def _call(self, role: Role, prompt: Prompt, shape: type[BaseModel], rejection: Rejection | None) -> Call:
+        messages = self._messages(storable(f"{prompt.system}\n\n{describe(shape)}"), storable(prompt.user), rejection)
+        tokens = sum(count_tokens(str(message.get("content"))) for message in messages)
+        if self._context - tokens < SHORTEST_REPLY:
+            raise ContextOverflow(f"A prompt of {tokens} tokens does not fit {self._config.context_tokens}.")
+        wanted = self._reply_room * (2 if rejection and rejection.cut_off else 1)
+        if self._config.deepseek:
+            return Call(role, messages, shape, tokens, DEEPSEEK_THINKING if role == "reasoning" else wanted)
+        return Call(role, messages, shape, tokens, min(wanted, self._context - tokens))
+
+    def _messages(self, system: str, user: str, rejection: Rejection | None) -> list[ChatCompletionMessageParam]:
+        """A rejected reply is shown to the model only where that leaves room for a better one."""
+        if rejection:
+            note = f"Your last reply could not be used. {rejection.problem}\nSend the whole json object again, mended."
+            size = sum(map(count_tokens, (system, user, rejection.reply, note)))
+            if rejection.reply and size + self._reply_room <= self._context:
+                return [
+                    *self._messages(system, user, None),
+                    {"role": "assistant", "content": rejection.reply},
+                    {"role": "user", "content": note},
+                ]
+            user = f"{user}\n\n{note}"
+        return [{"role": "system", "content": system}, {"role": "user", "content": user}]

@@ -1,0 +1,41 @@
+"""Runs a task over statements in concurrent batches that a rerun forms, and names, the same way."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+from pipeline.concurrency import together
+from pipeline.errors import ContentRefused, ContextOverflow, RequestFailed
+from pipeline.ledger.once import Ledger
+from pipeline.values.value import Value, digest
+
+Item = TypeVar("Item", bound=Value)
+T = TypeVar("T")
+
+BATCH = 8
+
+
+async def in_batches(
+    name: str,
+    items: Sequence[Item],
+    shape: type[list[T]],
+    work: Callable[[Sequence[Item]], Awaitable[list[T]]],
+    failed: Callable[[Item], T],
+    ledger: Ledger,
+) -> list[T]:
+    """One result an item. A batch that is too long or is refused is halved; items that still fail get `failed`."""
+
+    async def run(batch: Sequence[Item]) -> list[T]:
+        async def attempt() -> list[T]:
+            try:
+                return await work(batch)
+            except RequestFailed as error:
+                if len(batch) > 1 and isinstance(error, ContextOverflow | ContentRefused):
+                    return await run_all([batch[: len(batch) // 2], batch[len(batch) // 2 :]])
+                return [failed(item) for item in batch]
+
+        return await ledger.once(f"{name}/{digest(*(item.model_dump_json() for item in batch))}", shape, attempt)
+
+    async def run_all(batches: list[Sequence[Item]]) -> list[T]:
+        return [result for results in await together(map(run, batches)) for result in results]
+
+    return await run_all([items[start : start + BATCH] for start in range(0, len(items), BATCH)])

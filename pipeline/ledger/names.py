@@ -1,0 +1,22 @@
+"""The names in the ledger that more than one module needs. Renaming one makes running sessions pay again."""
+
+from pipeline.ledger.once import Ledger
+from pipeline.values.outline import Outline, Subtopic
+from pipeline.values.research import Outcome
+from pipeline.values.value import digest
+
+
+async def subtopic_name(topic: Subtopic, outline: Outline, ledger: Ledger) -> str:
+    """Every version that has the subtopic and the scope shares its research, but one that left a gap is tried anew."""
+    scope = digest(outline.scope.model_dump_json(), length=6)
+    attempt = 1
+    while True:
+        name = f"subtopic/{topic.id}-{scope}/try-{attempt}"
+        outcome = await ledger.recall(f"{name}/outcome", Outcome)
+        if outcome is None or outcome.chapter.gap is None or outcome.version >= outline.version:
+            return name
+        attempt += 1
+
+
+def summary_name(outline: Outline) -> str:
+    return f"summary/v{outline.version}-{digest(*(topic.id for topic in outline.sub_topics), length=6)}"

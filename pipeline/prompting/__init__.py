@@ -1,0 +1,1 @@
+"""Fits material into a prompt, and asks a model."""

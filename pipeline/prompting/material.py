@@ -1,0 +1,158 @@
+"""The material in one prompt: what fits, under which short ids, and fenced so that it stays data."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Annotated
+
+from pydantic import Field
+
+from pipeline.sources.index import Shelf
+from pipeline.sources.ranking import select
+from pipeline.sources.tokens import count_tokens
+from pipeline.values.research import Source
+from pipeline.values.source import Passage
+
+Line = Mapping[str, object]
+# The patterns guide a server that decodes by schema. They are not validated: a wrong label is flagged, not asked again.
+PassageLabel = Annotated[str, Field(json_schema_extra={"pattern": "^P[0-9]{1,3}$"})]
+SourceLabel = Annotated[str, Field(json_schema_extra={"pattern": "^S[0-9]{1,2}$"})]
+
+_NUMBER = re.compile(r"\W*[PS]?0*(\d{1,6})\W*", re.IGNORECASE)
+_SOURCE_TOKENS = 60
+_LABEL_TOKENS = 100
+
+
+def fenced(name: str, lines: Iterable[Line]) -> str:
+    return "\n".join([f"<{name}>", *map(_written, lines), f"</{name}>"])
+
+
+def _written(line: Line) -> str:
+    """JSON on one line, so that no text inside can open a line of its own or close the fence."""
+    filled = {key: value for key, value in line.items() if value}
+    return json.dumps(filled, ensure_ascii=False, separators=(",", ":"), default=str).replace("</", "<\\/")
+
+
+def clip(text: str, tokens: int) -> str:
+    """For what people and models wrote. Pages are never clipped: their passages are chosen."""
+    size = count_tokens(text)
+    return text if size <= tokens else text[: len(text) * max(tokens, 0) // size] + "…"
+
+
+class Exhibit:
+    """Sources are S1, S2, ... and passages P1, P2, ... in this prompt alone, so no other id can be cited."""
+
+    def __init__(self, shelf: Shelf, room: int) -> None:
+        self.shelf = shelf
+        self.room = room
+        self.passages: list[Passage] = []
+        self.sources: list[Source] = []
+        self._labels: dict[str, str] = {}
+        self._lines: dict[str, list[Line]] = {}
+        self._notes: dict[str, list[Line]] = {}
+
+    def show(self, passages: Iterable[Passage], *, with_text: bool = True) -> list[str]:
+        """Adds those that fit, and gives their labels."""
+        return [self._labels[passage.id] for passage in passages if self._add(passage, with_text)]
+
+    def show_relevant(self, queries: list[str], tokens: int | None = None, *, of: Source | None = None) -> None:
+        indexes = self.shelf.indexes_of([of.id]) if of else self.shelf.indexes
+        room = self.room if tokens is None else min(tokens, self.room)
+        # What is shown already is likely to be chosen again, and then costs nothing.
+        shown = 0 if of else sum(count_tokens(passage.text) for passage in self.passages) // 2
+        headers = min(_SOURCE_TOKENS * len(indexes), room // 4)
+        self.show(select(indexes, queries, (room - headers) * 9 // 10 + shown))
+
+    def note(self, section: str, line: Line) -> bool:
+        """Adds a line of earlier work, if it fits."""
+        if fits := self._take([line]):
+            self._notes.setdefault(section, []).append(line)
+        return fits
+
+    @contextmanager
+    def saving_room_for(self, line: Line) -> Iterator[None]:
+        """Keeps passages from taking the room of the note that will list their labels."""
+        saved = count_tokens(_written(line)) + _LABEL_TOKENS
+        self.room -= saved
+        yield
+        self.room += saved
+
+    def label(self, source_id: str) -> str:
+        return self._labels.get(f"source {source_id}", "")
+
+    def passage_ids(self, labels: Iterable[str]) -> list[str]:
+        """The stored ids behind a reply's labels. A label that was never shown keeps a question mark."""
+        ids = []
+        for label in labels:
+            at = -1 if "s" in label.lower() else _position(label)
+            ids.append(self.passages[at].id if 0 <= at < len(self.passages) else f"?{label}")
+        return list(dict.fromkeys(ids))
+
+    def known(self, labels: Iterable[str]) -> list[str]:
+        return [name for name in self.passage_ids(labels) if not name.startswith("?")]
+
+    def source(self, label: str) -> Source | None:
+        at = _position(label)
+        if "p" in label.lower():
+            return self.shelf.source_of(self.passages[at]) if 0 <= at < len(self.passages) else None
+        return self.sources[at] if 0 <= at < len(self.sources) else None
+
+    def sections(self) -> list[str]:
+        order = {source.id: at for at, source in reversed(list(enumerate(self.shelf.sources)))}
+        lines = [
+            line for name in sorted(self._lines, key=lambda name: order.get(name, 0)) for line in self._lines[name]
+        ]
+        shown = [fenced("sources", lines)] if lines else []
+        return shown + [fenced(name, notes) for name, notes in self._notes.items()]
+
+    def _add(self, passage: Passage, with_text: bool) -> bool:
+        if passage.id in self._labels:
+            return True
+        source, label = self.shelf.source_of(passage), f"P{len(self.passages) + 1}"
+        is_new = source.id not in self._lines
+        lines = [_source_line(source, f"S{len(self.sources) + 1}")] if is_new else []
+        lines.append(_passage_line(passage, label) if with_text else {"passage": label})
+        if not self._take(lines):
+            return False
+        if is_new:
+            self.sources.append(source)
+            self._labels[f"source {source.id}"] = f"S{len(self.sources)}"
+        self.passages.append(passage)
+        self._labels[passage.id] = label
+        self._lines.setdefault(source.id, []).extend(lines)
+        return True
+
+    def _take(self, lines: list[Line]) -> bool:
+        tokens = sum(count_tokens(_written(line)) + 1 for line in lines)
+        if fits := tokens <= self.room:
+            self.room -= tokens
+        return fits
+
+
+def _position(label: str) -> int:
+    return int(found[1]) - 1 if (found := _NUMBER.fullmatch(label)) else -1
+
+
+def _source_line(source: Source, label: str) -> Line:
+    return {
+        "source": label,
+        "title": clip(source.title, 40),
+        "site": clip(source.site, 30),
+        "date": source.dated,
+        "publisher": source.rating and source.rating.publisher,
+        "standing": source.rating and source.standing,
+        "attached": not source.url,
+        "excerpt_only": source.excerpt_only,
+        "found_for": clip(source.detail, 40),
+    }
+
+
+def _passage_line(passage: Passage, label: str) -> Line:
+    return {
+        "passage": label,
+        "under": clip(" > ".join(passage.headings[-3:]), 40),
+        "form": passage.form != "prose" and passage.form,
+        "header": passage.header,
+        "text": passage.text,
+    }

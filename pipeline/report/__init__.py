@@ -1,0 +1,1 @@
+"""The report: assembled from checked statements, cited, worded and rendered."""

@@ -1,0 +1,33 @@
+"""Numbers a report's sources and collects its passages, from stored pages alone."""
+
+from collections.abc import Iterator
+
+from pipeline.report.assembly import leaves
+from pipeline.sources.index import Shelf
+from pipeline.values.report import Chapter, CitedSource, Quotation, Statement, Summary
+from pipeline.values.source import Passage
+
+
+def cite(summary: Summary, chapters: list[Chapter], shelf: Shelf) -> tuple[list[CitedSource], dict[str, Passage]]:
+    passages = {name: shelf.cited(name) for name in _passage_ids(summary, chapters)}
+    sources: dict[str, CitedSource] = {}
+    for passage in passages.values():
+        source = shelf.source_of(passage)
+        earlier = sources.get(source.id)
+        if earlier is None or source.excerpt_only:
+            sources[source.id] = CitedSource(
+                **source.model_dump(include={"id", "url", "title", "site", "excerpt_only"}),
+                number=earlier.number if earlier else len(sources) + 1,
+                published=source.dated,
+                standing=source.standing,
+            )
+    return list(sources.values()), passages
+
+
+def _passage_ids(summary: Summary, chapters: list[Chapter]) -> Iterator[str]:
+    sections = [*summary.sections, *(section for chapter in chapters for section in chapter.sections)]
+    for leaf in [*summary.answer, summary.caveat, *leaves(sections)]:
+        if isinstance(leaf, Statement):
+            yield from leaf.passages
+        elif isinstance(leaf, Quotation):
+            yield leaf.passage

@@ -1,0 +1,33 @@
+"""A report as a file. `layout` decides what stands where, and one writer a format decides how it looks."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from typing import Literal
+
+from pipeline.report.render.fonts import MissingFont
+from pipeline.values.report import Report
+
+__all__ = ["Format", "MissingFont", "render"]
+
+Format = Literal["md", "pdf", "html", "docx"]
+
+_WRITERS: dict[Format, str] = {"md": "markdown", "pdf": "pdf", "html": "html", "docx": "word"}
+
+# One file at a time: memory stays flat however many sessions finish together, and the event loop has one rival for
+# the GIL. It is not the loop's default executor, which DBOS takes over and shuts down.
+_PRESS = ThreadPoolExecutor(max_workers=1, thread_name_prefix="render")
+
+
+async def render(report: Report, format: Format) -> bytes:
+    """Raises `MissingFont` for a PDF of a report in a script that no bundled font covers."""
+    return await asyncio.get_running_loop().run_in_executor(_PRESS, _write, report, format)
+
+
+def _write(report: Report, format: Format) -> bytes:
+    # Imported on first use and off the event loop, since the writers' libraries are slow to load.
+    from pipeline.report.render.layout import lay_out
+
+    document = lay_out(report, with_evidence=format == "html")
+    content: bytes = import_module(f"{__name__}.{_WRITERS[format]}").write(document)
+    return content

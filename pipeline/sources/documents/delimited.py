@@ -1,0 +1,44 @@
+"""CSV, whatever it is separated by."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from pipeline.sources.documents.limits import MAX_CHARACTERS
+from pipeline.sources.documents.parts import Part, Refused, check_length
+from pipeline.sources.documents.plain import decode
+from pipeline.sources.documents.tables import sheet_markdown
+
+# On a tie the earlier wins: commas in a file of semicolons are decimal commas.
+DELIMITERS = "\t;,|"
+DECLARATION = re.compile(r'"?sep=(.)"?.*\n', re.IGNORECASE)
+FENCE = re.compile(r"^```\w*$\n?", re.MULTILINE)
+"""A table copied from a chat comes in one, and it would turn the whole table into code."""
+SAMPLE_CHARACTERS = 50_000
+
+
+def read(data: bytes) -> Iterator[Part]:
+    text = FENCE.sub("", decode(data))
+    check_length(len(text))
+    csv.field_size_limit(2 * MAX_CHARACTERS)
+    if declared := DECLARATION.match(text):
+        text, delimiter = text[declared.end() :], declared[1]
+    else:
+        delimiter = max(DELIMITERS, key=lambda each: _regularity(text[:SAMPLE_CHARACTERS], each))
+    *rows, last = _rows(f"{text}\n\n", delimiter)
+    # A quotation mark that is never closed swallows the rest of the file, our empty last line included.
+    if last:
+        raise Refused("damaged")
+    yield Part(sheet_markdown(rows))
+
+
+def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+
+
+def _regularity(text: str, delimiter: str) -> int:
+    """How many rows the delimiter cuts into the same number of cells. `csv.Sniffer` is misled by title rows."""
+    widths = Counter(len(row) for row in _rows(text, delimiter) if len(row) > 1)
+    return max(widths.values(), default=0)

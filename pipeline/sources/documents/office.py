@@ -1,0 +1,19 @@
+"""The zip archive that DOCX and XLSX files are."""
+
+import io
+import zipfile
+
+from pipeline.sources.documents.limits import MAX_UNPACKED_BYTES
+from pipeline.sources.documents.parts import Refused
+
+# Office keeps both password-protected files and its formats from before 2007 in this container.
+COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
+
+
+def checked_archive(data: bytes) -> io.BytesIO:
+    if data.startswith(COMPOUND_FILE):
+        raise Refused("encrypted" if "EncryptedPackage".encode("utf-16-le") in data else "unsupported")
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise Refused("too_large")
+    return io.BytesIO(data)

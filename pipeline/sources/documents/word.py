@@ -1,0 +1,93 @@
+"""DOCX, as it reads with all tracked changes accepted.
+
+The library's own `text` leaves out insertions, content controls and text boxes, so its XML tree is walked here.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+
+import docx
+from docx.oxml import parse_xml
+from docx.oxml.ns import qn
+from docx.oxml.xmlchemy import BaseOxmlElement
+from docx.styles.style import BaseStyle
+
+from pipeline.sources.documents.office import checked_archive
+from pipeline.sources.documents.parts import RAISED, Part, check_length
+from pipeline.sources.documents.tables import table_markdown
+
+PARAGRAPH, TABLE, ROW, CELL, RUN, VALUE = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:r", "w:val"))
+# A fallback repeats a text box for old versions of Word.
+UNSEEN = {qn("w:del"), qn("w:moveFrom"), "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"}
+LONGEST_EXPONENT = 3
+"""Longer text that was moved up by hand is only being lined up with something."""
+
+
+def read(data: bytes) -> Iterator[Part]:
+    document = docx.Document(checked_archive(data))
+    prefixes = {style.style_id: _prefix(style) for style in document.styles}
+    notes = [
+        parse_xml(relation.target_part.blob)
+        for relation in document.part.rels.values()
+        if relation.reltype.endswith(("/footnotes", "/endnotes"))
+    ]
+    for story in document.element.body, *notes:
+        yield from map(Part, _blocks(story, prefixes))
+
+
+def _prefix(style: BaseStyle) -> str:
+    """The Markdown that opens a paragraph of this style. Word stores built-in names in English in every language."""
+    name = (style.name or "").lower()
+    if heading := re.fullmatch(r"title|heading ([1-9])", name):
+        return "#" * min(int(heading[1] or 1), 6) + " "
+    return "- " if name.startswith(("list bullet", "list number")) else ""
+
+
+def _blocks(parent: BaseOxmlElement, prefixes: Mapping[str, str]) -> Iterator[str]:
+    for block in _nearest(parent, PARAGRAPH, TABLE):
+        if block.tag == TABLE:
+            yield table_markdown(list(_rows(block)))
+            continue
+        runs = list(_nearest(block, RUN))
+        if text := "".join(map(_run_text, runs)).strip():
+            listed = _property(block, "w:pPr", "w:numPr", "w:numId") not in (None, "0")
+            yield (prefixes.get(_property(block, "w:pPr", "w:pStyle") or "") or ("- " if listed else "")) + text
+        for text_box_holder in runs:
+            yield from _blocks(text_box_holder, prefixes)
+
+
+def _run_text(run: BaseOxmlElement) -> str:
+    if _property(run, "w:rPr", "w:vanish") not in (None, "0", "false"):
+        return ""
+    text: str = run.text or ""
+    lifted = re.match("[1-9]", _property(run, "w:rPr", "w:position") or "") and len(text) <= LONGEST_EXPONENT
+    return text.translate(RAISED) if lifted or _property(run, "w:rPr", "w:vertAlign") == "superscript" else text
+
+
+def _rows(table: BaseOxmlElement) -> Iterator[list[str]]:
+    """A merged cell's text is repeated in each row and column that it covers."""
+    above: list[str] = []
+    for row in _nearest(table, ROW):
+        cells = [""] * int(_property(row, "w:trPr", "w:gridBefore") or 0)
+        for cell in _nearest(row, CELL):
+            continues = _property(cell, "w:tcPr", "w:vMerge") in ("", "continue") and len(cells) < len(above)
+            text = above[len(cells)] if continues else " ".join(_blocks(cell, {}))
+            span = int(_property(cell, "w:tcPr", "w:gridSpan") or 1)
+            check_length(span * (len(text) + 1))
+            cells += [text] * span
+        yield cells
+        above = cells
+
+
+def _nearest(parent: BaseOxmlElement, *tags: str) -> Iterator[BaseOxmlElement]:
+    """The elements with these tags, through whatever wraps them."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in UNSEEN:
+            yield from _nearest(child, *tags)
+
+
+def _property(element: BaseOxmlElement, *path: str) -> str | None:
+    found = element.find("/".join(map(qn, path)))
+    return None if found is None else str(found.get(VALUE, ""))

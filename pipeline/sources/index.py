@@ -1,0 +1,44 @@
+"""The sources that one piece of work may draw on, with their passages at hand."""
+
+from collections.abc import Iterable
+
+from pipeline.sources.ranking import PageIndex
+from pipeline.values.research import Source
+from pipeline.values.source import Passage
+
+
+class Shelf:
+    def __init__(self, entries: list[tuple[Source, PageIndex]], refused: set[str]) -> None:
+        self.keys = [source.key for source, _ in entries]
+        self._entries = entries
+        self._refused = refused
+        """The library's own set: a source that any subtopic finds refused leaves this shelf too."""
+        self._passages = {passage.id: passage for _, index in entries for passage in index.passages}
+        self._owners = {passage.id: source for source, index in reversed(entries) for passage in index.passages}
+
+    def __contains__(self, passage_id: str) -> bool:
+        return passage_id in self._passages
+
+    @property
+    def sources(self) -> list[Source]:
+        return [source for source, _ in self._entries if source.id not in self._refused]
+
+    @property
+    def indexes(self) -> list[PageIndex]:
+        return [index for source, index in self._entries if source.id not in self._refused]
+
+    def indexes_of(self, sources: Iterable[str]) -> list[PageIndex]:
+        wanted = set(sources) - self._refused
+        return [index for source, index in self._entries if source.id in wanted]
+
+    def passages(self, ids: Iterable[str]) -> list[Passage]:
+        """Those of the ids that are here, in a source that may still be read."""
+        found = (self._passages[name] for name in dict.fromkeys(ids) if name in self._passages)
+        return [passage for passage in found if passage.source not in self._refused]
+
+    def cited(self, name: str) -> Passage:
+        """A passage that a checked statement rests on, even if its source was refused since."""
+        return self._passages[name]
+
+    def source_of(self, passage: Passage) -> Source:
+        return self._owners[passage.id]

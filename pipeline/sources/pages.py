@@ -1,0 +1,129 @@
+"""A session's pages: each stored once in the ledger, and cut and indexed once in memory."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TypeVar
+
+from pipeline.computing import compute
+from pipeline.concurrency import together
+from pipeline.ledger.once import Ledger
+from pipeline.sources.identity import distinct, fingerprints, site, source_id
+from pipeline.sources.index import Shelf
+from pipeline.sources.ranking import PageIndex
+from pipeline.values.research import Source
+from pipeline.values.source import Page
+from pipeline.values.value import digest
+
+T = TypeVar("T")
+
+
+async def keep(ledger: Ledger, name: str, shape: type[T], value: T) -> T:
+    """Stores a value that took no work, unless the name has one already."""
+
+    async def given() -> T:
+        return value
+
+    return await ledger.once(name, shape, given)
+
+
+class Library:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._sources: dict[str, Source] = {}
+        self._indexes: dict[str, PageIndex] = {}
+        self._by_print: dict[int, str] = {}
+        self._refused: set[str] = set()
+        self._unwritten: dict[str, Page] = {}
+        self._admitting = asyncio.Lock()
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def add(self, pages: list[Page]) -> list[Source]:
+        """The source that each page is. A mirror of a page that is already here is that page."""
+        if not pages:
+            return []
+        async with self._admitting:
+            fresh = {key: page for page in pages if (key := _key(page)) not in self._sources}
+            prints = await compute(lambda: [fingerprints(page) for page in fresh.values()])
+            for (key, page), marks in zip(fresh.items(), prints, strict=True):
+                self._sources[key] = await self._original(page, marks) or self._admit(key, page, marks)
+                if self._sources[key].key == key:
+                    self._unwritten[key] = page
+        keys = dict.fromkeys(self._sources[_key(page)].key for page in pages)
+        await together(map(self._write, keys))
+        return [self._sources[key] for key in keys]
+
+    async def shelf(self, sources: Iterable[Source]) -> Shelf:
+        listed: dict[str, Source] = {}
+        for source in sources:
+            if source.key not in listed or (source.rating and not listed[source.key].rating):
+                listed[source.key] = source
+        indexes = await together(map(self._index, listed.values()))
+        return Shelf(list(zip(listed.values(), indexes, strict=True)), self._refused)
+
+    async def refuse(self, source: Source) -> None:
+        """Takes a source that the model's provider will not read off every shelf, for good."""
+        await keep(self._ledger, f"refused/{source.id}", bool, True)
+        self._refused.add(source.id)
+
+    async def refused(self, sources: Iterable[Source]) -> list[Source]:
+        listed = {source.id: source for source in sources}
+        marks = await together(self._ledger.recall(f"refused/{name}", bool) for name in listed)
+        return [source for source, mark in zip(listed.values(), marks, strict=True) if mark]
+
+    def _admit(self, key: str, page: Page, prints: list[int]) -> Source:
+        for mark in prints:
+            self._by_print.setdefault(mark, key)
+        return _source(key, page)
+
+    async def _write(self, key: str) -> None:
+        async with self._locks[key]:
+            if key in self._unwritten:
+                # An earlier run may have stored the page under another of its addresses.
+                self._sources[key] = _source(key, await keep(self._ledger, f"page/{key}", Page, self._unwritten[key]))
+                del self._unwritten[key]
+
+    async def _original(self, page: Page, prints: list[int]) -> Source | None:
+        """Comparing whole pages is slow, so only those that share some of the sampled clauses are compared."""
+        shared = [self._by_print[mark] for mark in prints if mark in self._by_print]
+        for key in dict.fromkeys(shared):
+            if shared.count(key) * 4 >= len(prints):
+                known = await self._page(key)
+                if await compute(distinct, [known, page]) == [known]:
+                    return self._sources[key]
+        return None
+
+    async def _page(self, key: str) -> Page:
+        if key in self._indexes:
+            return self._indexes[key].page
+        page = self._unwritten.get(key) or await self._ledger.recall(f"page/{key}", Page)
+        if page is None:
+            raise LookupError(f"The ledger has lost page {key}.")
+        return page
+
+    async def _index(self, source: Source) -> PageIndex:
+        async with self._locks[source.key]:
+            if source.key not in self._indexes:
+                page = await self._page(source.key)
+                self._refused.update(each.id for each in await self.refused([source]))
+                if source.key not in self._sources:
+                    self._sources[source.key] = self._admit(source.key, page, await compute(fingerprints, page))
+                self._indexes[source.key] = await compute(PageIndex, page)
+        return self._indexes[source.key]
+
+
+def _key(page: Page) -> str:
+    """An excerpt differs with each query, and must not take the place of the page's full text."""
+    return f"{source_id(page)}-{digest(page.text, length=6)}" if page.excerpt_only else source_id(page)
+
+
+def _source(key: str, page: Page) -> Source:
+    return Source(
+        key=key,
+        id=source_id(page),
+        url=page.url,
+        title=page.title,
+        site=site(page),
+        published=page.published,
+        excerpt_only=page.excerpt_only,
+    )

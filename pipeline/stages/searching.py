@@ -1,0 +1,42 @@
+"""Sends queries, each once, and merges what they find into distinct sources."""
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from pipeline.checking.links import without_foreign_urls
+from pipeline.clients.search.client import shorten
+from pipeline.concurrency import Salvage, salvage
+from pipeline.context import Context
+from pipeline.ledger.once import Meter
+from pipeline.values.outline import Scope
+from pipeline.values.research import Source
+from pipeline.values.usage import Stage
+from pipeline.values.value import digest
+
+
+def sendable(queries: Iterable[str], people_wrote: str) -> list[str]:
+    """Queries are printed in gaps, so they hold no address but those that people gave."""
+    cleaned = (shorten(without_foreign_urls(shorten(query), [people_wrote])) for query in queries)
+    return list(dict.fromkeys(filter(None, cleaned)))
+
+
+async def search_all(
+    name: str, queries: Sequence[str], limit: int, scope: Scope, stage: Stage, ctx: Context
+) -> Salvage[list[Source]]:
+    async def search(query: str) -> list[Source]:
+        async def send() -> list[Source]:
+            return await ctx.library.add(await ctx.search.search(query, limit, scope, Meter(ctx.ledger, stage)))
+
+        return await ctx.ledger.once(f"{name}/query-{digest(query)}", list[Source], send)
+
+    return await salvage(map(search, queries))
+
+
+def merged(results: Sequence[list[Source] | None]) -> list[Source]:
+    """Each query's best, then each one's second, and so on. A page's full text takes the place of its excerpt."""
+    sources: dict[str, Source] = {}
+    for turn in zip_longest(*filter(None, results)):
+        for source in filter(None, turn):
+            if source.id not in sources or sources[source.id].excerpt_only > source.excerpt_only:
+                sources[source.id] = source
+    return list(sources.values())

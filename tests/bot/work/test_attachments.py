@@ -1,0 +1,66 @@
+"""The team's own links and files as sources."""
+
+from pipeline.sources.documents import MAX_BYTES
+from tests.bot.team import SPEED, at, download
+
+TIMINGS = "Our own SQLite job queue can handle 777 jobs per second on the staging server. 测试在周一完成。"
+
+
+async def test_attached_file_is_cited_by_name_and_read_once_across_a_restart(bot, slack, services):
+    thread = await slack.mention(SPEED, files={"timings.txt": TIMINGS.encode("utf-16")})
+    outline = await thread.wait_for_button("approve")
+    assert "timings.txt" in outline.text and "may shape web searches" in outline.text
+    await bot.start()
+
+    await outline.click("approve")
+
+    report = (await thread.wait_for_file(".md")).text
+    assert "777 jobs per second" in report and "timings.txt" in report
+    assert any("777" in call.prompt for call in services.model.calls_to(at("verify")))
+    assert len(slack.calls_to("download")) == 1
+
+
+async def test_link_is_read_through_tavily_and_counted(bot, slack, services):
+    page = next(page for page in services.tavily.pages if "SQLite" in page.title)
+    thread = await slack.mention(f"quick: {SPEED} See {page.url} and https://gone.example/page")
+
+    answer = await thread.wait_for_button("evidence")
+
+    assert len(services.tavily.calls_to("extract")) == 2
+    assert "gone.example/page" in (await thread.wait_for("could not be read")).text
+    assert '"links"' in (await download(thread, answer, answer.options[-1])).text
+
+
+async def test_unreadable_files_are_named_with_the_cause_and_the_session_goes_on(slack):
+    files = {"a.pdf": b"not a PDF", "b.exe": b"MZ", "c.txt": b"x" * (MAX_BYTES + 1), "d.txt": b" "}
+    thread = await slack.mention(f"quick: {SPEED}", files=files)
+
+    await thread.wait_for_button("evidence")
+
+    for name, cause in {"a.pdf": "damaged", "b.exe": "only read PDF", "c.txt": "too large", "d.txt": "empty"}.items():
+        assert cause in (await thread.wait_for(name)).text
+    assert len(slack.calls_to("download")) == 2
+
+
+async def test_slacks_sign_in_page_is_not_taken_for_the_file(slack, services):
+    with slack.hold("download") as fetching:
+        thread = await slack.mention(f"quick: {SPEED}", files={"timings.txt": TIMINGS.encode()})
+        await fetching.reached()
+        slack.app.scopes.remove("files:read")
+
+    await thread.wait_for_button("evidence")
+
+    assert "would not let me download" in (await thread.wait_for("timings.txt")).text
+    assert not any("Sign in" in call.prompt for call in services.model.calls)
+
+
+async def test_file_that_is_hosted_elsewhere_is_not_fetched(slack, services):
+    with slack.hold("files.info") as asking:
+        thread = await slack.mention(f"quick: {SPEED}", files={"timings.txt": TIMINGS.encode()})
+        await asking.reached()
+        # The same stand-in under another name, which would answer and log the request.
+        slack.workspace.url = slack.workspace.url.replace("127.0.0.1", "localhost")
+
+    await thread.wait_for("would not let me download")
+
+    assert slack.calls_to("download") == []

@@ -1,0 +1,67 @@
+"""The language and shape of what is written."""
+
+import pytest
+
+from bot.sandbox.scripted.prompt import Prompt
+from pipeline.report.render import render
+from tests.pipeline.desk import QUEUES, TWO_PARTS, at, statements
+from tests.pipeline.edits import also_writes, passes_everything
+
+
+@pytest.mark.parametrize(
+    ("question", "tag", "opening"),
+    [("Wie schnell ist eine SQLite job queue?", "de", "Laut "), ("SQLite job queue の速さは？", "ja", "によると")],
+)
+async def test_every_writer_is_told_the_questions_language(desk, question, tag, opening):
+    desk.flawed = True
+
+    report = await desk.quick(question)
+
+    assert report.language == tag
+    assert all(opening in statement.text for statement in statements(report))
+    assert all(f"language is {tag}," in call.prompt for call in desk.server.calls[1:])
+
+
+async def test_a_writer_that_drifts_into_english_is_asked_again(desk):
+    english = {"text": "SQLite is fast.", "passages": ["P1"]}
+    drifts = iter([{"answer": [english], "caveat": []}])
+    desk.edits["summarise"] = lambda *_: next(drifts, None)
+
+    report = await desk.quick("空气源热泵在低温下的能效比是多少？")
+
+    assert len(desk.calls("summarise")) == 2
+    assert "能效比" in report.summary.answer[0].text
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        (QUEUES, ["## Summary", "### Side by side", "### 1. ", "#### 1.1 ", "(Source: [", "## Limits"]),
+        ("小团队的任务队列应该选 PostgreSQL、SQLite 还是 Redis？", ["## 摘要", "### 风险", "### 一、", "（来源：["]),
+    ],
+)
+async def test_the_report_renders_in_the_shape_of_its_kind(desk, question, expected):
+    report = await desk.report(question)
+
+    markdown = (await render(report, "md")).decode()
+    assert [part for part in expected if part not in markdown] == []
+    assert [source.number for source in report.sources] == list(range(1, len(report.sources) + 1))
+    assert report.passages[report.summary.answer[0].passages[0]].source == report.sources[0].id
+
+
+async def test_a_writer_is_told_what_the_other_subtopics_cover(desk):
+    await desk.report(TWO_PARTS)
+
+    own, other = desk.outline.sub_topics
+    [call] = desk.server.calls_to(at("write", own.topic))
+    told = Prompt(call.arguments["messages"], False).lines("colleagues")
+    assert told == [{"covers": f"{other.topic}: {other.explain}"}]
+
+
+@pytest.mark.parametrize(("text", "kept"), [("P1", False), ("P1, P2.", False), ("P100", True), ("A P1 alert.", True)])
+async def test_bare_passage_labels_are_no_statement_even_to_a_judge_that_passes_anything(desk, text, kept):
+    desk.edits |= {"write": also_writes(text=text, passages=["P1", "P2"]), "verify": passes_everything}
+
+    report = await desk.quick("How fast is a SQLite job queue?")
+
+    assert (text in [statement.text for statement in statements(report)]) == kept
