@@ -1,14 +1,20 @@
 """Concurrent work in which a failure cancels nothing, since a call in flight is already paid for."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, TypeVarTuple
 
 from pipeline.errors import GatheringClosed, Interrupted, RequestFailed, ServiceDown
 
 T = TypeVar("T")
 U = TypeVar("U")
+Arguments = TypeVarTuple("Arguments")
+
+# Under the GIL more threads would finish nothing sooner, and each is a rival to the event loop. The second is there
+# so that one huge page holds up nobody else.
+_THREADS = ThreadPoolExecutor(max_workers=2, thread_name_prefix="compute")
 
 _MILDEST_FIRST = (RequestFailed, GatheringClosed, Interrupted, ServiceDown, BaseException)
 
@@ -56,3 +62,8 @@ async def salvage(work: Iterable[Awaitable[T]]) -> Salvage[T]:
 
     results = await together(map(attempt, work))
     return Salvage(results, failures[0] if failures else None, bool(closed))
+
+
+async def compute(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """Runs work on text off the event loop, in the order in which it was asked for."""
+    return await asyncio.get_running_loop().run_in_executor(_THREADS, work, *arguments)

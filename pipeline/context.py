@@ -8,7 +8,7 @@ from functools import cached_property
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from pipeline.ledger.once import Ledger
-from pipeline.sources.pages import Library
+from pipeline.sources.pages import PageStore
 from pipeline.values.outline import Steer
 from pipeline.values.progress import Progress
 from pipeline.values.source import Page
@@ -35,6 +35,6 @@ class Context:
     """Every instruction given so far. It is asked as each stage begins."""
 
     @cached_property
-    def library(self) -> Library:
+    def pages(self) -> PageStore:
         """It holds the indexed pages for as long as the context lives, so keep no context of a waiting session."""
-        return Library(self.ledger)
+        return PageStore(self.ledger)

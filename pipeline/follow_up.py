@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field
 from pipeline.context import Context
 from pipeline.ledger.names import subtopic_name, summary_name
 from pipeline.planning import revise
-from pipeline.prompting.asking import NoEvidence, Setting, Task, ask, read
+from pipeline.prompting.asking import NoEvidence, Preamble, Task, ask, ask_with_sources
 from pipeline.prompting.briefing import words_of
-from pipeline.prompting.material import Exhibit, clip
+from pipeline.prompting.material import PromptMaterial, clip
 from pipeline.report.assembly import Assembly
 from pipeline.report.citations import cite
-from pipeline.sources.index import Shelf
+from pipeline.sources.index import PassageIndex
 from pipeline.sources.pages import keep
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.rewrite import check
@@ -25,7 +25,7 @@ from pipeline.values.draft import Draft
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report
-from pipeline.values.research import Checks, Outcome, Source
+from pipeline.values.research import ChapterResult, Checks, Source
 from pipeline.values.usage import Usage, total
 from pipeline.values.verdict import Checked
 
@@ -60,18 +60,18 @@ async def follow_up(
     asked = brief.model_copy(update={"replies": [*brief.replies, message]})
     job = Assignment(asked, outline, ctx, f"follow-up/{key}", steers=await ctx.steering())
     before = await keep(ctx.ledger, f"{job.name}/usage", Usage, total((await ctx.ledger.usage()).values()))
-    setting = await _setting(message, earlier, replace(job, brief=brief))
-    routing = await ctx.ledger.once(f"{job.name}/route", Routing, lambda: ask(ROUTE, setting, ctx))
+    preamble = await _preamble(message, earlier, replace(job, brief=brief))
+    routing = await ctx.ledger.once(f"{job.name}/route", Routing, lambda: ask(ROUTE, preamble, ctx))
     if routing.wants == "research":
         return await revise(brief, outline, [message], ctx)
-    setting = setting.plus(question=[{"text": routing.question or message}])
+    preamble = preamble.plus(question=[{"text": routing.question or message}])
     queries = sendable([*routing.queries, message], words_of(job.brief))[:QUERIES]
 
     async def answer(step: str, sources: list[Source], partly: bool) -> tuple[Report | None, list[Checked]]:
-        attempt, shelf = replace(job, name=f"{job.name}/{step}"), await job.shelf(sources)
-        draft = await attempt.stage("follow_up", Draft, lambda job: _write(setting, queries, shelf, partly, job))
-        checked = await check(draft, shelf, attempt)
-        return await _report(message, draft, checked, shelf, before, job), checked
+        attempt, index = replace(job, name=f"{job.name}/{step}"), await job.index(sources)
+        draft = await attempt.stage("follow_up", Draft, lambda job: _write(preamble, queries, index, partly, job))
+        checked = await check(draft, index, attempt)
+        return await _report(message, draft, checked, index, before, job), checked
 
     async def work() -> FollowUp:
         stored = await _stored_sources(earlier, job)
@@ -87,14 +87,14 @@ async def follow_up(
     return await ctx.ledger.once(job.name, FollowUp, work)
 
 
-async def _setting(message: str, earlier: list[FollowUp], job: Assignment) -> Setting:
+async def _preamble(message: str, earlier: list[FollowUp], job: Assignment) -> Preamble:
     """The summary and the last exchanges, so that "the second option" or "why?" can be understood."""
     share = job.ctx.model.input_budget // 24
     summary = await job.ctx.ledger.recall(f"{summary_name(job.outline)}/rewrite", Checks) or Checks()
     said = [("", [each.kept.claim.wording for each in summary.statements if each.kept])]
     for each in earlier[-_REMEMBERED:]:
         said.append((each.question, [line.text for line in each.report.summary.answer] if each.report else []))
-    return job.setting().plus(
+    return job.preamble().plus(
         conversation=[
             {"asked": clip(asked, share // 3), "said": clip(" ".join(lines), share)} for asked, lines in said
         ],
@@ -106,41 +106,41 @@ async def _stored_sources(earlier: list[FollowUp], job: Assignment) -> list[Sour
     """Those rated low come too, since they were rated for another question."""
     ledger, sources = job.ctx.ledger, []
     for topic in job.outline.sub_topics:
-        if outcome := await ledger.recall(f"{await subtopic_name(topic, job.outline, ledger)}/outcome", Outcome):
+        if outcome := await ledger.recall(f"{await subtopic_name(topic, job.outline, ledger)}/outcome", ChapterResult):
             sources += outcome.sources
     found = [source for each in earlier for source in each.sources]
-    return [*await job.ctx.library.add(job.ctx.materials), *sources, *found]
+    return [*await job.ctx.pages.add(job.ctx.materials), *sources, *found]
 
 
-async def _write(setting: Setting, queries: list[str], shelf: Shelf, partly: bool, job: Assignment) -> Draft:
+async def _write(preamble: Preamble, queries: list[str], index: PassageIndex, partly: bool, job: Assignment) -> Draft:
     """`partly` accepts an answer that its writer thinks incomplete, once there is nowhere else to look."""
 
-    def check_reply(reply: Reply, exhibit: Exhibit) -> None:
+    def check_reply(reply: Reply, material: PromptMaterial) -> None:
         check_language(reply, job.brief.language)
 
     try:
-        reply, exhibit = await read(
-            ANSWER, setting, shelf, lambda each: each.show_relevant(queries), job.ctx, check_reply
+        reply, material = await ask_with_sources(
+            ANSWER, preamble, index, lambda each: each.show_relevant(queries), job.ctx, check_reply
         )
     except NoEvidence:
         return Draft()
     if not (reply.sufficient or partly):
         return Draft()
-    caveats = claims_of(reply.caveat, exhibit)
+    caveats = claims_of(reply.caveat, material)
     return Draft(
-        answer=claims_of(reply.answer, exhibit, advice=job.brief.kind == "decision"),
+        answer=claims_of(reply.answer, material, advice=job.brief.kind == "decision"),
         caveat=caveats[0] if caveats else None,
     )
 
 
 async def _report(
-    message: str, draft: Draft, checked: list[Checked], shelf: Shelf, before: Usage, job: Assignment
+    message: str, draft: Draft, checked: list[Checked], index: PassageIndex, before: Usage, job: Assignment
 ) -> Report | None:
-    assembly = Assembly(checked, shelf)
+    assembly = Assembly(checked, index)
     summary = assembly.summary(draft)
     if not summary.answer:
         return None
-    sources, passages = cite(summary, [], shelf)
+    sources, passages = cite(summary, [], index)
     now = total((await job.ctx.ledger.usage()).values())
     return Report(
         title=clip(" ".join(message.split()), 80),

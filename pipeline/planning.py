@@ -5,7 +5,7 @@ import re
 from pipeline.concurrency import both, salvage
 from pipeline.context import Context
 from pipeline.ledger.names import subtopic_name
-from pipeline.prompting.asking import Setting, Task, ask
+from pipeline.prompting.asking import Preamble, Task, ask
 from pipeline.prompting.briefing import request_line
 from pipeline.prompting.material import clip
 from pipeline.sources.pages import keep
@@ -77,8 +77,8 @@ async def revise(brief: Brief, outline: Outline, feedback: list[str], ctx: Conte
 
 async def plan_quickly(request: Request, ctx: Context) -> tuple[Brief, Outline]:
     """One call, which also writes the queries. Nobody reviews this outline, so its words are the asker's own."""
-    setting = Setting(sections={"brief": [request_line(request, ctx, discussion=True)]})
-    plan = await ctx.ledger.once("quick", QuickPlan, lambda: ask(QUICK, setting, ctx))
+    preamble = Preamble(sections={"brief": [request_line(request, ctx, discussion=True)]})
+    plan = await ctx.ledger.once("quick", QuickPlan, lambda: ask(QUICK, preamble, ctx))
     brief = Brief(request=request, kind=plan.kind, language=plan.language)
     question = " ".join(request.question.split())
     topic = Subtopic(topic=clip(question, 80), explain="", priority="medium")

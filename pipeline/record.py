@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from pipeline.ledger.names import subtopic_name, summary_name
 from pipeline.ledger.once import Ledger
-from pipeline.sources.pages import Library
+from pipeline.sources.pages import PageStore
 from pipeline.values.brief import Brief, Request
 from pipeline.values.draft import Draft
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline, Steer, Subtopic
 from pipeline.values.record import Record, SubtopicRecord, SummaryRecord
 from pipeline.values.report import Report
-from pipeline.values.research import Checks, Findings, Gathered, Outcome, Reflection, StageResult
+from pipeline.values.research import ChapterResult, Checks, Findings, Gathered, Reflection, StageResult
 from pipeline.values.usage import Stage
 from pipeline.values.verdict import Checked
 
@@ -26,19 +26,19 @@ async def compile_record(
     follow_ups: list[FollowUp],
     report: Report | None,
 ) -> Record:
-    library = Library(ledger)
+    pages = PageStore(ledger)
     tries: dict[str, tuple[Subtopic, list[int]]] = {}
     for outline in outlines:
         for topic in outline.sub_topics:
             tries.setdefault(await subtopic_name(topic, outline, ledger), (topic, []))[1].append(outline.version)
-    every = [await _subtopic(name, topic, versions, library, ledger) for name, (topic, versions) in tries.items()]
+    every = [await _subtopic(name, topic, versions, pages, ledger) for name, (topic, versions) in tries.items()]
     subtopics = [each for each in every if each.status != "not_started" or outlines[-1].version in each.versions]
     summaries = [summary for outline in outlines if (summary := await _summary(outline, ledger))]
 
     parts: list[SubtopicRecord | SummaryRecord | FollowUp] = [*subtopics, *summaries, *follow_ups]
     named = [name for part in parts for name in _evidence(part.statements)] + list(_notes(subtopics))
     sources = [source for part in parts if not isinstance(part, SummaryRecord) for source in part.sources]
-    shelf = await library.shelf(sources if named else [])
+    index = await pages.index(sources if named else [])
     # A file attached to a follow-up is in no subtopic, so its passages come from the answer.
     quoted = {name: passage for each in follow_ups if each.report for name, passage in each.report.passages.items()}
     return Record(
@@ -49,14 +49,14 @@ async def compile_record(
         subtopics=subtopics,
         summaries=summaries,
         follow_ups=follow_ups,
-        passages={name: shelf.cited(name) for name in named if name in shelf} | quoted,
+        passages={name: index.cited(name) for name in named if name in index} | quoted,
         usage=await ledger.usage(),
         report=report,
     )
 
 
 async def _subtopic(
-    name: str, topic: Subtopic, versions: list[int], library: Library, ledger: Ledger
+    name: str, topic: Subtopic, versions: list[int], pages: PageStore, ledger: Ledger
 ) -> SubtopicRecord:
     found = await ledger.recall(f"{name}/search", Gathered)
     rated = await ledger.recall(f"{name}/rate", Gathered)
@@ -64,7 +64,7 @@ async def _subtopic(
     dug = await ledger.recall(f"{name}/dig", Gathered)
     findings = await ledger.recall(f"{name}/integrate", Findings)
     draft = await ledger.recall(f"{name}/write", Draft)
-    outcome = await ledger.recall(f"{name}/outcome", Outcome)
+    outcome = await ledger.recall(f"{name}/outcome", ChapterResult)
     sources = (dug or rated or found or Gathered()).sources
     gap = outcome.chapter.gap if outcome else None
     return SubtopicRecord(
@@ -75,7 +75,7 @@ async def _subtopic(
         queries=found.queries if found else await ledger.recall(f"{name}/queries", list[str]) or [],
         second_queries=dug.queries if dug else [],
         sources=sources,
-        dropped=[source.id for source in await library.refused(sources)],
+        dropped=[source.id for source in await pages.refused(sources)],
         reflection=reflection,
         findings=findings.findings if findings else [],
         open_questions=findings.open_questions if findings else [],

@@ -26,7 +26,7 @@ from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Subtopic
 from pipeline.values.progress import SUMMARY, Progress
 from pipeline.values.report import Chapter, Counts, DroppedSource, Gap, Report
-from pipeline.values.research import Gathered, Outcome
+from pipeline.values.research import ChapterResult, Gathered
 from pipeline.values.usage import total
 
 Reason = Literal["not_found", "unconfirmed", "failed", "cut_short"]
@@ -44,12 +44,12 @@ async def research(brief: Brief, outline: Outline, ctx: Context) -> Report:
     job = Assignment(brief, outline, ctx, summary_name(outline), SUMMARY)
     sources = [source for outcome in outcomes for source in outcome.sources]
     drawn_on = {key for outcome in outcomes for key in outcome.drawn_on}
-    shelf = await ctx.library.shelf(source for source in sources if source.key in drawn_on)
-    draft = await summarise(chapters, shelf, job)
-    assembly = Assembly(await check(draft, shelf, job), shelf)
+    index = await ctx.pages.index(source for source in sources if source.key in drawn_on)
+    draft = await summarise(chapters, index, job)
+    assembly = Assembly(await check(draft, index, job), index)
     summary = assembly.summary(draft)
-    cited, passages = cite(summary, chapters, shelf)
-    refused = await ctx.library.refused(each for each in sources if each.id not in {source.id for source in cited})
+    cited, passages = cite(summary, chapters, index)
+    refused = await ctx.pages.refused(each for each in sources if each.id not in {source.id for source in cited})
     ctx.progress(Progress(part=SUMMARY, stage="done", sources=len(cited)))
     return Report(
         title=outline.main_topic,
@@ -72,7 +72,7 @@ async def research(brief: Brief, outline: Outline, ctx: Context) -> Report:
     )
 
 
-async def research_subtopic(topic: Subtopic, job: Assignment) -> Outcome:
+async def research_subtopic(topic: Subtopic, job: Assignment) -> ChapterResult:
     found = await gather_sources(topic, job)
     rated = await rate(found, topic, job)
     reflection = await reflect(worth_reading(rated.sources), found.queries, topic, job)
@@ -82,15 +82,15 @@ async def research_subtopic(topic: Subtopic, job: Assignment) -> Outcome:
 
     cut_short = any(stage.cut_short for stage in (found, rated, reflection, dug))
     chapter = _gap(topic, "cut_short" if cut_short else "not_found", searched)
-    outcome = Outcome(
+    outcome = ChapterResult(
         version=job.outline.version, chapter=chapter, sources=dug.sources, searched=searched, cut_short=cut_short
     )
     if not findings.findings:
         return outcome
 
     draft = await write(findings.findings, sources, topic, job)
-    shelf = await (await job.as_at(draft)).shelf(sources)
-    assembly = Assembly(await check(draft, shelf, job), shelf)
+    index = await (await job.as_at(draft)).index(sources)
+    assembly = Assembly(await check(draft, index, job), index)
     sections = assembly.sections(draft.sections)
     return outcome.model_copy(
         update={
@@ -100,21 +100,21 @@ async def research_subtopic(topic: Subtopic, job: Assignment) -> Outcome:
             "open_questions": _open(findings.open_questions, cut_short, job.brief) if sections else [],
             "corrections": assembly.corrections(topic.topic),
             "counts": assembly.counts(),
-            "drawn_on": shelf.keys,
+            "drawn_on": index.keys,
         }
     )
 
 
-async def _outcome(topic: Subtopic, brief: Brief, outline: Outline, ctx: Context) -> Outcome:
+async def _outcome(topic: Subtopic, brief: Brief, outline: Outline, ctx: Context) -> ChapterResult:
     job = Assignment(brief, outline, ctx, await subtopic_name(topic, outline, ctx.ledger), topic.id)
 
-    async def work() -> Outcome:
+    async def work() -> ChapterResult:
         try:
             return await research_subtopic(topic, job)
         except RequestFailed as error:
             found = await ctx.ledger.recall(f"{job.name}/search", Gathered) or Gathered()
             chapter = _gap(topic, "not_found" if isinstance(error, NoEvidence) else "failed", found.queries)
-            return Outcome(
+            return ChapterResult(
                 version=outline.version,
                 chapter=chapter,
                 sources=found.sources,
@@ -122,7 +122,7 @@ async def _outcome(topic: Subtopic, brief: Brief, outline: Outline, ctx: Context
                 error=str(error),
             )
 
-    outcome = await ctx.ledger.once(f"{job.name}/outcome", Outcome, work)
+    outcome = await ctx.ledger.once(f"{job.name}/outcome", ChapterResult, work)
     stage: Literal["done", "gap"] = "gap" if outcome.chapter.gap else "done"
     ctx.progress(Progress(part=topic.id, stage=stage, sources=len(worth_reading(outcome.sources))))
     return outcome
@@ -143,7 +143,7 @@ def _open(questions: list[str], cut_short: bool, brief: Brief) -> list[Gap]:
     ]
 
 
-def _nothing_found(outcomes: list[Outcome]) -> NothingFound:
+def _nothing_found(outcomes: list[ChapterResult]) -> NothingFound:
     reasons = {outcome.chapter.gap.reason for outcome in outcomes if outcome.chapter.gap}
     searched = dict.fromkeys(query for outcome in outcomes for query in outcome.searched)
     return NothingFound(list(searched), next(reason for reason in _MOST_TELLING_FIRST if reason in reasons))

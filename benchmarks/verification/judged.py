@@ -11,7 +11,7 @@ from pipeline.clients.search.client import Search
 from pipeline.concurrency import together
 from pipeline.context import Context
 from pipeline.errors import ServiceDown
-from pipeline.ledger.in_memory import MemoryLedger
+from pipeline.ledger.in_memory import InMemoryLedger
 from pipeline.stages.verify import verify_against_pages
 from pipeline.values.usage import Usage, total
 from pipeline.values.verdict import Verdict
@@ -47,7 +47,7 @@ async def judge(claims: list[Claim], config: ModelConfig) -> list[Outcome]:
         stack.push_async_callback(model.close)
         stack.push_async_callback(search.close)
         # A context of its own keeps one row's source from being taken for a mirror of another's.
-        return await together(_judge(claim, Context(model, search, MemoryLedger(), date.today())) for claim in claims)
+        return await together(_judge(claim, Context(model, search, InMemoryLedger(), date.today())) for claim in claims)
 
 
 async def _judge(claim: Claim, ctx: Context) -> Outcome:

@@ -8,7 +8,7 @@ from pipeline.checking.figures import unsupported_figures
 from pipeline.checking.links import foreign_urls
 from pipeline.checking.quotes import foreign_quotations
 from pipeline.report.wording.catalogue import Catalogue
-from pipeline.sources.index import Shelf
+from pipeline.sources.index import PassageIndex
 from pipeline.sources.terms import terms
 from pipeline.values.research import Source
 from pipeline.values.source import Passage
@@ -27,14 +27,16 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _COMMON_IN_NAMES = frozenset(terms("com org net io www github docs blog inc ltd team project labs 公司 团队 官方"))
 
 
-def faults(claim: Claim, passages: list[Passage], shelf: Shelf, brief: str, language: str) -> list[str]:
+def faults(claim: Claim, passages: list[Passage], index: PassageIndex, brief: str, language: str) -> list[str]:
     """What is wrong with resting the claim on these passages, in the reader's language. `brief` is people's words."""
-    return [FAULTS.text(key, language, **values) for key, values in _broken(claim, passages, shelf, brief)]
+    return [FAULTS.text(key, language, **values) for key, values in _broken(claim, passages, index, brief)]
 
 
-def _broken(claim: Claim, passages: list[Passage], shelf: Shelf, brief: str) -> Iterator[tuple[str, dict[str, str]]]:
+def _broken(
+    claim: Claim, passages: list[Passage], index: PassageIndex, brief: str
+) -> Iterator[tuple[str, dict[str, str]]]:
     text = claim.wording
-    sources = [shelf.source_of(passage) for passage in passages]
+    sources = [index.source_of(passage) for passage in passages]
     bodies = [passage.text for passage in passages]
     evidence = [
         *("\n".join(filter(None, [*passage.headings, passage.header, passage.text])) for passage in passages),

@@ -13,7 +13,7 @@ from pipeline.values.usage import Stage, Usage
 T = TypeVar("T")
 
 
-class MemoryLedger:
+class InMemoryLedger:
     def __init__(self) -> None:
         self.entries: dict[str, bytes] = {}
         """JSON, so that what comes back is what a database would give."""

@@ -2,7 +2,7 @@
 
 from pipeline.ledger.once import Ledger
 from pipeline.values.outline import Outline, Subtopic
-from pipeline.values.research import Outcome
+from pipeline.values.research import ChapterResult
 from pipeline.values.value import digest
 
 
@@ -12,7 +12,7 @@ async def subtopic_name(topic: Subtopic, outline: Outline, ledger: Ledger) -> st
     attempt = 1
     while True:
         name = f"subtopic/{topic.id}-{scope}/try-{attempt}"
-        outcome = await ledger.recall(f"{name}/outcome", Outcome)
+        outcome = await ledger.recall(f"{name}/outcome", ChapterResult)
         if outcome is None or outcome.chapter.gap is None or outcome.version >= outline.version:
             return name
         attempt += 1

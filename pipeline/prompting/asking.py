@@ -7,14 +7,13 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel, Field
 
 from pipeline.clients.model.client import Prompt
-from pipeline.computing import compute
-from pipeline.concurrency import together
+from pipeline.concurrency import compute, together
 from pipeline.context import Context
 from pipeline.errors import ContentRefused, ContextOverflow, MalformedReply, RequestFailed
 from pipeline.ledger.once import Meter
 from pipeline.prompting import templates
-from pipeline.prompting.material import Exhibit, Line, fenced
-from pipeline.sources.index import Shelf
+from pipeline.prompting.material import Line, PromptMaterial, fenced
+from pipeline.sources.index import PassageIndex
 from pipeline.sources.tokens import count_tokens
 from pipeline.values.brief import Kind
 from pipeline.values.source import Passage
@@ -43,78 +42,82 @@ class Task(Generic[R]):
 
 
 @dataclass(frozen=True)
-class Setting:
+class Preamble:
     """What a prompt says before its material. It changes less often, so it comes first, for the prefix cache."""
 
     kind: Kind | None = None
     language: str = ""
     sections: Mapping[str, Sequence[Line]] = field(default_factory=dict)
 
-    def plus(self, **sections: Sequence[Line]) -> "Setting":
-        return Setting(self.kind, self.language, {**self.sections, **sections})
+    def plus(self, **sections: Sequence[Line]) -> "Preamble":
+        return Preamble(self.kind, self.language, {**self.sections, **sections})
 
 
-async def ask(task: Task[R], setting: Setting, ctx: Context, check: Callable[[R], None] | None = None) -> R:
+async def ask(task: Task[R], preamble: Preamble, ctx: Context, check: Callable[[R], None] | None = None) -> R:
     """A task that reads no source."""
-    return await ctx.model.ask(task.role, _prompt(task, setting, []), task.shape, Meter(ctx.ledger, task.stage), check)
+    return await ctx.model.ask(task.role, _prompt(task, preamble, []), task.shape, Meter(ctx.ledger, task.stage), check)
 
 
-async def read(
+async def ask_with_sources(
     task: Task[R],
-    setting: Setting,
-    shelf: Shelf,
-    fill: Callable[[Exhibit], None],
+    preamble: Preamble,
+    index: PassageIndex,
+    fill: Callable[[PromptMaterial], None],
     ctx: Context,
-    check: Callable[[R, Exhibit], None] | None = None,
-) -> tuple[R, Exhibit]:
+    check: Callable[[R, PromptMaterial], None] | None = None,
+) -> tuple[R, PromptMaterial]:
     """The reply, and the material that it was given. `fill` chooses that material, off the event loop."""
-    bare = _prompt(task, setting, [])
+    bare = _prompt(task, preamble, [])
     room = ctx.model.input_budget - count_tokens(bare.system + bare.user) - _FENCE_TOKENS
     room, shrinks = min(room, task.material_tokens), 0
     while True:
-        exhibit = Exhibit(shelf, room)
-        await compute(fill, exhibit)
-        if task.needs_evidence and not exhibit.passages:
+        material = PromptMaterial(index, room)
+        await compute(fill, material)
+        if task.needs_evidence and not material.passages:
             raise ContextOverflow("No passage fits the context.") if room < 300 else NoEvidence("No source is left.")
         try:
-            return await _send(task, setting, exhibit, ctx, check), exhibit
+            return await _send(task, preamble, material, ctx, check), material
         except ContextOverflow:
             if (shrinks := shrinks + 1) > SHRINKS:
                 raise
-            room = (room - exhibit.room) // 2
+            room = (room - material.room) // 2
         except ContentRefused:
-            if not await _drop_refused(exhibit.passages, shelf, task.stage, ctx):
+            if not await _drop_refused(material.passages, index, task.stage, ctx):
                 raise
 
 
 async def _send(
-    task: Task[R], setting: Setting, exhibit: Exhibit, ctx: Context, check: Callable[[R, Exhibit], None] | None
+    task: Task[R],
+    preamble: Preamble,
+    material: PromptMaterial,
+    ctx: Context,
+    check: Callable[[R, PromptMaterial], None] | None,
 ) -> R:
-    prompt, meter = _prompt(task, setting, exhibit.sections()), Meter(ctx.ledger, task.stage)
-    return await ctx.model.ask(task.role, prompt, task.shape, meter, lambda reply: check and check(reply, exhibit))
+    prompt, meter = _prompt(task, preamble, material.sections()), Meter(ctx.ledger, task.stage)
+    return await ctx.model.ask(task.role, prompt, task.shape, meter, lambda reply: check and check(reply, material))
 
 
-def _prompt(task: Task[R], setting: Setting, material: list[str]) -> Prompt:
-    sections = [fenced(name, lines) for name, lines in setting.sections.items() if lines]
-    closing = [templates.closing(setting.language)] if setting.language else []
-    return Prompt(templates.instructions(task.template, setting.kind), "\n\n".join([*sections, *material, *closing]))
+def _prompt(task: Task[R], preamble: Preamble, material: list[str]) -> Prompt:
+    sections = [fenced(name, lines) for name, lines in preamble.sections.items() if lines]
+    closing = [templates.closing(preamble.language)] if preamble.language else []
+    return Prompt(templates.instructions(task.template, preamble.kind), "\n\n".join([*sections, *material, *closing]))
 
 
 class Gist(BaseModel):
     subject: str = Field(max_length=300)
 
 
-async def _drop_refused(passages: list[Passage], shelf: Shelf, stage: Stage, ctx: Context) -> bool:
+async def _drop_refused(passages: list[Passage], index: PassageIndex, stage: Stage, ctx: Context) -> bool:
     """Whether a source is to blame for a refusal. The provider does not say which, so they are tried by halves."""
     sources = list(dict.fromkeys(passage.source for passage in passages))
-    if len(shelf.passages(passage.id for passage in passages)) < len(passages):
+    if len(index.passages(passage.id for passage in passages)) < len(passages):
         return True
 
     async def is_refused() -> bool:
-        exhibit = Exhibit(shelf, ctx.model.input_budget)
-        exhibit.show(passages)
+        material = PromptMaterial(index, ctx.model.input_budget)
+        material.show(passages)
         try:
-            await _send(Task("screen", stage, "fast", Gist), Setting(), exhibit, ctx, None)
+            await _send(Task("screen", stage, "fast", Gist), Preamble(), material, ctx, None)
         except ContentRefused:
             return True
         except (MalformedReply, ContextOverflow):
@@ -125,8 +128,8 @@ async def _drop_refused(passages: list[Passage], shelf: Shelf, stage: Stage, ctx
     if not sources or not await ctx.ledger.once(name, bool, is_refused):
         return False
     if len(sources) == 1:
-        await ctx.library.refuse(shelf.source_of(passages[0]))
+        await ctx.pages.refuse(index.source_of(passages[0]))
         return True
     halves = sources[: len(sources) // 2], sources[len(sources) // 2 :]
     groups = ([passage for passage in passages if passage.source in half] for half in halves)
-    return any(await together(_drop_refused(group, shelf, stage, ctx) for group in groups))
+    return any(await together(_drop_refused(group, index, stage, ctx) for group in groups))

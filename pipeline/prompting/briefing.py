@@ -1,7 +1,7 @@
 """What prompts say about the brief and the outline, kept to a share of the model's context."""
 
 from pipeline.context import Context
-from pipeline.prompting.asking import Setting
+from pipeline.prompting.asking import Preamble
 from pipeline.prompting.material import Line, clip
 from pipeline.values.brief import Brief, Request
 from pipeline.values.outline import Outline, Subtopic
@@ -23,7 +23,7 @@ def request_line(request: Request, ctx: Context, *, discussion: bool) -> Line:
     }
 
 
-def brief_setting(brief: Brief, ctx: Context, *, discussion: bool = False) -> Setting:
+def brief_preamble(brief: Brief, ctx: Context, *, discussion: bool = False) -> Preamble:
     share = ctx.model.input_budget // 20
     line = {
         **request_line(brief.request, ctx, discussion=discussion),
@@ -33,7 +33,7 @@ def brief_setting(brief: Brief, ctx: Context, *, discussion: bool = False) -> Se
         "replies": clipped(brief.replies, share),
         "assumptions": clipped(brief.assumptions, share // 2),
     }
-    return Setting(brief.kind, brief.language, {"brief": [line]})
+    return Preamble(brief.kind, brief.language, {"brief": [line]})
 
 
 def outline_line(outline: Outline, ctx: Context) -> Line:

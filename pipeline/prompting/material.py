@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from pipeline.sources.index import Shelf
+from pipeline.sources.index import PassageIndex
 from pipeline.sources.ranking import select
 from pipeline.sources.tokens import count_tokens
 from pipeline.values.research import Source
@@ -40,11 +40,11 @@ def clip(text: str, tokens: int) -> str:
     return text if size <= tokens else text[: len(text) * max(tokens, 0) // size] + "…"
 
 
-class Exhibit:
+class PromptMaterial:
     """Sources are S1, S2, ... and passages P1, P2, ... in this prompt alone, so no other id can be cited."""
 
-    def __init__(self, shelf: Shelf, room: int) -> None:
-        self.shelf = shelf
+    def __init__(self, index: PassageIndex, room: int) -> None:
+        self.index = index
         self.room = room
         self.passages: list[Passage] = []
         self.sources: list[Source] = []
@@ -57,7 +57,7 @@ class Exhibit:
         return [self._labels[passage.id] for passage in passages if self._add(passage, with_text)]
 
     def show_relevant(self, queries: list[str], tokens: int | None = None, *, of: Source | None = None) -> None:
-        indexes = self.shelf.indexes_of([of.id]) if of else self.shelf.indexes
+        indexes = self.index.indexes_of([of.id]) if of else self.index.indexes
         room = self.room if tokens is None else min(tokens, self.room)
         # What is shown already is likely to be chosen again, and then costs nothing.
         shown = 0 if of else sum(count_tokens(passage.text) for passage in self.passages) // 2
@@ -95,11 +95,11 @@ class Exhibit:
     def source(self, label: str) -> Source | None:
         at = _position(label)
         if "p" in label.lower():
-            return self.shelf.source_of(self.passages[at]) if 0 <= at < len(self.passages) else None
+            return self.index.source_of(self.passages[at]) if 0 <= at < len(self.passages) else None
         return self.sources[at] if 0 <= at < len(self.sources) else None
 
     def sections(self) -> list[str]:
-        order = {source.id: at for at, source in reversed(list(enumerate(self.shelf.sources)))}
+        order = {source.id: at for at, source in reversed(list(enumerate(self.index.sources)))}
         lines = [
             line for name in sorted(self._lines, key=lambda name: order.get(name, 0)) for line in self._lines[name]
         ]
@@ -109,7 +109,7 @@ class Exhibit:
     def _add(self, passage: Passage, with_text: bool) -> bool:
         if passage.id in self._labels:
             return True
-        source, label = self.shelf.source_of(passage), f"P{len(self.passages) + 1}"
+        source, label = self.index.source_of(passage), f"P{len(self.passages) + 1}"
         is_new = source.id not in self._lines
         lines = [_source_line(source, f"S{len(self.sources) + 1}")] if is_new else []
         lines.append(_passage_line(passage, label) if with_text else {"passage": label})

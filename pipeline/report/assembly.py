@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pipeline.checking.links import without_foreign_urls
-from pipeline.sources.index import Shelf
+from pipeline.sources.index import PassageIndex
 from pipeline.values.draft import Draft, DraftSection, DraftTable
 from pipeline.values.report import (
     Block,
@@ -24,9 +24,9 @@ from pipeline.values.verdict import Checked, Claim
 
 
 class Assembly:
-    def __init__(self, checked: list[Checked], shelf: Shelf) -> None:
+    def __init__(self, checked: list[Checked], index: PassageIndex) -> None:
         self._checked = {each.claim.id: each for each in checked}
-        self._shelf = shelf
+        self._shelf = index
 
     def summary(self, draft: Draft) -> Summary:
         return Summary(

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 
 from pipeline.report.assembly import leaves
-from pipeline.sources.index import Shelf
+from pipeline.sources.index import PassageIndex
 from pipeline.values.report import Chapter, CitedSource, Quotation, Statement, Summary
 from pipeline.values.source import Passage
 
 
-def cite(summary: Summary, chapters: list[Chapter], shelf: Shelf) -> tuple[list[CitedSource], dict[str, Passage]]:
-    passages = {name: shelf.cited(name) for name in _passage_ids(summary, chapters)}
+def cite(
+    summary: Summary, chapters: list[Chapter], index: PassageIndex
+) -> tuple[list[CitedSource], dict[str, Passage]]:
+    passages = {name: index.cited(name) for name in _passage_ids(summary, chapters)}
     sources: dict[str, CitedSource] = {}
     for passage in passages.values():
-        source = shelf.source_of(passage)
+        source = index.source_of(passage)
         earlier = sources.get(source.id)
         if earlier is None or source.excerpt_only:
             sources[source.id] = CitedSource(

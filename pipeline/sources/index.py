@@ -7,14 +7,14 @@ from pipeline.values.research import Source
 from pipeline.values.source import Passage
 
 
-class Shelf:
+class PassageIndex:
     def __init__(self, entries: list[tuple[Source, PageIndex]], refused: set[str]) -> None:
         self.keys = [source.key for source, _ in entries]
         self._entries = entries
         self._refused = refused
-        """The library's own set: a source that any subtopic finds refused leaves this shelf too."""
-        self._passages = {passage.id: passage for _, index in entries for passage in index.passages}
-        self._owners = {passage.id: source for source, index in reversed(entries) for passage in index.passages}
+        """The pages's own set: a source that any subtopic finds refused leaves this index too."""
+        self._passages = {passage.id: passage for _, page in entries for passage in page.passages}
+        self._owners = {passage.id: source for source, page in reversed(entries) for passage in page.passages}
 
     def __contains__(self, passage_id: str) -> bool:
         return passage_id in self._passages
@@ -25,11 +25,11 @@ class Shelf:
 
     @property
     def indexes(self) -> list[PageIndex]:
-        return [index for source, index in self._entries if source.id not in self._refused]
+        return [page for source, page in self._entries if source.id not in self._refused]
 
     def indexes_of(self, sources: Iterable[str]) -> list[PageIndex]:
         wanted = set(sources) - self._refused
-        return [index for source, index in self._entries if source.id in wanted]
+        return [page for source, page in self._entries if source.id in wanted]
 
     def passages(self, ids: Iterable[str]) -> list[Passage]:
         """Those of the ids that are here, in a source that may still be read."""

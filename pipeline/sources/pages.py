@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeVar
 
-from pipeline.computing import compute
-from pipeline.concurrency import together
+from pipeline.concurrency import compute, together
 from pipeline.ledger.once import Ledger
 from pipeline.sources.identity import distinct, fingerprints, site, source_id
-from pipeline.sources.index import Shelf
+from pipeline.sources.index import PassageIndex
 from pipeline.sources.ranking import PageIndex
 from pipeline.values.research import Source
 from pipeline.values.source import Page
@@ -27,7 +26,7 @@ async def keep(ledger: Ledger, name: str, shape: type[T], value: T) -> T:
     return await ledger.once(name, shape, given)
 
 
-class Library:
+class PageStore:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._sources: dict[str, Source] = {}
@@ -53,16 +52,16 @@ class Library:
         await together(map(self._write, keys))
         return [self._sources[key] for key in keys]
 
-    async def shelf(self, sources: Iterable[Source]) -> Shelf:
+    async def index(self, sources: Iterable[Source]) -> PassageIndex:
         listed: dict[str, Source] = {}
         for source in sources:
             if source.key not in listed or (source.rating and not listed[source.key].rating):
                 listed[source.key] = source
         indexes = await together(map(self._index, listed.values()))
-        return Shelf(list(zip(listed.values(), indexes, strict=True)), self._refused)
+        return PassageIndex(list(zip(listed.values(), indexes, strict=True)), self._refused)
 
     async def refuse(self, source: Source) -> None:
-        """Takes a source that the model's provider will not read off every shelf, for good."""
+        """Takes a source that the model's provider will not read off every index, for good."""
         await keep(self._ledger, f"refused/{source.id}", bool, True)
         self._refused.add(source.id)
 

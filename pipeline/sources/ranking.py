@@ -47,8 +47,8 @@ class PageIndex:
         """The passages that say of something that it holds no more."""
         self.lengths: list[int] = []
         postings = array("q")
-        for setting, run in groupby(enumerate(self.passages), key=lambda item: [*item[1].headings, item[1].header]):
-            inherited = set(terms(" ".join(setting)))
+        for preamble, run in groupby(enumerate(self.passages), key=lambda item: [*item[1].headings, item[1].header]):
+            inherited = set(terms(" ".join(preamble)))
             for position, passage in run:
                 own = set(terms(passage.text))
                 self.lengths.append(len(own))

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from pipeline.concurrency import together
 from pipeline.context import Context
-from pipeline.prompting.asking import Setting
-from pipeline.prompting.briefing import brief_setting, clipped, outline_line, subtopic_line, words_of
-from pipeline.sources.index import Shelf
+from pipeline.prompting.asking import Preamble
+from pipeline.prompting.briefing import brief_preamble, clipped, outline_line, subtopic_line, words_of
+from pipeline.sources.index import PassageIndex
 from pipeline.stages.scope import admits, narrowed, steered_scope
-from pipeline.stages.verify import Docket
+from pipeline.stages.verify import Verification
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Scope, Steer, Subtopic
 from pipeline.values.progress import Progress
@@ -45,25 +45,25 @@ class Assignment:
 
         return await self.ctx.ledger.once(f"{self.name}/{stage}", shape, begin)
 
-    def setting(self, topic: Subtopic | None = None) -> Setting:
+    def preamble(self, topic: Subtopic | None = None) -> Preamble:
         share = self.ctx.model.input_budget // 20
-        return brief_setting(self.brief, self.ctx).plus(
+        return brief_preamble(self.brief, self.ctx).plus(
             outline=[outline_line(self.outline, self.ctx)],
             steering=[{"instruction": text} for text in clipped([steer.text for steer in self.steers], share)],
             subtopic=[subtopic_line(topic, share)] if topic else [],
         )
 
-    def docket(self, step: str, shelf: Shelf) -> Docket:
-        return Docket(f"{self.name}/{step}", shelf, self.ctx, words_of(self.brief), self.brief.language)
+    def verification(self, step: str, index: PassageIndex) -> Verification:
+        return Verification(f"{self.name}/{step}", index, self.ctx, words_of(self.brief), self.brief.language)
 
     async def scope(self) -> Scope:
         """The outline's, narrowed by steering."""
         return narrowed(self.outline.scope, await self._steered_scopes())
 
-    async def shelf(self, sources: Iterable[Source]) -> Shelf:
+    async def index(self, sources: Iterable[Source]) -> PassageIndex:
         """Those of the sources that steering has not ruled out since they were found."""
         scope = narrowed(Scope(), await self._steered_scopes())
-        return await self.ctx.library.shelf(source for source in sources if admits(scope, source))
+        return await self.ctx.pages.index(source for source in sources if admits(scope, source))
 
     async def as_at(self, result: StageResult) -> "Assignment":
         """Under the instructions that were in force for an earlier stage."""

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, field_validator
 
 from pipeline.checking.links import without_foreign_urls
 from pipeline.context import Context
-from pipeline.prompting.asking import Setting, Task, read
+from pipeline.prompting.asking import Preamble, Task, ask_with_sources
 from pipeline.prompting.briefing import request_line
 from pipeline.stages.searching import merged, search_all
 from pipeline.values.brief import Clarification, Kind, Question, Request
@@ -47,9 +47,9 @@ CLARIFY = Task("clarify", "clarify", "reasoning", Opening, material_tokens=3_000
 async def classify_and_clarify(request: Request, ctx: Context) -> Clarification:
     query = f"{request.question} {request.discussion}" if len(request.question) < 40 else request.question
     found = await search_all("clarify", [query], RESULTS, Scope(), "clarify", ctx)
-    shelf = await ctx.library.shelf([*await ctx.library.add(ctx.materials), *merged(found.results)])
-    setting = Setting(sections={"brief": [request_line(request, ctx, discussion=True)]})
-    reply, _ = await read(CLARIFY, setting, shelf, lambda exhibit: exhibit.show_relevant([query]), ctx)
+    index = await ctx.pages.index([*await ctx.pages.add(ctx.materials), *merged(found.results)])
+    preamble = Preamble(sections={"brief": [request_line(request, ctx, discussion=True)]})
+    reply, _ = await ask_with_sources(CLARIFY, preamble, index, lambda material: material.show_relevant([query]), ctx)
 
     def plain(text: str) -> str:
         return without_foreign_urls(text, [request.question, request.discussion]).strip()

@@ -46,7 +46,7 @@ async def _queries(leads: list[Lead], sources: list[Source], topic: Subtopic, jo
         sites = {source.id: source.site for source in sources}
         details = [{"detail": lead.detail, "prompted_by": sites[lead.source]} for lead in leads]
         try:
-            written = (await ask(DIG, job.setting(topic).plus(details=details), job.ctx)).queries
+            written = (await ask(DIG, job.preamble(topic).plus(details=details), job.ctx)).queries
         except RequestFailed:
             written = []
         words = words_of(job.brief)

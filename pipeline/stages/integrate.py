@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from pipeline.prompting.asking import NoEvidence, Task, read
-from pipeline.prompting.material import Exhibit, PassageLabel
+from pipeline.prompting.asking import NoEvidence, Task, ask_with_sources
+from pipeline.prompting.material import PassageLabel, PromptMaterial
 from pipeline.sources.identity import publisher
 from pipeline.stages.assignment import Assignment
 from pipeline.values.outline import Priority, Subtopic
@@ -30,40 +30,40 @@ async def integrate(
     sources: list[Source], queries: list[str], reflection: Reflection, topic: Subtopic, job: Assignment
 ) -> Findings:
     async def work(job: Assignment) -> Findings:
-        shelf = await job.shelf(sources)
+        index = await job.index(sources)
         noted = {takeaway.source for takeaway in reflection.takeaways}
 
-        def fill(exhibit: Exhibit) -> None:
-            half = exhibit.room // 2
+        def fill(material: PromptMaterial) -> None:
+            half = material.room // 2
             # The points may repeat a source that has since been refused or ruled out.
-            if noted <= {source.id for source in shelf.sources}:
+            if noted <= {source.id for source in index.sources}:
                 for key in reflection.key_points:
-                    if exhibit.room > half * 3 // 2:
-                        exhibit.note("key_points", key.model_dump())
+                    if material.room > half * 3 // 2:
+                        material.note("key_points", key.model_dump())
             for takeaway in reflection.takeaways:
-                if exhibit.room > half:
-                    exhibit.show(shelf.passages(takeaway.passages))
-            exhibit.show_relevant([*queries, f"{topic.topic} {topic.explain}"])
+                if material.room > half:
+                    material.show(index.passages(takeaway.passages))
+            material.show_relevant([*queries, f"{topic.topic} {topic.explain}"])
 
         task = Task("integrate", "integrate", "reasoning", Integrated, INTEGRATION_TOKENS[topic.priority])
-        setting = job.setting(topic).plus(limits=[{"findings": min(12, job.ctx.model.input_budget // 700)}])
+        preamble = job.preamble(topic).plus(limits=[{"findings": min(12, job.ctx.model.input_budget // 700)}])
         try:
-            reply, exhibit = await read(task, setting, shelf, fill, job.ctx)
+            reply, material = await ask_with_sources(task, preamble, index, fill, job.ctx)
         except NoEvidence:
             return Findings()
-        findings = [_finding(found, exhibit) for found in reply.findings if exhibit.known(found.passages)]
+        findings = [_finding(found, material) for found in reply.findings if material.known(found.passages)]
         return Findings(findings=findings, open_questions=reply.open_questions)
 
     return await job.stage("integrate", Findings, work, len(sources))
 
 
-def _finding(found: Found, exhibit: Exhibit) -> Finding:
+def _finding(found: Found, material: PromptMaterial) -> Finding:
     """Agreement is counted by code, so that one publisher's pages cannot corroborate each other."""
-    shelf = exhibit.shelf
-    ids = exhibit.known(found.passages)
-    opposing = [name for name in exhibit.known(found.opposing) if name not in ids]
-    sources = [shelf.source_of(shelf.cited(name)) for name in ids]
-    publishers = {publisher(index.page) for index in shelf.indexes_of(source.id for source in sources)}
+    index = material.index
+    ids = material.known(found.passages)
+    opposing = [name for name in material.known(found.opposing) if name not in ids]
+    sources = [index.source_of(index.cited(name)) for name in ids]
+    publishers = {publisher(each.page) for each in index.indexes_of(source.id for source in sources)}
     return Finding(
         point=found.point,
         importance=found.importance,

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 from pipeline.checking.links import without_foreign_urls
 from pipeline.context import Context
 from pipeline.errors import RequestFailed
-from pipeline.prompting.asking import Setting, Task, ask, read
-from pipeline.prompting.briefing import brief_setting, clipped, outline_line, subtopic_line, words_of
-from pipeline.prompting.material import Exhibit
+from pipeline.prompting.asking import Preamble, Task, ask, ask_with_sources
+from pipeline.prompting.briefing import brief_preamble, clipped, outline_line, subtopic_line, words_of
+from pipeline.prompting.material import PromptMaterial
 from pipeline.stages.search import Queries
 from pipeline.stages.searching import merged, search_all, sendable
 from pipeline.values.brief import Brief
@@ -61,10 +61,10 @@ REVISE = Task("revise", "revise", "reasoning", NextPlan, material_tokens=5_000, 
 
 async def draft_outline(brief: Brief, ctx: Context) -> Drafted:
     words = words_of(brief)
-    shelf = await ctx.library.shelf(await ctx.library.add(ctx.materials))
-    setting = brief_setting(brief, ctx, discussion=True)
-    plan, _ = await read(
-        OUTLINE, setting, shelf, lambda exhibit: exhibit.show_relevant([words]), ctx, _checker(brief, None, words)
+    index = await ctx.pages.index(await ctx.pages.add(ctx.materials))
+    preamble = brief_preamble(brief, ctx, discussion=True)
+    plan, _ = await ask_with_sources(
+        OUTLINE, preamble, index, lambda material: material.show_relevant([words]), ctx, _checker(brief, None, words)
     )
     return Drafted(outline=_outline(plan, None, words), queries=sendable(plan.queries, words)[:QUERIES])
 
@@ -75,7 +75,7 @@ async def scout(name: str, draft: Drafted, scope: Scope, brief: Brief, ctx: Cont
     found = await search_all(name, draft.queries, RESULTS, scope, "scout", ctx)
     try:
         plan = await _replan(
-            SCOUT, _setting(brief, outline, ctx), merged(found.results), draft.queries, outline, brief, ctx
+            SCOUT, _preamble(brief, outline, ctx), merged(found.results), draft.queries, outline, brief, ctx
         )
         outline = _outline(plan, outline, words)
     except RequestFailed:
@@ -84,9 +84,9 @@ async def scout(name: str, draft: Drafted, scope: Scope, brief: Brief, ctx: Cont
 
 
 async def revision_queries(brief: Brief, outline: Outline, feedback: list[str], ctx: Context) -> list[str]:
-    setting = brief_setting(brief, ctx).plus(outline=[outline_line(outline, ctx)], feedback=_lines(feedback, ctx))
+    preamble = brief_preamble(brief, ctx).plus(outline=[outline_line(outline, ctx)], feedback=_lines(feedback, ctx))
     try:
-        queries = (await ask(REVISION_QUERIES, setting, ctx)).queries
+        queries = (await ask(REVISION_QUERIES, preamble, ctx)).queries
     except RequestFailed:
         queries = [" ".join([outline.main_topic, *feedback])]
     return sendable(queries, "\n".join([words_of(brief), *feedback]))[:QUERIES]
@@ -96,8 +96,8 @@ async def revise_outline(
     name: str, earlier: Outline, feedback: list[str], queries: list[str], scope: Scope, brief: Brief, ctx: Context
 ) -> Outline:
     found = await search_all(name, queries, RESULTS, scope, "revise", ctx)
-    setting = _setting(brief, earlier, ctx).plus(feedback=_lines(feedback, ctx))
-    plan = await _replan(REVISE, setting, merged(found.results), queries, earlier, brief, ctx)
+    preamble = _preamble(brief, earlier, ctx).plus(feedback=_lines(feedback, ctx))
+    plan = await _replan(REVISE, preamble, merged(found.results), queries, earlier, brief, ctx)
     words = "\n".join([words_of(brief), *feedback])
     changes = without_foreign_urls(plan.changes, [words])
     update = {"version": earlier.version + 1, "scope": scope, "feedback": feedback, "changes": changes}
@@ -106,33 +106,35 @@ async def revise_outline(
 
 async def _replan(
     task: Task[P],
-    setting: Setting,
+    preamble: Preamble,
     found: list[Source],
     queries: list[str],
     earlier: Outline,
     brief: Brief,
     ctx: Context,
 ) -> P:
-    shelf = await ctx.library.shelf([*await ctx.library.add(ctx.materials), *found])
+    index = await ctx.pages.index([*await ctx.pages.add(ctx.materials), *found])
     check = _checker(brief, earlier, words_of(brief))
-    plan, _ = await read(task, setting, shelf, lambda exhibit: exhibit.show_relevant(queries), ctx, check)
+    plan, _ = await ask_with_sources(
+        task, preamble, index, lambda material: material.show_relevant(queries), ctx, check
+    )
     return plan
 
 
-def _setting(brief: Brief, outline: Outline, ctx: Context) -> Setting:
+def _preamble(brief: Brief, outline: Outline, ctx: Context) -> Preamble:
     share = ctx.model.input_budget // 5 // len(outline.sub_topics)
     parts = [{"part": at, **subtopic_line(topic, share)} for at, topic in enumerate(outline.sub_topics, 1)]
-    return brief_setting(brief, ctx).plus(outline=[{**outline_line(outline, ctx), "subtopics": None}], parts=parts)
+    return brief_preamble(brief, ctx).plus(outline=[{**outline_line(outline, ctx), "subtopics": None}], parts=parts)
 
 
 def _lines(feedback: list[str], ctx: Context) -> list[dict[str, str]]:
     return [{"text": text} for text in clipped(feedback, ctx.model.input_budget // 8)]
 
 
-def _checker(brief: Brief, earlier: Outline | None, words: str) -> Callable[[Plan, Exhibit], None]:
+def _checker(brief: Brief, earlier: Outline | None, words: str) -> Callable[[Plan, PromptMaterial], None]:
     reminded = False
 
-    def check(plan: Plan, exhibit: Exhibit) -> None:
+    def check(plan: Plan, material: PromptMaterial) -> None:
         nonlocal reminded
         outline = _outline(plan, earlier, words)
         if not outline.sub_topics or not outline.main_topic:

@@ -9,9 +9,9 @@ from pipeline.checking.figures import unsupported_figures
 from pipeline.checking.links import without_foreign_urls
 from pipeline.concurrency import salvage
 from pipeline.errors import MalformedReply
-from pipeline.prompting.asking import NoEvidence, Task, read
-from pipeline.prompting.material import Exhibit, SourceLabel
-from pipeline.sources.index import Shelf
+from pipeline.prompting.asking import NoEvidence, Task, ask_with_sources
+from pipeline.prompting.material import PromptMaterial, SourceLabel
+from pipeline.sources.index import PassageIndex
 from pipeline.stages.assignment import Assignment
 from pipeline.values.outline import Subtopic
 from pipeline.values.report import Standing
@@ -45,9 +45,9 @@ async def rate(found: Gathered, topic: Subtopic, job: Assignment) -> Gathered:
     async def work(job: Assignment) -> Gathered:
         async def rate_batch(start: int) -> dict[str, Rating]:
             async def call() -> dict[str, Rating]:
-                shelf = await job.shelf(found.sources[start : start + BATCH])
+                index = await job.index(found.sources[start : start + BATCH])
                 with suppress(NoEvidence, MalformedReply):
-                    return await _rate(shelf, [*found.queries, topic.topic], topic, job)
+                    return await _rate(index, [*found.queries, topic.topic], topic, job)
                 return {}
 
             return await job.ctx.ledger.once(f"{job.name}/rate/from-{start}", dict[str, Rating], call)
@@ -65,34 +65,34 @@ def worth_reading(sources: list[Source]) -> list[Source]:
     return [source for source in sources if not source.rating or source.rating.overall != "low"]
 
 
-async def _rate(shelf: Shelf, queries: list[str], topic: Subtopic, job: Assignment) -> dict[str, Rating]:
-    def fill(exhibit: Exhibit) -> None:
-        for done, source in enumerate(sources := shelf.sources):
-            exhibit.show_relevant(queries, exhibit.room // (len(sources) - done), of=source)
+async def _rate(index: PassageIndex, queries: list[str], topic: Subtopic, job: Assignment) -> dict[str, Rating]:
+    def fill(material: PromptMaterial) -> None:
+        for done, source in enumerate(sources := index.sources):
+            material.show_relevant(queries, material.room // (len(sources) - done), of=source)
 
-    def check(reply: Ratings, exhibit: Exhibit) -> None:
-        rated = [exhibit.source(each.source) for each in reply.ratings]
-        if missing := [exhibit.label(source.id) for source in exhibit.sources if source not in rated]:
+    def check(reply: Ratings, material: PromptMaterial) -> None:
+        rated = [material.source(each.source) for each in reply.ratings]
+        if missing := [material.label(source.id) for source in material.sources if source not in rated]:
             raise ValueError(f"Rate {', '.join(missing)} as well.")
 
-    reply, exhibit = await read(RATE, job.setting(topic), shelf, fill, job.ctx, check)
+    reply, material = await ask_with_sources(RATE, job.preamble(topic), index, fill, job.ctx, check)
     return {
         source.id: Rating(
             **each.model_dump(exclude={"source", "date", "publisher"}),
             publisher=without_foreign_urls(each.publisher, []),
-            published=_borne_out(each.date, source, exhibit, job.ctx.today),
+            published=_borne_out(each.date, source, material, job.ctx.today),
         )
         for each in reply.ratings
-        if (source := exhibit.source(each.source))
+        if (source := material.source(each.source))
     }
 
 
-def _borne_out(written: str, source: Source, exhibit: Exhibit, today: date) -> date | None:
+def _borne_out(written: str, source: Source, material: PromptMaterial, today: date) -> date | None:
     """The date goes into the list of sources and can back a figure, so the page must have it."""
     try:
         day = date.fromisoformat(written)
     except ValueError:
         return None
-    evidence = [source.title, *(passage.text for passage in exhibit.passages if passage.source == source.id)]
+    evidence = [source.title, *(passage.text for passage in material.passages if passage.source == source.id)]
     is_there = str(day.year) in "".join(evidence) and not unsupported_figures(day.isoformat(), evidence)
     return day if is_there and day <= today else None

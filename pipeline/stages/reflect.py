@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field
 
 from pipeline.errors import GatheringClosed, RequestFailed
-from pipeline.prompting.asking import Task, read
+from pipeline.prompting.asking import Task, ask_with_sources
 from pipeline.prompting.material import PassageLabel, SourceLabel
 from pipeline.stages.assignment import Assignment
 from pipeline.values.outline import Priority, Subtopic
@@ -39,26 +39,28 @@ async def reflect(sources: list[Source], queries: list[str], topic: Subtopic, jo
     """Findings can be drawn without it, so a failure here costs only the second search."""
 
     async def work(job: Assignment) -> Reflection:
-        shelf, wanted = await job.shelf(sources), [*queries, f"{topic.topic} {topic.explain}"]
-        setting = job.setting(topic).plus(limits=[{"details_needed": LEADS[topic.priority]}])
+        index, wanted = await job.index(sources), [*queries, f"{topic.topic} {topic.explain}"]
+        preamble = job.preamble(topic).plus(limits=[{"details_needed": LEADS[topic.priority]}])
         task = Task("reflect", "reflect", "reasoning", Thoughts, REFLECTION_TOKENS[topic.priority])
         try:
-            reply, exhibit = await read(task, setting, shelf, lambda each: each.show_relevant(wanted), job.ctx)
+            reply, material = await ask_with_sources(
+                task, preamble, index, lambda each: each.show_relevant(wanted), job.ctx
+            )
         except GatheringClosed:
             return Reflection(cut_short=True)
         except RequestFailed:
             return Reflection()
         return Reflection(
             takeaways=[
-                Takeaway(source=source.id, establishes=each.establishes, passages=exhibit.known(each.passages))
+                Takeaway(source=source.id, establishes=each.establishes, passages=material.known(each.passages))
                 for each in reply.sources
-                if (source := exhibit.source(each.source))
+                if (source := material.source(each.source))
             ],
             key_points=[KeyPoint(point=each.point, why=each.why) for each in reply.key_points],
             leads=[
                 Lead(source=source.id, detail=each.detail)
                 for each in reply.details_needed
-                if (source := exhibit.source(each.source))
+                if (source := material.source(each.source))
             ][: LEADS[topic.priority]],
         )
 

@@ -7,12 +7,12 @@ from pydantic import BaseModel, Field
 from pipeline.checking.links import without_foreign_urls
 from pipeline.errors import ContextOverflow
 from pipeline.ledger.batches import in_batches
-from pipeline.prompting.asking import Task, read
-from pipeline.prompting.material import Exhibit
-from pipeline.sources.index import Shelf
+from pipeline.prompting.asking import Task, ask_with_sources
+from pipeline.prompting.material import PromptMaterial
+from pipeline.sources.index import PassageIndex
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.statements import Written, claim_of, plain
-from pipeline.stages.verify import Docket, rivals, verify
+from pipeline.stages.verify import Verification, rivals, verify
 from pipeline.values.draft import Draft
 from pipeline.values.research import Checks
 from pipeline.values.verdict import Checked, Claim, Judged
@@ -31,64 +31,69 @@ class Rewrites(BaseModel):
 REWRITE = Task("rewrite", "rewrite", "fast", Rewrites, material_tokens=12_000)
 
 
-async def check(draft: Draft, shelf: Shelf, job: Assignment) -> list[Checked]:
+async def check(draft: Draft, index: PassageIndex, job: Assignment) -> list[Checked]:
     claims = draft.every_claim()
 
     async def judge(job: Assignment) -> Checks:
-        verdicts = await verify(claims, job.docket("verify", shelf))
+        verdicts = await verify(claims, job.verification("verify", index))
         return Checks(statements=[Checked(claim=c, verdict=v) for c, v in zip(claims, verdicts, strict=True)])
 
-    first = (await job.stage("verify", Checks, judge, len(shelf.sources))).statements
+    first = (await job.stage("verify", Checks, judge, len(index.sources))).statements
 
     async def mend(job: Assignment) -> Checks:
         flagged = [each for each in first if not each.verdict.passed]
-        rewrites = await _rewrite(flagged, job.docket("rewrite", shelf))
+        rewrites = await _rewrite(flagged, job.verification("rewrite", index))
         mended = {old.claim.id: new for old, new in zip(flagged, rewrites, strict=True) if new}
-        verdicts = await verify(list(mended.values()), job.docket("verify-again", shelf))
+        verdicts = await verify(list(mended.values()), job.verification("verify-again", index))
         again = {name: Judged(claim=mended[name], verdict=v) for name, v in zip(mended, verdicts, strict=True)}
         return Checks(statements=[each.model_copy(update={"rewrite": again.get(each.claim.id)}) for each in first])
 
-    return (await job.stage("rewrite", Checks, mend, len(shelf.sources))).statements
+    return (await job.stage("rewrite", Checks, mend, len(index.sources))).statements
 
 
-async def _rewrite(flagged: Sequence[Judged], docket: Docket) -> list[Claim | None]:
+async def _rewrite(flagged: Sequence[Judged], verification: Verification) -> list[Claim | None]:
     def given_up(judged: Judged) -> Claim | None:
         return None
 
     return await in_batches(
-        docket.name, flagged, list[Claim | None], lambda batch: _batch(batch, docket), given_up, docket.ctx.ledger
+        verification.name,
+        flagged,
+        list[Claim | None],
+        lambda batch: _batch(batch, verification),
+        given_up,
+        verification.ctx.ledger,
     )
 
 
-async def _batch(flagged: Sequence[Judged], docket: Docket) -> list[Claim | None]:
-    shelf = docket.shelf
+async def _batch(flagged: Sequence[Judged], verification: Verification) -> list[Claim | None]:
+    index = verification.index
 
-    def fill(exhibit: Exhibit) -> None:
+    def fill(material: PromptMaterial) -> None:
         for number, each in enumerate(flagged, 1):
             claim, verdict = each.claim, each.verdict
-            material = shelf.passages([*verdict.passages, *claim.passages, *verdict.shown]) or rivals(claim, shelf)
+            evidence = index.passages([*verdict.passages, *claim.passages, *verdict.shown]) or rivals(claim, index)
             line = {
                 "statement": number,
                 **claim.model_dump(include={"form", "about", "lead"}),
-                "text": without_foreign_urls(claim.text, [passage.text for passage in material]),
+                "text": without_foreign_urls(claim.text, [passage.text for passage in evidence]),
                 "objection": verdict.objection,
             }
-            with exhibit.saving_room_for(line):
-                labels = exhibit.show(material)
-            fits = not labels or exhibit.note("flagged", {**line, "passages": labels})
-            if len(flagged) > 1 and not (fits and len(labels) == len(material)):
+            with material.saving_room_for(line):
+                labels = material.show(evidence)
+            fits = not labels or material.note("flagged", {**line, "passages": labels})
+            if len(flagged) > 1 and not (fits and len(labels) == len(evidence)):
                 raise ContextOverflow("The statements and their material do not fit one prompt.")
 
-    reply, exhibit = await read(REWRITE, docket.setting, shelf, fill, docket.ctx)
+    reply, material = await ask_with_sources(REWRITE, verification.preamble, index, fill, verification.ctx)
     mended = {each.statement: each for each in reply.rewrites}
-    return [_claim(mended.get(number), each, exhibit) for number, each in enumerate(flagged, 1)]
+    return [_claim(mended.get(number), each, material) for number, each in enumerate(flagged, 1)]
 
 
-def _claim(mended: Mended | None, flagged: Judged, exhibit: Exhibit) -> Claim | None:
+def _claim(mended: Mended | None, flagged: Judged, material: PromptMaterial) -> Claim | None:
     original = flagged.claim
     if mended is None or not mended.prose:
         return None
-    claim = claim_of(mended, exhibit, advice=original.form == "advice", about=original.about)
+    claim = claim_of(mended, material, advice=original.form == "advice", about=original.about)
     update = {"lead": plain(mended.lead) if original.lead else "", "disputed": original.disputed or claim.disputed}
     if original.form == "heading":
         update["form"] = "heading"

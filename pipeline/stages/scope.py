@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from pipeline.context import Context
 from pipeline.errors import RequestFailed
-from pipeline.prompting.asking import Setting, Task, ask
+from pipeline.prompting.asking import Preamble, Task, ask
 from pipeline.prompting.briefing import clipped
 from pipeline.values.outline import Scope, Steer
 from pipeline.values.research import Source
@@ -50,7 +50,7 @@ async def read_scope(name: str, messages: list[str], current: Scope, stage: Stag
             "messages": [{"text": text} for text in clipped(messages, ctx.model.input_budget // 2)],
         }
         try:
-            filters = await ask(Task("scope", stage, "fast", Filters), Setting(sections=sections), ctx)
+            filters = await ask(Task("scope", stage, "fast", Filters), Preamble(sections=sections), ctx)
         except RequestFailed:
             return current
         return filters.scope(messages, current)

@@ -29,7 +29,7 @@ def queries_name(job: Assignment) -> str:
 
 async def write_queries(topic: Subtopic, job: Assignment) -> list[str]:
     async def work() -> list[str]:
-        reply = await ask(SEARCH, job.setting(topic), job.ctx)
+        reply = await ask(SEARCH, job.preamble(topic), job.ctx)
         return (sendable(reply.queries, words_of(job.brief)) or [topic.topic])[:QUERIES]
 
     return await job.ctx.ledger.once(queries_name(job), list[str], work)
@@ -39,7 +39,7 @@ async def gather_sources(topic: Subtopic, job: Assignment) -> Gathered:
     """The team's own materials come first, and take none of the subtopic's allowance."""
 
     async def work(job: Assignment) -> Gathered:
-        materials = await job.ctx.library.add(job.ctx.materials)
+        materials = await job.ctx.pages.add(job.ctx.materials)
         try:
             queries = await write_queries(topic, job)
         except GatheringClosed:

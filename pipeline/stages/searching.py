@@ -25,7 +25,7 @@ async def search_all(
 ) -> Salvage[list[Source]]:
     async def search(query: str) -> list[Source]:
         async def send() -> list[Source]:
-            return await ctx.library.add(await ctx.search.search(query, limit, scope, Meter(ctx.ledger, stage)))
+            return await ctx.pages.add(await ctx.search.search(query, limit, scope, Meter(ctx.ledger, stage)))
 
         return await ctx.ledger.once(f"{name}/query-{digest(query)}", list[Source], send)
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from pipeline.prompting.material import Exhibit, PassageLabel
+from pipeline.prompting.material import PassageLabel, PromptMaterial
 from pipeline.values.verdict import Claim
 
 _LABELS = r"[PS]\d+(?:\s*[,，、;]\s*[PS]?\d+)*"
@@ -36,12 +36,12 @@ class Led(Written):
     lead: str = Field(max_length=100)
 
 
-def claim_of(written: Written, exhibit: Exhibit, *, advice: bool = False, about: str = "") -> Claim:
+def claim_of(written: Written, material: PromptMaterial, *, advice: bool = False, about: str = "") -> Claim:
     """`advice` says that an inference in this place may propose a figure of its own."""
     form: Literal["fact", "inference", "advice"] = "advice" if advice else "inference"
     return Claim(
         text=written.prose,
-        passages=exhibit.passage_ids(written.passages),
+        passages=material.passage_ids(written.passages),
         form=form if written.inference else "fact",
         lead=plain(written.lead).rstrip(":：") if isinstance(written, Led) else "",
         about=about,
@@ -50,8 +50,8 @@ def claim_of(written: Written, exhibit: Exhibit, *, advice: bool = False, about:
     )
 
 
-def claims_of(statements: Iterable[Written], exhibit: Exhibit, *, advice: bool = False) -> list[Claim]:
-    claims = (claim_of(written, exhibit, advice=advice) for written in statements)
+def claims_of(statements: Iterable[Written], material: PromptMaterial, *, advice: bool = False) -> list[Claim]:
+    claims = (claim_of(written, material, advice=advice) for written in statements)
     return list({claim.text: claim for claim in claims if claim.text}.values())
 
 

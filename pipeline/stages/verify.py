@@ -8,13 +8,13 @@ from pydantic import BaseModel, Field
 
 from pipeline.checking.links import without_foreign_urls
 from pipeline.checking.rules import FAULTS, faults
-from pipeline.computing import compute
+from pipeline.concurrency import compute
 from pipeline.context import Context
 from pipeline.errors import ContextOverflow
 from pipeline.ledger.batches import in_batches
-from pipeline.prompting.asking import Setting, Task, read
-from pipeline.prompting.material import Exhibit, PassageLabel, clip
-from pipeline.sources.index import Shelf
+from pipeline.prompting.asking import Preamble, Task, ask_with_sources
+from pipeline.prompting.material import PassageLabel, PromptMaterial, clip
+from pipeline.sources.index import PassageIndex
 from pipeline.sources.ranking import best_matches, best_within
 from pipeline.values.source import Page, Passage
 from pipeline.values.value import digest
@@ -41,31 +41,36 @@ VERIFY = Task("verify", "verify", "reasoning", Judgements, material_tokens=12_00
 
 
 @dataclass(frozen=True)
-class Docket:
+class Verification:
     """What a round of checking goes by."""
 
     name: str
     """Its place in the ledger."""
-    shelf: Shelf
+    index: PassageIndex
     ctx: Context
     brief: str = ""
     """What people wrote. A figure may come from it."""
     language: str = "en"
 
     @property
-    def setting(self) -> Setting:
+    def preamble(self) -> Preamble:
         brief = clip(self.brief, self.ctx.model.input_budget // 10)
-        return Setting(language=self.language, sections={"brief": [{"question": brief}] if brief else []})
+        return Preamble(language=self.language, sections={"brief": [{"question": brief}] if brief else []})
 
 
-async def verify(claims: Sequence[Claim], docket: Docket) -> list[Verdict]:
+async def verify(claims: Sequence[Claim], verification: Verification) -> list[Verdict]:
     """A verdict for each claim, in order. One that could not be judged is "unjudged", which is no pass."""
 
     def unjudged(claim: Claim) -> Verdict:
-        return _unjudged(claim, docket)
+        return _unjudged(claim, verification)
 
     return await in_batches(
-        docket.name, claims, list[Verdict], lambda batch: _judge(batch, docket), unjudged, docket.ctx.ledger
+        verification.name,
+        claims,
+        list[Verdict],
+        lambda batch: _judge(batch, verification),
+        unjudged,
+        verification.ctx.ledger,
     )
 
 
@@ -82,101 +87,107 @@ async def verify_against_pages(
 
     `brief` is what people asked, which a figure may come from. `about` resolves pronouns, and is no evidence.
     """
-    shelf = await ctx.library.shelf(await ctx.library.add(pages))
-    cited = await compute(lambda: [_likeliest(text, shelf) for text in statements])
+    index = await ctx.pages.index(await ctx.pages.add(pages))
+    cited = await compute(lambda: [_likeliest(text, index) for text in statements])
     claims = [Claim(text=text, passages=ids, about=about) for text, ids in zip(statements, cited, strict=True)]
-    name = f"verify/{digest(*(source.key for source in shelf.sources))}"
-    return await verify(claims, Docket(name, shelf, ctx, brief, language))
+    name = f"verify/{digest(*(source.key for source in index.sources))}"
+    return await verify(claims, Verification(name, index, ctx, brief, language))
 
 
-def _likeliest(text: str, shelf: Shelf) -> list[str]:
-    found = best_within(shelf.indexes, text, CITED_CHARACTERS) or best_matches(shelf.indexes, text, 1)
+def _likeliest(text: str, index: PassageIndex) -> list[str]:
+    found = best_within(index.indexes, text, CITED_CHARACTERS) or best_matches(index.indexes, text, 1)
     return [passage.id for passage in found]
 
 
-def rivals(claim: Claim, shelf: Shelf) -> list[Passage]:
+def rivals(claim: Claim, index: PassageIndex) -> list[Passage]:
     """Uncited passages that may bear on the claim: from its own pages, which go stale in parts, and from others."""
-    cited = shelf.passages(claim.passages)
+    cited = index.passages(claim.passages)
     own = {passage.source for passage in cited}
-    others = {source.id for source in shelf.sources} - own
+    others = {source.id for source in index.sources} - own
     # The claim may be in another language than its sources, and its first passage is not.
     text = f"{claim.about} {claim.wording} {cited[0].text[:200] if cited else ''}"
     found: list[Passage] = []
     for sources in (own, others):
-        matches = best_matches(shelf.indexes_of(sources), text, len(cited) + _RIVALS)
+        matches = best_matches(index.indexes_of(sources), text, len(cited) + _RIVALS)
         found += [each for each in matches if each not in cited and len(each.text) <= _LONGEST_RIVAL][:_RIVALS]
     return found
 
 
-async def _judge(claims: Sequence[Claim], docket: Docket) -> list[Verdict]:
+async def _judge(claims: Sequence[Claim], verification: Verification) -> list[Verdict]:
     shown: dict[int, list[str]] = {}
 
-    def fill(exhibit: Exhibit) -> None:
+    def fill(material: PromptMaterial) -> None:
         shown.clear()
         for number, claim in enumerate(claims, 1):
-            if _is_cited(claim, docket.shelf):
-                shown[number] = _present(number, claim, exhibit, alone=len(claims) == 1)
+            if _is_cited(claim, verification.index):
+                shown[number] = _present(number, claim, material, alone=len(claims) == 1)
 
-    def check(reply: Judgements, exhibit: Exhibit) -> None:
+    def check(reply: Judgements, material: PromptMaterial) -> None:
         if sorted(each.statement for each in reply.verdicts if each.statement in shown) != list(shown):
             raise ValueError(f"Give exactly one verdict for each of the statements {list(shown)}.")
         for each in reply.verdicts:
-            if each.ruling == "supported" and each.statement in shown and not exhibit.known(each.passages):
+            if each.ruling == "supported" and each.statement in shown and not material.known(each.passages):
                 raise ValueError(f"Name the passages that support statement {each.statement}.")
 
-    reply, exhibit = await read(VERIFY, docket.setting, docket.shelf, fill, docket.ctx, check)
+    reply, material = await ask_with_sources(
+        VERIFY, verification.preamble, verification.index, fill, verification.ctx, check
+    )
     judgements = {each.statement: each for each in reply.verdicts}
     return await compute(
         lambda: [
-            _verdict(claim, judgements[number], exhibit, shown[number], docket)
+            _verdict(claim, judgements[number], material, shown[number], verification)
             if number in shown
-            else _unjudged(claim, docket)
+            else _unjudged(claim, verification)
             for number, claim in enumerate(claims, 1)
         ]
     )
 
 
-def _is_cited(claim: Claim, shelf: Shelf) -> bool:
-    return bool(claim.passages) and len(shelf.passages(claim.passages)) == len(set(claim.passages))
+def _is_cited(claim: Claim, index: PassageIndex) -> bool:
+    return bool(claim.passages) and len(index.passages(claim.passages)) == len(set(claim.passages))
 
 
-def _present(number: int, claim: Claim, exhibit: Exhibit, alone: bool) -> list[str]:
+def _present(number: int, claim: Claim, material: PromptMaterial, alone: bool) -> list[str]:
     """Shows a claim with its evidence. Only a claim that is judged alone makes do with the part that fits."""
-    cited = exhibit.shelf.passages(claim.passages)
-    uncited = [] if claim.form == "heading" else rivals(claim, exhibit.shelf)
+    cited = material.index.passages(claim.passages)
+    uncited = [] if claim.form == "heading" else rivals(claim, material.index)
     line = {"statement": number, "form": claim.form, "about": claim.about, "text": claim.wording}
-    with exhibit.saving_room_for({**line, "arithmetic": claim.arithmetic}):
-        cites, see_also = exhibit.show(cited), exhibit.show(uncited)
-    noted = exhibit.note("statements", {**line, "arithmetic": claim.arithmetic, "cites": cites, "see_also": see_also})
+    with material.saving_room_for({**line, "arithmetic": claim.arithmetic}):
+        cites, see_also = material.show(cited), material.show(uncited)
+    noted = material.note("statements", {**line, "arithmetic": claim.arithmetic, "cites": cites, "see_also": see_also})
     if not (noted and cites) or (not alone and len(cites + see_also) < len(cited + uncited)):
         raise ContextOverflow("The statements and their evidence do not fit one prompt.")
-    return exhibit.known(cites + see_also)
+    return material.known(cites + see_also)
 
 
-def _verdict(claim: Claim, judgement: Judgement, exhibit: Exhibit, shown: list[str], docket: Docket) -> Verdict:
-    named = exhibit.known(judgement.passages)
+def _verdict(
+    claim: Claim, judgement: Judgement, material: PromptMaterial, shown: list[str], verification: Verification
+) -> Verdict:
+    named = material.known(judgement.passages)
     # A judge may name only the chief passage, while a figure or a date is in another that the writer cited.
     for ids in (named, list(dict.fromkeys([*named, *claim.passages]))):
-        passages = [docket.shelf.cited(name) for name in ids]
-        broken = faults(claim, passages, docket.shelf, docket.brief, docket.language)
+        passages = [verification.index.cited(name) for name in ids]
+        broken = faults(claim, passages, verification.index, verification.brief, verification.language)
         if not broken:
             break
-    reason = without_foreign_urls(_with_sites(judgement.reason, claim, exhibit), [])
+    reason = without_foreign_urls(_with_sites(judgement.reason, claim, material), [])
     return Verdict(
         ruling=judgement.ruling, reason=reason, passages=ids, shown=list(dict.fromkeys(shown + named)), faults=broken
     )
 
 
-def _with_sites(reason: str, claim: Claim, exhibit: Exhibit) -> str:
+def _with_sites(reason: str, claim: Claim, material: PromptMaterial) -> str:
     """A label means nothing to the rewriter or the reader. The P99 of a statement on latency is no label."""
 
     def site(label: re.Match[str]) -> str:
-        source = None if label[0] in claim.wording else exhibit.source(label[0])
+        source = None if label[0] in claim.wording else material.source(label[0])
         return source.site if source else label[0]
 
     return _LABEL.sub(site, reason)
 
 
-def _unjudged(claim: Claim, docket: Docket) -> Verdict:
-    key = "no_verdict" if _is_cited(claim, docket.shelf) else "unknown_passage" if claim.passages else "no_passage"
-    return Verdict(ruling="unjudged", faults=[FAULTS.text(key, docket.language)])
+def _unjudged(claim: Claim, verification: Verification) -> Verdict:
+    key = (
+        "no_verdict" if _is_cited(claim, verification.index) else "unknown_passage" if claim.passages else "no_passage"
+    )
+    return Verdict(ruling="unjudged", faults=[FAULTS.text(key, verification.language)])

@@ -4,9 +4,9 @@ import re
 
 from pydantic import BaseModel, Field
 
-from pipeline.prompting.asking import Task, read
+from pipeline.prompting.asking import Task, ask_with_sources
 from pipeline.prompting.briefing import clipped
-from pipeline.prompting.material import Exhibit, Line
+from pipeline.prompting.material import Line, PromptMaterial
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.statements import Led, Written, check_language, claims_of, plain
 from pipeline.values.draft import Draft, DraftSection
@@ -45,30 +45,30 @@ WRITE = Task("write", "write", "reasoning", Article, material_tokens=12_000)
 
 async def write(findings: list[Finding], sources: list[Source], topic: Subtopic, job: Assignment) -> Draft:
     async def work(job: Assignment) -> Draft:
-        shelf = await job.shelf(sources)
+        index = await job.index(sources)
 
-        def fill(exhibit: Exhibit) -> None:
+        def fill(material: PromptMaterial) -> None:
             for finding in sorted(findings, key=lambda finding: _IMPORTANCE.index(finding.importance)):
                 line = finding.model_dump(exclude={"passages", "opposing"})
-                with exhibit.saving_room_for(line):
-                    passages = exhibit.show(shelf.passages(finding.passages))
-                    opposing = exhibit.show(shelf.passages(finding.opposing))
+                with material.saving_room_for(line):
+                    passages = material.show(index.passages(finding.passages))
+                    opposing = material.show(index.passages(finding.opposing))
                 if passages:
-                    exhibit.note("findings", {**line, "passages": passages, "opposing": opposing})
+                    material.note("findings", {**line, "passages": passages, "opposing": opposing})
             # Findings are a model's selection, so the passages closest to the question are added in case it missed one.
-            if exhibit.passages:
-                exhibit.show_relevant([job.brief.request.question, topic.topic], _BACKGROUND_TOKENS)
+            if material.passages:
+                material.show_relevant([job.brief.request.question, topic.topic], _BACKGROUND_TOKENS)
 
         most = min(STATEMENTS[topic.priority], job.ctx.model.input_budget // 450)
-        setting = job.setting(topic).plus(colleagues=_colleagues(topic, job), limits=[{"statements": most}])
-        reply, exhibit = await read(
-            WRITE, setting, shelf, fill, job.ctx, lambda reply, _: check_language(reply, job.brief.language)
+        preamble = job.preamble(topic).plus(colleagues=_colleagues(topic, job), limits=[{"statements": most}])
+        reply, material = await ask_with_sources(
+            WRITE, preamble, index, fill, job.ctx, lambda reply, _: check_language(reply, job.brief.language)
         )
         return Draft(
             sections=[
-                *(_theme(theme, exhibit) for theme in reply.main_findings),
-                DraftSection(role="insights", claims=claims_of(reply.insights, exhibit), as_list=True),
-                DraftSection(role="outlook", claims=claims_of(reply.outlook, exhibit, advice=True), as_list=True),
+                *(_theme(theme, material) for theme in reply.main_findings),
+                DraftSection(role="insights", claims=claims_of(reply.insights, material), as_list=True),
+                DraftSection(role="outlook", claims=claims_of(reply.outlook, material, advice=True), as_list=True),
             ]
         )
 
@@ -83,19 +83,19 @@ def _colleagues(topic: Subtopic, job: Assignment) -> list[Line]:
     return [{"covers": text} for text in briefs]
 
 
-def _theme(theme: Theme, exhibit: Exhibit) -> DraftSection:
-    parts = [_part(part, exhibit) for part in theme.parts]
+def _theme(theme: Theme, material: PromptMaterial) -> DraftSection:
+    parts = [_part(part, material) for part in theme.parts]
     below = [claim for part in parts for claim in part.claims]
     return DraftSection(heading=_heading(theme.heading, below), subsections=parts)
 
 
-def _part(part: Part, exhibit: Exhibit) -> DraftSection:
-    claims = claims_of(part.statements, exhibit)
+def _part(part: Part, material: PromptMaterial) -> DraftSection:
+    claims = claims_of(part.statements, material)
     return DraftSection(
         heading=_heading(part.subheading, claims),
         claims=claims,
         as_list=part.as_list,
-        quotation="".join(exhibit.known([part.show])),
+        quotation="".join(material.known([part.show])),
     )
 
 

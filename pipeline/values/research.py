@@ -101,7 +101,7 @@ class Checks(StageResult):
     statements: list[Checked] = []
 
 
-class Outcome(Value):
+class ChapterResult(Value):
     """How one try at a subtopic ended."""
 
     version: int

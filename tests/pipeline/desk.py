@@ -13,7 +13,7 @@ from pipeline.clients.config import ModelConfig, SearchConfig
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from pipeline.context import Context
-from pipeline.ledger.in_memory import MemoryLedger
+from pipeline.ledger.in_memory import InMemoryLedger
 from pipeline.planning import clarify, make_brief, plan_quickly, propose
 from pipeline.record import compile_record
 from pipeline.report.assembly import statements_in
@@ -30,7 +30,7 @@ class Desk:
     def __init__(self, services, model, search):
         self.server, self.tavily = services.model, services.tavily
         self.model, self.search = model, search
-        self.ledger = MemoryLedger()
+        self.ledger = InMemoryLedger()
         self.materials, self.steers, self.progress = [], [], []
         self.flawed = False
         self.edits = {}
@@ -91,7 +91,7 @@ class Desk:
         return text
 
 
-class Gate(MemoryLedger):
+class Gate(InMemoryLedger):
     """Refuses the paid calls for which `refusal` gives an error."""
 
     def __init__(self, earlier, refusal):

@@ -18,7 +18,7 @@ from bot.store import store_of
 from pipeline.clients.model.client import Model, Prompt
 from pipeline.clients.search.client import Search
 from pipeline.errors import RequestFailed, ServiceDown
-from pipeline.ledger.in_memory import MemoryLedger
+from pipeline.ledger.in_memory import InMemoryLedger
 from pipeline.ledger.once import Meter
 from pipeline.planning import QUICK
 from pipeline.prompting import templates
@@ -73,7 +73,7 @@ async def model(role: Role, settings: Settings) -> str:
     prompt = Prompt(templates.instructions(QUICK.template, None), brief)
     try:
         async with asyncio.timeout(MODEL_SECONDS):
-            await client.ask(role, prompt, QUICK.shape, Meter(MemoryLedger(), "clarify"))
+            await client.ask(role, prompt, QUICK.shape, Meter(InMemoryLedger(), "clarify"))
     except TimeoutError:
         raise Unconfirmed(f"{name} did not answer in {MODEL_SECONDS} s. Try again, or change {setting}.") from None
     except ServiceDown as error:
@@ -90,7 +90,7 @@ async def search(settings: Settings) -> str:
     client = Search(replace(settings.search(), patience=PATIENCE))
     try:
         async with asyncio.timeout(SERVICE_SECONDS):
-            await client.search(QUESTION, 1, Scope(), Meter(MemoryLedger(), "search"))
+            await client.search(QUESTION, 1, Scope(), Meter(InMemoryLedger(), "search"))
     except TimeoutError:
         raise Unconfirmed("Tavily is not answering. Check the network and TAVILY_API_URL.") from None
     except ServiceDown as error:
