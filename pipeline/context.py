@@ -11,6 +11,7 @@ from pipeline.ledger.once import Ledger
 from pipeline.sources.pages import PageStore
 from pipeline.values.outline import Steer
 from pipeline.values.progress import Progress
+from pipeline.values.report import LeftOut
 from pipeline.values.source import Page
 
 
@@ -30,6 +31,8 @@ class Context:
     today: date
     materials: list[Page] = field(default_factory=list)
     """The team's attached files and links. They are offered to every subtopic and follow-up."""
+    left_out: list[LeftOut] = field(default_factory=list)
+    """Those that could not be read."""
     progress: Callable[[Progress], None] = _unwatched
     steering: Callable[[], Awaitable[list[Steer]]] = _unsteered
     """Every instruction given so far. It is asked as each stage begins."""

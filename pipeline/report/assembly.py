@@ -7,9 +7,11 @@ from pipeline.sources.index import PassageIndex
 from pipeline.values.draft import Draft, DraftSection, DraftTable
 from pipeline.values.report import (
     Block,
+    Chart,
     Correction,
     Counts,
     Entry,
+    Formula,
     Gap,
     Listing,
     Paragraph,
@@ -101,7 +103,7 @@ class Assembly:
         )
 
 
-def leaves(sections: Iterable[Section]) -> Iterator[Entry | Quotation]:
+def leaves(sections: Iterable[Section]) -> Iterator[Entry | Quotation | Formula | Chart]:
     """All that the sections say, in reading order."""
     for section in sections:
         for block in section.blocks:
@@ -112,7 +114,7 @@ def leaves(sections: Iterable[Section]) -> Iterator[Entry | Quotation]:
                     yield from (entry for item in block.items for entry in item)
                 case Table():
                     yield from (cell for row in block.rows for cell in row.cells)
-                case Quotation():
+                case Quotation() | Formula() | Chart():
                     yield block
         yield from leaves(section.subsections)
 

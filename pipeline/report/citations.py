@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pipeline.report.assembly import leaves
 from pipeline.sources.index import PassageIndex
-from pipeline.values.report import Chapter, CitedSource, Quotation, Statement, Summary
+from pipeline.values.report import Chapter, Chart, CitedSource, Formula, Quotation, Statement, Summary
 from pipeline.values.source import Passage
 
 
@@ -29,7 +29,7 @@ def cite(
 def _passage_ids(summary: Summary, chapters: list[Chapter]) -> Iterator[str]:
     sections = [*summary.sections, *(section for chapter in chapters for section in chapter.sections)]
     for leaf in [*summary.answer, summary.caveat, *leaves(sections)]:
-        if isinstance(leaf, Statement):
+        if isinstance(leaf, Statement | Chart):
             yield from leaf.passages
-        elif isinstance(leaf, Quotation):
+        elif isinstance(leaf, Quotation | Formula):
             yield leaf.passage

@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Literal
 
+from pipeline.values.shape import Length, Shape
 from pipeline.values.value import Value
 
 Kind = Literal["fact", "comparison", "exploration", "decision"]
@@ -13,6 +14,8 @@ class Request(Value):
     asked_on: date
     discussion: str = ""
     """What people wrote in the thread before the question. Background, never evidence."""
+    length: Length | None = None
+    """Given apart from the question, as by `ask --length`."""
 
 
 class Question(Value):
@@ -27,6 +30,7 @@ class Clarification(Value):
     language: str
     """The report's language as a BCP 47 tag, such as `en`, `zh` or `de`."""
     questions: list[Question]
+    shape: Shape = Shape()
 
 
 class Answer(Value):
@@ -46,3 +50,5 @@ class Brief(Value):
     """One for each question that neither a pick nor a reply answered."""
     asked: list[str] = []
     """The questions that the replies answer, in the order shown."""
+    shape: Shape = Shape()
+    """As the question gave it. The outline has it as the answers and revisions left it."""

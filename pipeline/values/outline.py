@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Literal
 
+from pipeline.values.shape import Shape
 from pipeline.values.value import Value, digest
 
 Priority = Literal["high", "medium", "low"]
@@ -40,6 +41,11 @@ class Outline(Value):
     """What people asked to change in the version before."""
     changes: str = ""
     """What differs from the version before, in a sentence or two."""
+    earlier_feedback: list[str] = []
+    """What people asked to change in the versions before that."""
+    shape: Shape = Shape()
+    format: Literal[1, 2] = 1
+    """The format of the release that planned it, which decides where the ledger keeps its research."""
 
 
 class Steer(Value):

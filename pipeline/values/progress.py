@@ -8,8 +8,18 @@ from pipeline.values.value import Value
 SUMMARY = "summary"
 
 
+class ChiefFinding(Value):
+    """The statement that opens a chapter, once it has passed the check."""
+
+    text: str
+    site: str
+    url: str
+    """Empty for an attached file."""
+
+
 class Progress(Value):
     part: str
     """A subtopic's id, or `SUMMARY`."""
     stage: Stage | Literal["done", "gap"]
     sources: int = 0
+    finding: ChiefFinding | None = None

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from pipeline.values.brief import Kind
+from pipeline.values.shape import Shape
 from pipeline.values.source import Passage
 from pipeline.values.usage import Usage
 from pipeline.values.value import Value
@@ -24,6 +25,8 @@ class Statement(Value):
     disputed: bool = False
     lead: str = ""
     """A few words that open it in bold, checked together with the text."""
+    example: bool = False
+    """A worked example: its inputs are made up, and its figures are no facts."""
 
 
 class Gap(Value):
@@ -59,8 +62,36 @@ class Row(Value):
 class Table(Value):
     type: Literal["table"] = "table"
     columns: list[str]
-    """One heading for each cell of a row. The column of row labels has none."""
+    """One heading for each cell of a row."""
     rows: list[Row]
+    caption: str = ""
+    corner: str = ""
+    """The heading of the column of row labels."""
+
+
+class Series(Value):
+    name: str
+    values: list[float | None]
+    """One for each label. None where the table has no checked figure."""
+
+
+class Chart(Value):
+    """The like figures of the table before it. Code reads them from its checked cells."""
+
+    type: Literal["chart"] = "chart"
+    kind: Literal["bar", "line"]
+    title: str
+    unit: str
+    labels: list[str]
+    series: list[Series]
+    passages: list[str]
+
+
+class Formula(Value):
+    type: Literal["formula"] = "formula"
+    latex: str
+    """As the passage has it, less the delimiters."""
+    passage: str
 
 
 class Quotation(Value):
@@ -70,7 +101,7 @@ class Quotation(Value):
     passage: str
 
 
-Block = Annotated[Paragraph | Listing | Table | Quotation, Field(discriminator="type")]
+Block = Annotated[Paragraph | Listing | Table | Chart | Formula | Quotation, Field(discriminator="type")]
 
 
 class Section(Value):
@@ -135,6 +166,14 @@ class DroppedSource(Value):
     title: str
 
 
+class LeftOut(Value):
+    """A file or link that people offered, and that could not be read."""
+
+    name: str
+    cause: str
+    """A key under `unread` in the report's wording."""
+
+
 class Report(Value):
     title: str
     question: str
@@ -146,8 +185,16 @@ class Report(Value):
     assumptions: list[str] = []
     summary: Summary
     chapters: list[Chapter] = []
-    """Empty in the answer to a follow-up, which is a summary alone."""
+    """Empty where the summary stands alone: in a brief report, a quick answer and the answer to a follow-up."""
+    shape: Shape = Shape()
+    unanswered: list[Gap] = []
+    """The deliverables and research questions that the report does not answer, and why."""
     open_questions: list[Gap] = []
+    main_publisher: str = ""
+    """Set if most statements rest on this one publisher alone."""
+    short_of_length: bool = False
+    """The evidence ran out before the length that was asked for."""
+    left_out: list[LeftOut] = []
     dropped: list[DroppedSource] = []
     cut_short: bool = False
     """It was written up from what had been gathered when the budget ran out."""

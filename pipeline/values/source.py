@@ -42,6 +42,8 @@ class Passage(Value):
     headings: list[str] = []
     header: str = ""
     """The header row of the table that these rows belong to."""
+    lead_in: str = ""
+    """The sentence with which the page introduces this table or code."""
     locator: Locator | None = None
 
 

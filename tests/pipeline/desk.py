@@ -43,7 +43,7 @@ class Desk:
         async def steering():
             return list(self.steers)
 
-        return Context(self.model, self.search, self.ledger, TODAY, self.materials, self.progress.append, steering)
+        return Context(self.model, self.search, self.ledger, TODAY, self.materials, [], self.progress.append, steering)
 
     async def plan(self, question):
         self.request = Request(question=question, asked_on=TODAY)

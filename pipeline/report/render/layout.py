@@ -207,7 +207,7 @@ def _is_filled(block: Block) -> bool:
             return any(block.items)
         case Table():
             return bool(block.rows)
-        case Quotation():
+        case _:
             return True
 
 
