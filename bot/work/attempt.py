@@ -13,6 +13,7 @@ from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from pipeline.context import Context
 from pipeline.errors import RequestFailed, ServiceDown
+from pipeline.ledger.names import discussion_name
 from pipeline.values.outline import Steer
 from pipeline.values.value import digest
 from storage.budget import Budget, CallRefused
@@ -59,7 +60,7 @@ class Attempts:
         ledger = await StoredLedger.open(self.store.database, session, self.budget)
         request, found = session.request, []
         if job.kind in ("clarify", "plan_quickly"):
-            before = await ledger.once("discussion", Discussion, lambda: self.discussion(session))
+            before = await ledger.once(discussion_name(), Discussion, lambda: self.discussion(session))
             request, found = request.model_copy(update={"discussion": before.text}), before.attachments
         attachments = list({it.id: it for it in [*job.attachments, *found]}.values())
         materials = await read_materials(attachments, self.download, self.search, ledger)

@@ -6,10 +6,11 @@ from functools import partial
 from bot.conversation.events import Unread
 from pipeline.clients.search.client import Search
 from pipeline.concurrency import together
+from pipeline.ledger.names import material_name
 from pipeline.ledger.once import Ledger, Meter
 from pipeline.sources.documents import UnreadableFile, read_document
 from pipeline.values.source import Page
-from pipeline.values.value import Value, digest
+from pipeline.values.value import Value
 from storage.session import Attachment
 
 Download = Callable[[Attachment], Awaitable[tuple[str, bytes]]]
@@ -47,6 +48,6 @@ async def read_materials(
         return Material(page=pages[0]) if pages else Material(unread=Unread(name=attachment.name, cause="link"))
 
     return await together(
-        ledger.once(f"material/{digest(it.id)}", Material, partial(read_file if it.kind == "file" else read_link, it))
+        ledger.once(material_name(it.id), Material, partial(read_file if it.kind == "file" else read_link, it))
         for it in attachments
     )

@@ -20,3 +20,13 @@ async def subtopic_name(topic: Subtopic, outline: Outline, ledger: Ledger) -> st
 
 def summary_name(outline: Outline) -> str:
     return f"summary/v{outline.version}-{digest(*(topic.id for topic in outline.sub_topics), length=6)}"
+
+
+def discussion_name() -> str:
+    """What a thread held before the question."""
+    return "discussion"
+
+
+def material_name(attachment: str, retry: int = 0) -> str:
+    """An attached file or link, by its id. `retry` counts the times that it was offered again after failing."""
+    return f"material/{digest(attachment)}" + (f"/retry-{retry}" if retry else "")
