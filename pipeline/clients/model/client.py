@@ -9,7 +9,8 @@ from pydantic import BaseModel
 
 from pipeline.clients.config import ModelConfig
 from pipeline.clients.model.chat import Call, Chat
-from pipeline.clients.model.replies import Reply, is_whole, read_reply
+from pipeline.clients.model.mending import Reply
+from pipeline.clients.model.replies import is_whole, read_reply
 from pipeline.clients.model.shapes import describe
 from pipeline.clients.wire import storable
 from pipeline.errors import ContentRefused, ContextOverflow, MalformedReply
@@ -66,7 +67,7 @@ class Model:
     ) -> Reply:
         """A reply that fits `shape` and passes `check`, whose `ValueError` tells the model what to mend."""
         rejection = None
-        for _ in range(ATTEMPTS):
+        for attempt in range(1, ATTEMPTS + 1):
             choice = await self._chat.complete(self._call(role, prompt, shape, rejection), meter)
             if choice.finish_reason == "content_filter" or choice.message.refusal:
                 raise ContentRefused("The provider withheld the reply.")
@@ -74,10 +75,7 @@ class Model:
                 rejection = Rejection("", "It was cut off at the token limit. Be more concise.", cut_off=True)
                 continue
             try:
-                reply = read_reply(choice.message.text, shape)
-                if check:
-                    check(reply)
-                return reply
+                return read_reply(choice.message.text, shape, check, last_attempt=attempt == ATTEMPTS)
             except ValueError as error:
                 rejection = Rejection(choice.message.text.strip(), storable(str(error))[:PROBLEM_CHARACTERS])
                 log.info("A reply of the %s model was no valid %s", role, shape.__name__)

@@ -1,32 +1,29 @@
-"""Reads the value in a model's reply. Nothing is repaired: a mended fragment would pass as whole."""
+"""Reads the value in a model's reply. Broken JSON is never repaired, since a fragment would pass as whole."""
 
 import json
 import re
-from typing import TypeVar
+from collections.abc import Callable
 
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import JsonValue
 
+from pipeline.clients.model.mending import Reply, validate
 from pipeline.clients.wire import storable_json
-
-Reply = TypeVar("Reply", bound=BaseModel)
 
 LANDMARK = re.compile(r'</?think>|\{(?=\s*["}])')
 # Not strict, because models leave line breaks in strings as they are.
 DECODER = json.JSONDecoder(strict=False)
 
 
-def read_reply(text: str, shape: type[Reply]) -> Reply:
+def read_reply(
+    text: str, shape: type[Reply], check: Callable[[Reply], None] | None = None, last_attempt: bool = False
+) -> Reply:
     """Raises a `ValueError` whose message tells the model what to mend."""
     value = _last_object(text)
     keys = [field.alias or name for name, field in shape.model_fields.items()]
     # A shape whose fields all have defaults would take any object at all for an empty reply.
     if value and value.keys().isdisjoint(keys):
         raise ValueError(f"The outermost object must have these keys: {', '.join(keys)}.")
-    try:
-        return shape.model_validate(value)
-    except ValidationError as error:
-        problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors())
-        raise ValueError("; ".join(problems)) from None
+    return validate(value, shape, check, last_attempt)
 
 
 def is_whole(text: str) -> bool:
