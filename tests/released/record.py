@@ -1,0 +1,109 @@
+"""Writes what later versions must keep: `python -m tests.released.record`, in a checkout of a release."""
+
+import asyncio
+import json
+import lzma
+import socket
+import tarfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from aiohttp import web
+from typer.testing import CliRunner
+
+from bot.cli import app
+from bot.sandbox.services import Services
+from bot.sandbox.slack import PUBLIC
+from tests.bot.team import QUEUES, QUEUES_ZH, Bot, at, outline_of, report_of
+from tests.released.stores import STORED, STORES, unpack
+from tests.released.surface import surface
+
+
+async def revised_and_steered(services):
+    thread = await services.slack.mention(QUEUES)
+    first = await report_of(thread)
+    await thread.reply("go deeper on backups", mention=True)
+    with services.model.hold(at("rate")) as rating:
+        await (await thread.wait_for_button("approve", after=first)).click("approve")
+        await rating.reached()
+        await thread.reply("stress small teams", mention=True)
+        await thread.wait_for("Noted")
+    await thread.until(lambda: len(thread.files) == 2 or None)
+    return thread
+
+
+async def half_verified(services, question):
+    """A thread with one chapter finished, and the other held in verification."""
+    thread = await services.slack.mention(question)
+    outline = await outline_of(thread)
+    hold = services.model.hold(at("verify"), times=1)
+    await outline.click("approve")
+    await hold.reached()
+    await asyncio.sleep(5)
+    return thread
+
+
+async def play(services, bot):
+    """Leaves a thread waiting at each control, by the control's action id, and one running."""
+    slack = await bot.start(session_tokens=45_000)
+    threads = {"write_up": await slack.mention(QUEUES)}
+    await (await outline_of(threads["write_up"])).click("approve")
+    await threads["write_up"].wait_for_button("write_up")
+
+    await bot.start()
+    threads["evidence"] = threads["download"] = await revised_and_steered(services)
+    for action, question in {"answer": QUEUES, "skip": QUEUES_ZH}.items():
+        threads[action] = await slack.mention(question)
+        await threads[action].wait_for_button(action)
+    for action in ("approve", "revise", "stop"):
+        threads[action] = await slack.mention(QUEUES)
+        await outline_of(threads[action])
+
+    threads["resume"] = await half_verified(services, QUEUES_ZH)
+    await threads["resume"].reply("stop")
+    await threads["resume"].wait_for_button("resume")
+    # The restart drops the call that is held, whose verdicts would otherwise be stored.
+    await bot.start()
+    threads["running"] = await half_verified(services, QUEUES)
+    await bot.stop()
+    return threads
+
+
+async def routes(bot):
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        address = spare.getsockname()
+    with patch.object(web, "AppRunner", wraps=web.AppRunner) as runner:
+        await bot.start(http=address)
+    await bot.stop()
+    return [f"{route.method} {route.resource.canonical}" for route in runner.call_args.args[0].router.routes()]
+
+
+async def record(folder):
+    async with Services() as services:
+        bot = Bot(services, folder)
+        served = await routes(bot)
+        threads = await play(services, bot)
+        messages = [post.body for post in services.slack.channel(PUBLIC).posts.values()]
+        actions = {action for thread in threads.values() for message in thread.messages for action in message.actions}
+    roots = {name: thread.ts for name, thread in threads.items()}
+    (folder / "slack.json").write_text(json.dumps({"threads": roots, "messages": messages}))
+    with tarfile.open(STORED / STORES[-1], "w:xz") as archive:
+        for path in [*folder.glob("*.db*"), folder / "slack.json"]:
+            archive.add(path, path.name)
+    offered = {"action_ids": sorted(actions), "routes": served, "parts": surface()}
+    (STORED / "1-surface.json").write_text(json.dumps(offered, indent=1) + "\n")
+
+
+def records(store):
+    with TemporaryDirectory() as folder:
+        unpack(store, Path(folder))
+        runner = CliRunner(env={"FOOTNOTE_DATA_DIR": folder})
+        ids = [row.split()[0] for row in runner.invoke(app, ["list"]).stdout.splitlines()[1:]]
+        return {id: runner.invoke(app, ["export", id, "--format", "json", "--out", "-"]).stdout for id in ids}
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        asyncio.run(record(Path(folder)))
+    (STORED / "1-records.json.xz").write_bytes(lzma.compress(json.dumps({it: records(it) for it in STORES}).encode()))
