@@ -1,13 +1,21 @@
 """Finds the headings, tables, code and prose in light Markdown, as offsets, and leaves out menus and images."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, islice, tee
 from typing import Literal, NamedTuple, TypeVar
 
 T = TypeVar("T")
+Range = tuple[int, int]
 
+SENTENCE_END = re.compile(
+    r"[.!?](?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs|al)\.)(?<!\b(?:Mrs|Inc|Fig|Jan|Feb|Aug|Oct|Nov|Dec)\.)"
+    r"(?<!^\d\.)[\"'”’)]?\s++(?![a-z])|[。！？]++[”’」』）]*+",
+    re.MULTILINE,
+)
 _LINE = re.compile(r"[^\r\n]+")
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?=[^`]*+$)|~{3,}+)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t\u00a0\u3000]++(?=\S)")
 _UNDERLINE = re.compile(r"(?:={3,}+|-{3,}+)\s*+")
@@ -22,20 +30,23 @@ _LONGEST_MENU_ENTRY = 60
 
 
 class Span(NamedTuple):
-    form: Literal["heading", "prose", "header", "row", "code", "furniture"]
+    form: Literal["heading", "prose", "header", "row", "code", "formula", "skipped"]
     start: int
     end: int
     level: int = 0
 
 
-def spans(text: str, start: int, end: int) -> Iterator[Span]:
-    """What `text[start:end]` consists of, in order: a span for each line, and one for each fenced block."""
-    fenced = dict(_fenced_blocks(text, start, end))
+def spans(text: str, start: int, end: int, formulas: Iterable[Range] = ()) -> Iterator[Span]:
+    """What `text[start:end]` consists of, in order: a span for each line, fenced block and formula."""
+    ahead = deque(formulas)
+    fenced = dict(fenced_blocks(text, start, end))
     in_table = False
     done = start
     for line, following in with_next(_lines(text, start, end)):
         if line.start() < done:
             continue
+        while ahead and ahead[0][0] < line.start():
+            ahead.popleft()
         below = following[0] if following and text[line.end() : following.start()] in ("\n", "\r\n", "\r") else ""
         was_in_table, in_table = in_table, False
         if line.start() in fenced:
@@ -50,6 +61,8 @@ def spans(text: str, start: int, end: int) -> Iterator[Span]:
             opens = not was_in_table and below.lstrip().startswith("|")
             yield Span("header" if opens else "row", *line.span())
             in_table = True
+        elif ahead and ahead[0][0] < line.end():
+            done = yield from _with_formulas(text, line.start(), end, ahead)
         elif _UNDERLINE.fullmatch(below) and len(line[0]) <= 80 and not line[0].rstrip().endswith((".", "。")):
             yield Span("heading", *line.span(), 1 if below[0] == "=" else 2)
             done = line.end() + len(below) + 1
@@ -73,7 +86,7 @@ def _lines(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     return (line for line in _LINE.finditer(text, start, end) if not line[0].isspace())
 
 
-def _fenced_blocks(text: str, start: int, end: int) -> Iterator[tuple[int, tuple[Span, int]]]:
+def fenced_blocks(text: str, start: int, end: int) -> Iterator[tuple[int, tuple[Span, int]]]:
     """Where each block opens, with its code and where it has closed. A fence that is never closed is prose."""
     opening, opener = None, ""
     for line in _lines(text, start, end):
@@ -85,16 +98,30 @@ def _fenced_blocks(text: str, start: int, end: int) -> Iterator[tuple[int, tuple
                 opening = None
 
 
+def _with_formulas(text: str, start: int, end: int, ahead: deque[Range]) -> Generator[Span, None, int]:
+    """A line's prose and formulas, up to the end of the line on which the last formula closes. Returns that end."""
+    while True:
+        rest = _REST_OF_LINE.match(text, start, end)
+        assert rest, "the pattern matches the empty string"
+        if not ahead or ahead[0][0] >= rest.end():
+            yield from _prose(text, start, rest.end())
+            return rest.end()
+        first, last = ahead.popleft()
+        yield from _prose(text, start, first)
+        yield Span("formula", first, last)
+        start = last
+
+
 def _prose(text: str, start: int, end: int) -> Iterator[Span]:
     line = text[start:end]
     if "](" in line:
         if _is_menu(line):
-            yield Span("furniture", start, end)
+            yield Span("skipped", start, end)
             return
         for image in _IMAGE.finditer(text, start, end):
             if _CONTENT.search(text, start, image.start()):
                 yield Span("prose", start, image.start())
-            yield Span("furniture", *image.span())
+            yield Span("skipped", *image.span())
             start = image.end()
     if _CONTENT.search(text, start, end):
         yield Span("prose", start, end)

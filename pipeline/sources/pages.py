@@ -107,7 +107,7 @@ class PageStore:
                 self._refused.update(each.id for each in await self.refused([source]))
                 if source.key not in self._sources:
                     self._sources[source.key] = self._admit(source.key, page, await compute(fingerprints, page))
-                self._indexes[source.key] = await compute(PageIndex, page)
+                self._indexes[source.key] = await compute(PageIndex, page, 2 if "@" in source.key else 1)
         return self._indexes[source.key]
 
 

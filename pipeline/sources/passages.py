@@ -1,43 +1,60 @@
-"""Cuts a page into passages: the pieces that models read and statements cite."""
+"""Cuts a page into passages: the pieces that models read and statements cite.
+
+Stored work names passages by id and finds them by cutting the stored page again, so what a format gives must never
+change. Format 2 keeps formulas and lists whole and gives passages their lead-ins.
+"""
 
 import re
 from collections.abc import Iterator
 from itertools import chain, groupby, pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from pipeline.sources.formulas import written_formulas
 from pipeline.sources.identity import source_id
-from pipeline.sources.layout import Span, label, spans, with_next
+from pipeline.sources.layout import SENTENCE_END, Range, Span, label, spans, with_next
+from pipeline.sources.lead_ins import Group, groups, last_sentence
 from pipeline.sources.tokens import count_tokens
 from pipeline.values.source import Locator, Page, Passage
 from pipeline.values.value import digest
 
 Form = Literal["prose", "table", "code"]
-Range = tuple[int, int]
+Format = Literal[1, 2]
 
 _TOKENS: dict[Form, int] = {"prose": 110, "table": 200, "code": 2000}
 """A passage grows to about this size. Code is cut only where a small model could not be shown it whole."""
 _LONGEST_HEADER = 1600
-_SENTENCE_END = re.compile(
-    r"[.!?](?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs|al)\.)(?<!\b(?:Mrs|Inc|Fig|Jan|Feb|Aug|Oct|Nov|Dec)\.)"
-    r"(?<!^\d\.)[\"'”’)]?\s++(?![a-z])|[。！？]++[”’」』）]*+",
-    re.MULTILINE,
-)
 _FINER_BREAKS = (re.compile(r"[;；]\s*+"), re.compile(r",\s++|[，、]"), re.compile(r"\s++"))
 _ELISION = re.compile(r"\[(?:\.\.\.|…)\]")
 
 
-def cut(page: Page) -> list[Passage]:
+class _Piece(NamedTuple):
+    form: Form
+    extent: Range
+    headings: list[str]
+    header: str
+    lead_in: str
+
+
+def cut(page: Page, format: Format = 2) -> list[Passage]:
     """The page's passages, in order. Text that the page repeats in the same setting is given once."""
     source = source_id(page)
     passages: dict[str, Passage] = {}
     for start, end, locator in _stretches(page):
-        for form, headings, header, (first, last) in _pieces(page.text, start, end):
+        for form, (first, last), headings, header, lead_in in _pieces(page.text, start, end, format):
             text = page.text[first:last].rstrip().lstrip("\r\n") if form == "code" else page.text[first:last].strip()
             if not text:
                 continue
-            name = digest(source, text, header, locator.name if locator else "", *headings, length=8)
+            setting = [header, locator.name if locator else "", *headings, *([lead_in] if lead_in else [])]
+            name = digest(source, text, *setting, length=8)
             passages[name] = Passage(
-                id=name, source=source, text=text, form=form, headings=headings, header=header, locator=locator
+                id=name,
+                source=source,
+                text=text,
+                form=form,
+                headings=headings,
+                header=header,
+                lead_in=lead_in,
+                locator=locator,
             )
     return list(passages.values())
 
@@ -54,50 +71,90 @@ def _stretches(page: Page) -> Iterator[tuple[int, int, Locator | None]]:
         yield start, end, locator
 
 
-def _pieces(text: str, start: int, end: int) -> Iterator[tuple[Form, list[str], str, Range]]:
+def _pieces(text: str, start: int, end: int, format: Format) -> Iterator[_Piece]:
+    formulas = [(each.start, each.end) for each in written_formulas(text, start, end)] if format > 1 else []
+    found = _with_bare_labels_as_text(spans(text, start, end, formulas))
     path: list[tuple[int, str]] = []
-    header = ""
-    for form, group in groupby(_with_idle_labels_as_text(spans(text, start, end)), key=lambda span: span.form):
-        run = iter(group)
+    header = lead_in = ""
+    for form, group in groupby(_with_previous(text, found), key=lambda pair: pair[1].form.replace("formula", "prose")):
+        pairs = iter(group)
+        before, first = next(pairs)
+        run = chain([first], (span for _, span in pairs))
         headings = [name for _, name in path if name]
+        if not header:
+            lead_in = last_sentence(text, before) if format > 1 and before and before.form == "prose" else ""
         if form == "heading":
             for span in run:
                 path = [*(above for above in path if above[0] < span.level), (span.level, label(_of(text, span)))]
         elif form == "code":
             for span in run:
-                yield from (("code", headings, "", piece) for piece in _code(text, span))
+                yield from (_Piece("code", piece, headings, "", lead_in) for piece in _code(text, span))
+                lead_in = ""
         elif form == "row":
-            rows = (piece for span in run for piece in _fitted(text, span.start, span.end, 3 * _TOKENS["table"]))
-            yield from (("table", headings, header, piece) for piece in _packed(text, rows, _TOKENS["table"]))
+            yield from (_Piece("table", piece, headings, header, lead_in) for piece in _rows(text, run))
         elif form == "prose":
-            yield from (("prose", headings, "", piece) for piece in _packed(text, _sentences(text, run), _TOKENS[form]))
-        header = _of(text, next(run)).strip()[:_LONGEST_HEADER] if form == "header" else ""
+            yield from (_Piece("prose", piece, headings, "", carried) for piece, carried in _prose(text, run, format))
+        header = _of(text, first).strip()[:_LONGEST_HEADER] if form == "header" else ""
 
 
-def _with_idle_labels_as_text(found: Iterator[Span]) -> Iterator[Span]:
+def _with_previous(text: str, found: Iterator[Span]) -> Iterator[tuple[Span | None, Span]]:
+    """Each span with the last one before it that was not skipped. The lines of a wrapped sentence count as one."""
+    previous = None
+    for span in found:
+        yield previous, span
+        if previous and _is_wrapped(text, previous, span):
+            previous = Span("prose", previous.start, span.end)
+        elif span.form != "skipped":
+            previous = span
+
+
+def _is_wrapped(text: str, line: Span, following: Span) -> bool:
+    """A line that opens in lower case goes on with the sentence of the line before it."""
+    is_adjacent = line.form == following.form == "prose" and following.start - line.end <= 2
+    return is_adjacent and text[following.start].islower()
+
+
+def _with_bare_labels_as_text(found: Iterator[Span]) -> Iterator[Span]:
     """A heading or table header with nothing under it would be in no passage, and on a price list it is the price."""
     for span, following in with_next(found):
         if span.form == "heading" and (not following or 0 < following.level <= span.level):
-            yield from (span._replace(form="furniture"), span._replace(form="prose"))
+            yield from (span._replace(form="skipped"), span._replace(form="prose"))
         elif span.form == "header" and (not following or following.form != "row"):
-            yield from (span._replace(form="furniture"), span._replace(form="row"))
+            yield from (span._replace(form="skipped"), span._replace(form="row"))
         else:
             yield span
 
 
-def _sentences(text: str, lines: Iterator[Span]) -> Iterator[Range]:
-    """The sentences of consecutive lines. A line that opens in lower case goes on with a wrapped sentence."""
+def _prose(text: str, lines: Iterator[Span], format: Format) -> Iterator[tuple[Range, str]]:
+    """The extent of each passage of consecutive lines, with its lead-in."""
+    sentences = _sentences(text, lines)
+    parts = groups(text, sentences) if format > 1 else (Group(span.start, span.end) for span in sentences)
+    for lead_in, run in groupby(parts, key=lambda group: group.lead_in):
+        for piece in _packed(text, ((group.start, group.end) for group in run), _TOKENS["prose"]):
+            yield piece, lead_in
+
+
+def _sentences(text: str, lines: Iterator[Span]) -> Iterator[Span]:
+    """Formulas, short lines, and the sentences of long ones."""
     start = None
     for line, following in with_next(lines):
+        if line.form == "formula":
+            yield line
+            continue
         start = line.start if start is None else start
-        if following and following.start - line.end <= 2 and text[following.start].islower():
+        if following and _is_wrapped(text, line, following):
             continue
         if count_tokens(text[start : line.end]) <= _TOKENS["prose"]:
-            yield start, line.end
+            yield Span("prose", start, line.end)
         else:
-            for first, last in _split(text, start, line.end, _SENTENCE_END):
-                yield from _fitted(text, first, last, 2 * _TOKENS["prose"])
+            for first, last in _split(text, start, line.end, SENTENCE_END):
+                yield from (Span("prose", *part) for part in _fitted(text, first, last, 2 * _TOKENS["prose"]))
         start = None
+
+
+def _rows(text: str, lines: Iterator[Span]) -> Iterator[Range]:
+    rows = (piece for line in lines for piece in _fitted(text, line.start, line.end, 3 * _TOKENS["table"]))
+    return _packed(text, rows, _TOKENS["table"])
 
 
 def _code(text: str, block: Span) -> Iterator[Range]:
@@ -106,7 +163,7 @@ def _code(text: str, block: Span) -> Iterator[Range]:
 
 
 def _fitted(text: str, start: int, end: int, limit: int, depth: int = 0) -> Iterator[Range]:
-    """The range itself or, if it is over the limit, its parts between the weightiest breaks that it has."""
+    """The range itself or, if it is over the limit, its parts between the strongest breaks that it has."""
     if end - start <= limit // 2 or count_tokens(text[start:end]) <= limit:
         yield start, end
     elif depth < len(_FINER_BREAKS):
@@ -121,7 +178,7 @@ def _split(text: str, start: int, end: int, breaks: re.Pattern[str]) -> Iterator
 
 
 def _packed(text: str, ranges: Iterator[Range], limit: int) -> Iterator[Range]:
-    """Neighbouring ranges joined up to the limit. A mere label stays with what follows it."""
+    """Neighbouring ranges joined up to the limit. A few words, such as a label, stay with what follows it."""
     start = end = size = 0
     for first, last in ranges:
         tokens = count_tokens(text[end if size else first : last])

@@ -10,7 +10,7 @@ from itertools import chain, groupby, zip_longest
 from math import log
 from typing import TypeVar
 
-from pipeline.sources.passages import cut
+from pipeline.sources.passages import Format, cut
 from pipeline.sources.terms import terms
 from pipeline.sources.tokens import count_tokens
 from pipeline.values.source import Page, Passage
@@ -40,14 +40,14 @@ _TERM = -2 * _POSITIONS
 class PageIndex:
     """A page, cut and indexed once for all the queries of a session."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, format: Format = 2) -> None:
         self.page = page
-        self.passages = cut(page)
+        self.passages = cut(page, format)
         self.outdating = [at for at, passage in enumerate(self.passages) if _OUTDATING.search(passage.text.lower())]
         """The passages that say of something that it holds no more."""
         self.lengths: list[int] = []
         postings = array("q")
-        for preamble, run in groupby(enumerate(self.passages), key=lambda item: [*item[1].headings, item[1].header]):
+        for preamble, run in groupby(enumerate(self.passages), key=lambda item: _labels(item[1])):
             inherited = set(terms(" ".join(preamble)))
             for position, passage in run:
                 own = set(terms(passage.text))
@@ -64,8 +64,9 @@ class PageIndex:
 
 
 def passage_tokens(passage: Passage) -> int:
-    """The room that a passage takes in a prompt, with its id, headings and header."""
-    return _FRAME_TOKENS + count_tokens(f"{passage.id} {' > '.join(passage.headings)} {passage.header} {passage.text}")
+    """The room that a passage takes in a prompt, with its id, headings, lead-in and header."""
+    above = f"{' > '.join(passage.headings)} {passage.lead_in}{passage.header}"
+    return _FRAME_TOKENS + count_tokens(f"{passage.id} {above} {passage.text}")
 
 
 def select(indexes: Sequence[PageIndex], queries: list[str], budget_tokens: int) -> list[Passage]:
@@ -117,12 +118,16 @@ def best_within(indexes: Sequence[PageIndex], text: str, characters: int) -> lis
     chosen: dict[str, Passage] = {}
     labels: set[str] = set()
     for passage in chain(best_matches(indexes, text, _CANDIDATES), *(each.passages[:_CANDIDATES] for each in indexes)):
-        above = {*passage.headings, passage.header} - labels
+        above = set(_labels(passage)) - labels
         if passage.id not in chosen and (size := len(passage.text) + sum(map(len, above))) <= characters:
             chosen[passage.id] = passage
             labels |= above
             characters -= size
     return list(chosen.values())
+
+
+def _labels(passage: Passage) -> list[str]:
+    return [*passage.headings, passage.lead_in, passage.header]
 
 
 def _scores(indexes: Sequence[PageIndex], query: str) -> dict[Place, float]:

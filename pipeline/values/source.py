@@ -43,7 +43,7 @@ class Passage(Value):
     header: str = ""
     """The header row of the table that these rows belong to."""
     lead_in: str = ""
-    """The sentence with which the page introduces this table or code."""
+    """The sentence with which the page introduces this table or code, or the list or formula that this goes on with."""
     locator: Locator | None = None
 
 

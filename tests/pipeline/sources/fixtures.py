@@ -5,7 +5,7 @@ from pipeline.values.source import Page
 MARKUP = [
     "# ", "## ", "\n", "\n\n", "\r\n", "|", "|---|", "```", "---", "[", "](", ")", "![", ". ", "。", " ", "\t", '"',
     "“", "”", "https://", "www.", "a.example/", "x", "word", "Queue", "队列", "1", "200", ",", ".", "%", "$",
-    "万", "三", "May", "月", "-", "/", "e9", "\0", "\ud800", "٣", "²",
+    "万", "三", "May", "月", "$$", "x^2", "- ", "-", "/", "e9", "\0", "\ud800", "٣", "²",
 ]  # fmt: skip
 scrambled = st.lists(st.sampled_from(MARKUP), max_size=60).map("".join)
 
