@@ -8,7 +8,7 @@ from bot.cli.doctor import doctor
 from bot.cli.export import export
 from bot.cli.init import init
 from bot.cli.listing import list_sessions
-from bot.cli.sandbox import sandbox
+from bot.cli.sandbox.command import sandbox
 from bot.cli.serve import serve
 from bot.cli.start import start
 

@@ -4,7 +4,7 @@ import typer
 
 from bot.cli.exits import reporting
 from bot.cli.output import note
-from bot.cli.sandbox import sandbox
+from bot.cli.sandbox.command import sandbox
 from bot.cli.serve import serve
 
 

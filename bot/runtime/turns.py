@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 
 from sqlalchemy import Executable
 
-from bot.conversation import play
 from bot.conversation.events import Clicked, Event, Finished, Halted, Refused, Revised, Said
 from bot.conversation.outgoing import Post
+from bot.conversation.play import play
 from bot.conversation.turn import Turn
 from bot.logs import SESSION
 from bot.settings import Settings

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.conversation.events import Finished, Halted
 from bot.runtime.engine import Engine
-from bot.runtime.mailbox import Mailbox
+from bot.runtime.event_queue import Mailbox
 from bot.work.attempt import finished_key
 from storage.retention import expire
 from storage.session import Pause, Thread

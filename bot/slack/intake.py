@@ -6,7 +6,7 @@ from bot.conversation.events import Clicked, Event, Refused, Revised, Said
 from bot.conversation.messages import stops
 from bot.conversation.phrases import language_of, phrase_of
 from bot.runtime.background import Chores
-from bot.runtime.mailbox import Mailbox
+from bot.runtime.event_queue import Mailbox
 from bot.settings import Settings
 from bot.slack import reading
 from bot.slack.api import Payload, Slack, SlackRefused, SlackUnavailable

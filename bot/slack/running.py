@@ -9,7 +9,7 @@ import aiohttp
 
 from bot.runtime.background import Chores
 from bot.runtime.engine import Engine
-from bot.runtime.mailbox import Mailbox
+from bot.runtime.event_queue import Mailbox
 from bot.runtime.upkeep import CLEAR_SECONDS, SWEEP_SECONDS, Upkeep
 from bot.runtime.workers import BEAT_SECONDS, Crew
 from bot.settings import Settings

@@ -9,14 +9,14 @@ from bot.conversation.outgoing import Post
 from bot.logs import SESSION
 from bot.runtime.background import Chores
 from bot.runtime.engine import Engine
-from bot.runtime.mailbox import Mailbox
+from bot.runtime.event_queue import Mailbox
 from bot.runtime.turns import take_turn
 from bot.settings import Settings
 from bot.slack.blocks.progress import Standing, progress_message
 from bot.slack.editor import Editor
 from bot.slack.sender import Sender
 from bot.work.attempt import Attempts
-from bot.work.watch import Watch
+from bot.work.progress import Watch
 from pipeline.values.outline import Outline
 from storage.database import Conflict
 from storage.session import Session, Thread

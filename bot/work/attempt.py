@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from bot.conversation.events import Finished, Halted, Outcome, Unread
 from bot.work.jobs import do_job
 from bot.work.materials import Discussion, Download, read_materials
-from bot.work.watch import Watch
+from bot.work.progress import Watch
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from pipeline.context import Context

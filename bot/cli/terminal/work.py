@@ -16,7 +16,7 @@ from bot.settings import Settings
 from bot.wording import Words
 from bot.work.attempt import Attempts
 from bot.work.materials import Discussion
-from bot.work.watch import Watch
+from bot.work.progress import Watch
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from pipeline.sources.documents import MAX_BYTES

@@ -6,7 +6,7 @@ from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.sandbox import commands
+from bot.cli.sandbox import modes
 from bot.sandbox.services import Services
 from bot.settings import Settings, variable
 
@@ -18,7 +18,7 @@ def unconfigured(monkeypatch, tmp_path):
         if name.upper() in map(variable, Settings.model_fields):
             monkeypatch.delenv(name)
     monkeypatch.setenv("no_proxy", "")
-    monkeypatch.setattr(commands, "configure_logs", lambda *_: None)
+    monkeypatch.setattr(modes, "configure_logs", lambda *_: None)
     # DBOS would otherwise keep one test's captured stream, and flush it in the next.
     monkeypatch.setattr(logging.getLogger("dbos"), "handlers", [logging.NullHandler()])
     monkeypatch.chdir(tmp_path)

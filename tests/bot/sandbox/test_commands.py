@@ -9,8 +9,8 @@ import pytest
 import typer
 from openai import AsyncOpenAI
 
-from bot.sandbox import commands
-from bot.sandbox.setup import Setup
+from bot.cli.sandbox import modes
+from bot.sandbox.choice import Setup
 from bot.settings import SettingError, load_settings
 
 pytestmark = pytest.mark.usefixtures("unconfigured")
@@ -18,7 +18,7 @@ QUICK = "quick: How many jobs per second can a SQLite job queue handle?"
 
 
 async def test_a_whole_thread_is_played_and_its_files_are_saved(capsys):
-    await commands.play("对比 PostgreSQL 和 SQLite 做任务队列，分2个子主题", None, None)
+    await modes.play("对比 PostgreSQL 和 SQLite 做任务队列，分2个子主题", None, None)
 
     shown = capsys.readouterr()
     (folder,) = Path().glob("footnote-report-*")  # noqa: ASYNC240
@@ -34,7 +34,7 @@ async def test_a_quick_answer_over_a_corpus_leaves_real_sessions_and_the_proxy_a
     monkeypatch.setenv("FOOTNOTE_DATA_DIR", str(tmp_path / "real"))
     monkeypatch.setenv("http_proxy", stand_ins.url)
 
-    await commands.play("quick: How many hours do sea otters sleep?", tmp_path / "pages.jsonl", tmp_path / "a" / "b")
+    await modes.play("quick: How many hours do sea otters sleep?", tmp_path / "pages.jsonl", tmp_path / "a" / "b")
 
     assert "https://zoo.example/otters" in (tmp_path / "a" / "b" / "report.md").read_text()
     assert not (tmp_path / "real").exists()
@@ -44,7 +44,7 @@ async def test_a_quick_answer_over_a_corpus_leaves_real_sessions_and_the_proxy_a
 @pytest.mark.parametrize(("question", "said"), [("help", "quick:"), ("quick: Where do otters sleep?", "no checked")])
 async def test_a_thread_without_a_report_fails_and_leaves_nothing(question, said, tmp_path, capsys):
     with pytest.raises(typer.Exit) as raised:
-        await commands.play(question, None, tmp_path / "out")
+        await modes.play(question, None, tmp_path / "out")
 
     assert raised.value.exit_code == 1
     assert said in capsys.readouterr().out
@@ -54,15 +54,15 @@ async def test_a_thread_without_a_report_fails_and_leaves_nothing(question, said
 async def test_a_fault_that_a_person_can_mend_is_named(tmp_path):
     (tmp_path / "file").write_text("prose")
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(SettingError, match=r"--port \d+ .* in use"):
-        await commands.browse(taken.getsockname()[1], None)
+        await modes.browse(taken.getsockname()[1], None)
     with pytest.raises(SettingError, match="file, line 1: not a JSON object"):
-        await commands.services_only(None, tmp_path / "file")
+        await modes.services_only(None, tmp_path / "file")
     with pytest.raises(SettingError, match="Name a folder with --out"):
-        await commands.play(QUICK, None, tmp_path / "file")
+        await modes.play(QUICK, None, tmp_path / "file")
 
 
 async def test_the_printed_settings_reach_the_stand_ins(capsys):
-    serving = asyncio.create_task(commands.services_only(None, None))
+    serving = asyncio.create_task(modes.services_only(None, None))
     while not (printed := capsys.readouterr().out):
         await asyncio.wait([serving], timeout=0.01)
         assert not serving.done(), serving.result()

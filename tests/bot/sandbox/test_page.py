@@ -7,7 +7,7 @@ import aiohttp
 import pytest
 from playwright.async_api import expect
 
-from bot.sandbox import commands
+from bot.cli.sandbox import modes
 from tests.browser import PHONE, browser  # noqa: F401
 
 expect.set_options(timeout=90_000)
@@ -17,8 +17,8 @@ expect.set_options(timeout=90_000)
 async def address(unconfigured, monkeypatch, capsys):
     """Where `footnote sandbox` says that it is."""
     monkeypatch.setenv("FOOTNOTE_SHARE_OF_SLACK_RATE", "2")
-    monkeypatch.setattr(commands, "MODEL_SECONDS", 0.05)
-    serving = asyncio.create_task(commands.browse(None, None))
+    monkeypatch.setattr(modes, "MODEL_SECONDS", 0.05)
+    serving = asyncio.create_task(modes.browse(None, None))
     while not (found := re.search(r"http://127\.0\.0\.1:\d+", capsys.readouterr().out)):
         await asyncio.wait([serving], timeout=0.05)
         assert not serving.done(), serving.result()

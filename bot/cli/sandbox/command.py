@@ -27,7 +27,7 @@ def sandbox(
     if out and ask is None:
         fail("--out needs --ask.")
 
-    from bot.sandbox.commands import browse, play, services_only
+    from bot.cli.sandbox.modes import browse, play, services_only
     from bot.sandbox.tavily.corpus import CorpusError
 
     try:

@@ -12,12 +12,12 @@ from urllib.request import getproxies
 
 from bot.cli.exits import fail
 from bot.cli.output import note, result
+from bot.cli.sandbox.player import Player
 from bot.logs import configure_logs
 from bot.sandbox import scripted
+from bot.sandbox.choice import Setup
 from bot.sandbox.page import add_page
-from bot.sandbox.player import Player
 from bot.sandbox.services import Services
-from bot.sandbox.setup import Setup
 from bot.sandbox.slack import File
 from bot.settings import SettingError, load_settings
 from bot.slack.running import running

@@ -1,0 +1,35 @@
+"""Plays the events of one turn."""
+
+from collections.abc import Iterable
+
+from bot.conversation.clicks import on_click, on_revision
+from bot.conversation.events import Clicked, Event, Finished, Refused, Revised, Said, Unread
+from bot.conversation.messages import on_message
+from bot.conversation.opening import open_session
+from bot.conversation.outcomes import on_finished, on_unread
+from bot.conversation.steps import move_on
+from bot.conversation.turn import Turn
+
+
+def play(turn: Turn, events: Iterable[Event]) -> None:
+    """Work starts only after the last event, so replies that came together go into one draft."""
+    for event in events:
+        match event:
+            case Refused():
+                turn.whisper(event.user, f"refused.{event.reason}", language=event.language)
+            case Said() if not turn.has_session:
+                open_session(turn, event)
+            case Clicked() | Revised() if not turn.has_session:
+                turn.whisper(event.user, "click.gone")
+            case Said():
+                on_message(turn, event)
+            case Clicked():
+                on_click(turn, event)
+            case Revised():
+                on_revision(turn, event)
+            case Unread() if turn.has_session:
+                on_unread(turn, event)
+            case Finished() if turn.has_session:
+                on_finished(turn, event)
+    if turn.has_session:
+        move_on(turn)
