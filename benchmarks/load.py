@@ -28,7 +28,7 @@ async def answering(corpus: Path, question: str) -> list[table.Result]:
         footnote.serving(rig, **providers.environment, FOOTNOTE_MAX_RUNS="20"),
     ):
         threads = await _approved_together(rig, question, 20)
-        earlier = len(rig.slack.courier.deliveries)
+        earlier = len(rig.slack.deliverer.deliveries)
         reports = [asyncio.create_task(footnote.report_in(thread, with_pdf=False)) for thread in threads]
         signs = []
         async with asyncio.TaskGroup() as people:
@@ -43,8 +43,8 @@ async def answering(corpus: Path, question: str) -> list[table.Result]:
         await asyncio.gather(*reports)
         # An event that had to be sent again missed Slack's three seconds.
         acks = sorted(
-            sent.ack_seconds if sent.acked and sent.attempts == 1 else rig.slack.courier.ack_deadline
-            for sent in rig.slack.courier.deliveries[earlier:]
+            sent.ack_seconds if sent.acked and sent.attempts == 1 else rig.slack.deliverer.ack_deadline
+            for sent in rig.slack.deliverer.deliveries[earlier:]
         )
     p99, slowest = acks[ceil(0.99 * len(acks)) - 1], max(sign.result() for sign in signs)
     return [

@@ -7,7 +7,7 @@ from typing import cast
 from pipeline.record import compile_record
 from pipeline.report.render import Format, render
 from pipeline.values.report import Report
-from storage.budget import NOTHING
+from storage.budget import NO_BUDGET
 from storage.ledger import StoredLedger
 from storage.session import Session
 from storage.store import Store
@@ -34,7 +34,7 @@ async def export(store: Store, session: Session, report: Report, format: str) ->
 
 async def export_record(store: Store, session: Session) -> bytes:
     record = await compile_record(
-        await StoredLedger.open(store.database, session, NOTHING),
+        await StoredLedger.open(store.database, session, NO_BUDGET),
         request=session.request,
         brief=session.brief,
         outlines=await store.outlines.all(session.id),

@@ -35,5 +35,5 @@ class Budget:
     day: Cap
 
 
-NOTHING = Budget(Cap(math.ulp(0), 1), Cap(math.ulp(0), 1))
+NO_BUDGET = Budget(Cap(math.ulp(0), 1), Cap(math.ulp(0), 1))
 """For a ledger that is only read."""

@@ -35,12 +35,12 @@ class StoredLedger:
         self._budget = budget
         self._names = names
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._flying: list[Usage] = []
-        self._landed = asyncio.Event()
+        self._in_flight: list[Usage] = []
+        self._call_ended = asyncio.Event()
         self._refusal: Reason | None = None
         self._inserting = database.insert(_table).on_conflict_do_nothing()
         self._store = Batching(self._insert)
-        self._check = Batching(self._objection)
+        self._check = Batching(self._reason_to_refuse)
 
     @classmethod
     async def open(cls, database: Database, session: Session, budget: Budget) -> Self:
@@ -70,8 +70,8 @@ class StoredLedger:
                 raise self._refuse(reason)
             yield
         finally:
-            self._flying.remove(expected)
-            self._landed.set()
+            self._in_flight.remove(expected)
+            self._call_ended.set()
 
     async def record(self, stage: Stage, usage: Usage) -> None:
         self.spent += usage
@@ -83,8 +83,8 @@ class StoredLedger:
     async def _insert(self, entries: list[dict[str, str]]) -> None:
         await self._database.run(self._inserting, *entries)
 
-    async def _objection(self, _: list[None]) -> Reason | None:
-        if self._budget.day.share(await self._accounts.of_today() + total(self._flying)) > 1:
+    async def _reason_to_refuse(self, _: list[None]) -> Reason | None:
+        if self._budget.day.share(await self._accounts.of_today() + total(self._in_flight)) > 1:
             return "daily_budget"
         return None if await Sessions(self._database).may_spend(self._session.id, self._session.attempt) else "stopped"
 
@@ -94,14 +94,14 @@ class StoredLedger:
             raise GatheringClosed
         limit = self._session.allowance - (HELD_BACK if gathering else 0)
         while self._refusal is None:
-            if self._budget.session.share(total([self.spent, expected, *self._flying])) <= limit:
-                self._flying.append(expected)
+            if self._budget.session.share(total([self.spent, expected, *self._in_flight])) <= limit:
+                self._in_flight.append(expected)
                 return
-            if not self._flying:
+            if not self._in_flight:
                 raise self._refuse("gathering_budget" if gathering else "session_budget")
             # Calls often cost less than expected, so those in flight are awaited before the budget is called spent.
-            self._landed.clear()
-            await self._landed.wait()
+            self._call_ended.clear()
+            await self._call_ended.wait()
         raise CallRefused(self._refusal)
 
     def _refuse(self, reason: Reason) -> CallRefused:

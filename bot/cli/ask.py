@@ -34,6 +34,6 @@ def ask(
     if resume is None and not question:
         fail('Give a question, as in: footnote ask "How do heat pumps do in cold weather?"')
 
-    from bot.cli.terminal.session import hold_session
+    from bot.cli.terminal.session import run_session
 
-    run(hold_session(" ".join(question or []), resume, file or [], yes, out))
+    run(run_session(" ".join(question or []), resume, file or [], yes, out))

@@ -16,25 +16,25 @@ async def cancel_all(tasks: set[asyncio.Task[object]]) -> None:
         await asyncio.wait(tasks, timeout=0.5)
 
 
-class Chores:
+class BackgroundTasks:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[object]] = set()
         self._closed = False
 
-    def start(self, chore: Coroutine[object, object, object]) -> None:
+    def start(self, work: Coroutine[object, object, object]) -> None:
         if self._closed:
-            chore.close()
+            work.close()
             return
-        # A fresh context, or DBOS would take a chore that a step starts for a part of that step.
-        task = asyncio.create_task(chore, context=contextvars.Context())
+        # A fresh context, or DBOS would treat a task that a step starts as part of that step.
+        task = asyncio.create_task(work, context=contextvars.Context())
         self._tasks.add(task)
         task.add_done_callback(self._ended)
 
-    def repeat(self, chore: Callable[[], Awaitable[object]], every: float) -> None:
+    def repeat(self, work: Callable[[], Awaitable[object]], every: float) -> None:
         async def for_ever() -> None:
             while True:
                 try:
-                    await chore()
+                    await work()
                 except Exception:
                     log.exception("A recurring task failed, and will run again")
                     await asyncio.sleep(1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.conversation.events import Finished, Halted
 from bot.runtime.engine import Engine
-from bot.runtime.event_queue import Mailbox
+from bot.runtime.event_queue import EventQueue
 from bot.work.attempt import finished_key
 from storage.retention import expire
 from storage.session import Pause, Thread
@@ -19,7 +19,7 @@ CLEAR_SECONDS = 3_600
 class Upkeep:
     store: Store
     engine: Engine
-    mailbox: Mailbox
+    events: EventQueue
     keep_days: int
 
     async def sweep(self) -> None:
@@ -35,7 +35,7 @@ class Upkeep:
             elif not under_way[session.id]:
                 # An attempt that reported its own end has taken this key. One that did not has failed for good.
                 failed = Finished(attempt=session.attempt, outcome=Halted(pause=Pause(reason="error")))
-                await self.mailbox.put(session.thread, finished_key(session), failed)
+                await self.events.put(session.thread, finished_key(session), failed)
 
     async def clear(self) -> None:
         await expire(self.store.database, self.keep_days)

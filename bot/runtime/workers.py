@@ -19,12 +19,12 @@ SETTLE_SECONDS = 10
 log = logging.getLogger(__name__)
 
 
-class Crew:
+class ThisWorker:
     """On SQLite there is one worker, whose fixed id lets a restart recover its work."""
 
     def __init__(self, settings: Settings, workers: Workers) -> None:
         self.shared = settings.database_url is not None
-        self.worker = f"{time.time_ns()}-{uuid.uuid4().hex[:8]}" if self.shared else "only"
+        self.id = f"{time.time_ns()}-{uuid.uuid4().hex[:8]}" if self.shared else "only"
         self.leads = not self.shared
         """The longest-serving worker makes all edits of Slack messages, since their order and rate are shared."""
         self._folder = settings.data_dir
@@ -34,9 +34,9 @@ class Crew:
     @asynccontextmanager
     async def joined(self) -> AsyncIterator[None]:
         if self.shared:
-            await self._workers.beat(self.worker)
+            await self._workers.beat(self.id)
             yield
-            await self._workers.leave(self.worker)
+            await self._workers.leave(self.id)
             return
         try:
             lock = FileLock(self._folder / "serve.lock").acquire(blocking=False)
@@ -49,14 +49,14 @@ class Crew:
             yield
 
     async def beat(self, take_over: Callable[[list[str]], Awaitable[None]]) -> None:
-        await self._workers.beat(self.worker)
+        await self._workers.beat(self.id)
         silences = await self._workers.silences()
         now = time.monotonic()
         if now - self._last_beat > SETTLE_SECONDS:
             self._steady_since = now
         self._last_beat = now
         alive = [worker for worker, silence in silences.items() if silence < SETTLE_SECONDS]
-        self.leads = min(alive, default=None) == self.worker
+        self.leads = min(alive, default=None) == self.id
         dead = [worker for worker, silence in silences.items() if silence > DEAD_SECONDS]
         # Only the leader, or a second taker would restart work that the first has begun.
         if dead and self.leads and now - self._steady_since > SETTLE_SECONDS:

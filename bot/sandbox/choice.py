@@ -22,7 +22,7 @@ _UNMETERED = {
 
 
 @dataclass(frozen=True)
-class Setup:
+class ServiceChoice:
     own: Settings
     """What the person has set."""
     corpus: Path | None

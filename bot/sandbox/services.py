@@ -46,7 +46,7 @@ class Services:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self.slack.courier.close()
+        await self.slack.deliverer.close()
         await self._runner.cleanup()
         self.tavily.close()
 

@@ -17,7 +17,7 @@ T = TypeVar("T")
 Payload = dict[str, Any]
 
 _TIER_3 = ("chat.update", "reactions.add", "conversations.replies", "conversations.history", "conversations.open")
-_PASSING = ("ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout")
+_TEMPORARY = ("ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout")
 BAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
 
 
@@ -33,7 +33,7 @@ class SlackRefused(Exception):
     """Repeating the call will not help. The message is Slack's error code."""
 
 
-class Allowance:
+class RateLimit:
     """So many calls in any window. A call counts from its start until a window after its end."""
 
     def __init__(self, calls: int, seconds: float) -> None:
@@ -67,27 +67,27 @@ class Slack:
         )
         if urlsplit(settings.slack_api_url).hostname in ("127.0.0.1", "localhost"):
             self.client.proxy = None  # The SDK reads HTTPS_PROXY and ignores NO_PROXY.
-        self._allowances: dict[tuple[str, str], Allowance] = {}
+        self._rate_limits: dict[tuple[str, str], RateLimit] = {}
 
-    def allowance(self, method: str, channel: str = "") -> Allowance:
+    def rate_limit(self, method: str, channel: str = "") -> RateLimit:
         per_channel = method == "chat.postMessage"
         key = (method, channel if per_channel else "")
-        if key not in self._allowances:
+        if key not in self._rate_limits:
             calls, seconds = (5, 5) if per_channel else (50, 60) if method in _TIER_3 else (100, 60)
-            self._allowances[key] = Allowance(calls, seconds * self.second)
-        return self._allowances[key]
+            self._rate_limits[key] = RateLimit(calls, seconds * self.second)
+        return self._rate_limits[key]
 
     async def call(self, method: str, **arguments: Any) -> Payload:
         """For a call that is harmless to repeat."""
-        return await self.persevere(lambda: self.call_once(method, **arguments))
+        return await self.retry(lambda: self.call_once(method, **arguments))
 
     async def call_once(self, method: str, **arguments: Any) -> Payload:
-        async with self.allowance(method, arguments.get("channel", "")).take():
+        async with self.rate_limit(method, arguments.get("channel", "")).take():
             with sorting_failures():
                 response = await getattr(self.client, method.replace(".", "_"))(**arguments)
         return {**response.data, "headers": response.headers}
 
-    async def persevere(self, attempt: Callable[[], Awaitable[T]]) -> T:
+    async def retry(self, attempt: Callable[[], Awaitable[T]]) -> T:
         """Runs `attempt` until Slack is available, or patience runs out."""
 
         def back_off(error: BaseException) -> bool | float:
@@ -108,7 +108,7 @@ def sorting_failures() -> Iterator[None]:
         status = getattr(response, "status_code", 500)
         body = getattr(response, "data", None)
         error = str(body.get("error", status) if isinstance(body, dict) else status)
-        if status == 429 or status >= 500 or error in _PASSING or error.isdigit():
+        if status == 429 or status >= 500 or error in _TEMPORARY or error.isdigit():
             raise SlackUnavailable(error, float(response.headers.get("Retry-After", 0))) from None
         raise SlackRefused(error) from None
     except (aiohttp.ClientError, TimeoutError) as failure:

@@ -7,7 +7,7 @@ from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 
 from bot.conversation.phrases import language_of
-from bot.runtime.background import Chores
+from bot.runtime.background import BackgroundTasks
 from bot.slack.api import Payload, Slack
 from bot.slack.blocks.elements import Target
 from bot.slack.identity import Identity
@@ -17,7 +17,12 @@ from bot.wording import Words
 
 
 def build_app(
-    slack: Slack, identity: Identity, intake: Intake, views: Views, chores: Chores, signing_secret: str | None
+    slack: Slack,
+    identity: Identity,
+    intake: Intake,
+    views: Views,
+    background: BackgroundTasks,
+    signing_secret: str | None,
 ) -> AsyncApp:
     async def authorize() -> AuthorizeResult:
         return AuthorizeResult(
@@ -34,7 +39,7 @@ def build_app(
         if event["type"] in ("app_mention", "message"):
             await intake.message(event["channel"], event)
         elif event["type"] == "app_home_opened" and event.get("tab") == "home":
-            chores.start(views.show_home(event["user"]))
+            background.start(views.show_home(event["user"]))
 
     async def on_action(body: Payload) -> None:
         action = body["actions"][0]
@@ -42,7 +47,7 @@ def build_app(
         if not await intake.admits(body, target, action["action_ts"]):
             return
         if action["action_id"] in ("revise", "evidence"):
-            chores.start(open_modal(body, target))
+            background.start(open_modal(body, target))
         else:
             await intake.click(body, target)
 

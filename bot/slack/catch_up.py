@@ -22,7 +22,7 @@ async def catch_up(sessions: Sessions, slack: Slack, intake: Intake) -> None:
     for thread, asked_at in [
         (session.thread, session.asked_at) for session in await sessions.listening(time.time() - FOLLOW_UP_DAYS * DAY)
     ]:
-        while slack.allowance("conversations.replies").spare <= KEPT_FOR_SESSIONS:  # noqa: ASYNC110
+        while slack.rate_limit("conversations.replies").spare <= KEPT_FOR_SESSIONS:  # noqa: ASYNC110
             await asyncio.sleep(5 * slack.second)
         try:
             async for message in replies(slack, thread, after=asked_at):

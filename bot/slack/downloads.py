@@ -24,7 +24,7 @@ async def download(slack: Slack, attachment: Attachment) -> tuple[str, bytes]:
         # The request carries the bot's token.
         if urlsplit(url)[:2] not in (_FILE_HOST, urlsplit(slack.client.base_url)[:2]):
             raise Unavailable
-        return name, await slack.persevere(lambda: _fetch(slack, url))
+        return name, await slack.retry(lambda: _fetch(slack, url))
     except (SlackRefused, SlackUnavailable):
         raise Unavailable from None
 

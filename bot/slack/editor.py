@@ -17,10 +17,10 @@ log = logging.getLogger(__name__)
 
 
 class Editor:
-    def __init__(self, outbox: Outbox, slack: Slack, in_charge: Callable[[], bool]) -> None:
+    def __init__(self, outbox: Outbox, slack: Slack, is_leader: Callable[[], bool]) -> None:
         self._outbox = outbox
         self._slack = slack
-        self._in_charge = in_charge
+        self._is_leader = is_leader
         self._woken = asyncio.Event()
         self._next_progress = 0.0
 
@@ -37,12 +37,12 @@ class Editor:
                 await asyncio.wait_for(self._woken.wait(), 1)
 
     async def _next(self) -> Item | None:
-        if not self._in_charge():
+        if not self._is_leader():
             return None
         if item := await self._outbox.next_to_edit("close"):
             return item
         now = asyncio.get_running_loop().time()
-        if now < self._next_progress or self._slack.allowance("chat.update").spare <= KEPT_FOR_BUTTONS:
+        if now < self._next_progress or self._slack.rate_limit("chat.update").spare <= KEPT_FOR_BUTTONS:
             return None
         if item := await self._outbox.next_to_edit("progress"):
             self._next_progress = now + BETWEEN_PROGRESS * self._slack.second

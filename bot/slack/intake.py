@@ -5,8 +5,8 @@ from collections.abc import Callable
 from bot.conversation.events import Clicked, Event, Refused, Revised, Said
 from bot.conversation.messages import stops
 from bot.conversation.phrases import language_of, phrase_of
-from bot.runtime.background import Chores
-from bot.runtime.event_queue import Mailbox
+from bot.runtime.background import BackgroundTasks
+from bot.runtime.event_queue import EventQueue
 from bot.settings import Settings
 from bot.slack import reading
 from bot.slack.api import Payload, Slack, SlackRefused, SlackUnavailable
@@ -18,14 +18,20 @@ from storage.store import Store
 
 class Intake:
     def __init__(
-        self, settings: Settings, store: Store, slack: Slack, identity: Identity, mailbox: Mailbox, chores: Chores
+        self,
+        settings: Settings,
+        store: Store,
+        slack: Slack,
+        identity: Identity,
+        events: EventQueue,
+        background: BackgroundTasks,
     ) -> None:
         self._settings = settings
         self._store = store
         self._slack = slack
         self._identity = identity
-        self._mailbox = mailbox
-        self._chores = chores
+        self._events = events
+        self._background = background
 
     async def message(self, channel: str, message: Payload) -> None:
         """`app_mention` and `message` events are read alike, so it does not matter which twin comes first."""
@@ -43,14 +49,14 @@ class Intake:
         team = message.get("user_team") or message.get("team")
         if reason := self._identity.refusal(self._settings, user, team, channel):
             if addressed:
-                await self._mailbox.put(thread, key, Refused(user=user, reason=reason, language=language_of(text)))
+                await self._events.put(thread, key, Refused(user=user, reason=reason, language=language_of(text)))
             return
         attachments = reading.attachments_of(message)
         said = Said(user=user, ts=message["ts"], text=text, addressed=addressed, attachments=attachments)
-        if not await self._mailbox.put(thread, key, said):
+        if not await self._events.put(thread, key, said):
             return
         if addressed:
-            self._chores.start(self._react(channel, said.ts))
+            self._background.start(self._react(channel, said.ts))
         if phrase_of(text) == "stop":
             await self._stop_spending(thread, lambda session: stops(session, said))
 
@@ -83,7 +89,7 @@ class Intake:
             await self._store.sessions.stop(session.id, session.attempt)
 
     async def _put(self, body: Payload, target: Target, key: str, event: Event) -> None:
-        await self._mailbox.put(target.thread, f"{target.thread.channel}/{body['user']['id']}/{key}", event)
+        await self._events.put(target.thread, f"{target.thread.channel}/{body['user']['id']}/{key}", event)
 
     async def _react(self, channel: str, ts: str) -> None:
         try:

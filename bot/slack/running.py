@@ -7,11 +7,11 @@ from functools import partial
 
 import aiohttp
 
-from bot.runtime.background import Chores
+from bot.runtime.background import BackgroundTasks
 from bot.runtime.engine import Engine
-from bot.runtime.event_queue import Mailbox
+from bot.runtime.event_queue import EventQueue
 from bot.runtime.upkeep import CLEAR_SECONDS, SWEEP_SECONDS, Upkeep
-from bot.runtime.workers import BEAT_SECONDS, Crew
+from bot.runtime.workers import BEAT_SECONDS, ThisWorker
 from bot.settings import Settings
 from bot.slack.api import Slack
 from bot.slack.app import build_app
@@ -43,8 +43,8 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         store = await enter(store_of(settings))
-        crew = Crew(settings, store.workers)
-        await enter(crew.joined())
+        worker = ThisWorker(settings, store.workers)
+        await enter(worker.joined())
         slack = Slack(settings, await enter(aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(30))))
         identity = await Identity.ask(slack)
         if not http:
@@ -53,9 +53,9 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
         stack.push_async_callback(model.close)
         stack.push_async_callback(search.close)
 
-        chores, engine = Chores(), Engine(settings, crew.worker)
-        mailbox = Mailbox(store.inbox, engine, chores)
-        editor = Editor(store.outbox, slack, lambda: crew.leads)
+        background, engine = BackgroundTasks(), Engine(settings, worker.id)
+        events = EventQueue(store.inbox, engine, background)
+        editor = Editor(store.outbox, slack, lambda: worker.leads)
         attempts = Attempts(
             store,
             model,
@@ -64,20 +64,22 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
             partial(download, slack),
             partial(discussion_before, slack, identity),
         )
-        workflows = Workflows(settings, store, engine, mailbox, attempts, Sender(store, slack), editor, chores)
+        workflows = Workflows(settings, store, engine, events, attempts, Sender(store, slack), editor, background)
         await enter(engine.running(workflows.turn, workflows.job))
-        stack.push_async_callback(chores.close)
+        stack.push_async_callback(background.close)
 
-        upkeep = Upkeep(store, engine, mailbox, settings.keep_days)
-        chores.repeat(editor.edit_next, 0)
-        chores.repeat(upkeep.sweep, SWEEP_SECONDS)
-        chores.repeat(upkeep.clear, CLEAR_SECONDS)
-        if crew.shared:
-            chores.repeat(partial(crew.beat, engine.take_over), BEAT_SECONDS)
+        upkeep = Upkeep(store, engine, events, settings.keep_days)
+        background.repeat(editor.edit_next, 0)
+        background.repeat(upkeep.sweep, SWEEP_SECONDS)
+        background.repeat(upkeep.clear, CLEAR_SECONDS)
+        if worker.shared:
+            background.repeat(partial(worker.beat, engine.take_over), BEAT_SECONDS)
 
-        intake = Intake(settings, store, slack, identity, mailbox, chores)
-        app = build_app(slack, identity, intake, Views(store, slack, identity), chores, credential if http else None)
+        intake = Intake(settings, store, slack, identity, events, background)
+        app = build_app(
+            slack, identity, intake, Views(store, slack, identity), background, credential if http else None
+        )
         await enter(http_mode(app, *http, store.database.answers) if http else socket_mode(app, slack, credential))
-        chores.start(catch_up(store.sessions, slack, intake))
-        log.info("Footnote is serving %s as worker %s", identity.url, crew.worker)
+        background.start(catch_up(store.sessions, slack, intake))
+        log.info("Footnote is serving %s as worker %s", identity.url, worker.id)
         yield store

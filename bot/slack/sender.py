@@ -23,7 +23,7 @@ _CLOSED_PLACE = (
     "restricted_action",
     "posting_to_channel_denied",
 )
-_EXCUSE = "/not_posted"
+_NOT_POSTED = "/not_posted"
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Sender:
     async def send_all(self, thread: Thread, session: Session | None) -> None:
         """What Slack cannot take now stays in the outbox, for a later turn."""
         try:
-            while await self._slack.persevere(lambda: self._send_next(thread, session)):
+            while await self._slack.retry(lambda: self._send_next(thread, session)):
                 pass
         except (SlackUnavailable, SlackRefused) as error:
             log.warning("Slack is not taking messages (%s). They are kept and will be sent later.", error)
@@ -71,9 +71,9 @@ class Sender:
                 return True
             if isinstance(outgoing, Upload) and session:
                 await self._uploads.explain(session, item, outgoing, "failed", str(error))
-            elif isinstance(outgoing, Post) and not item.key.endswith(_EXCUSE):
-                excuse = Post(message=notice(words("not_posted", error=str(error))))
-                await self._outbox.add(thread, item.key + _EXCUSE, excuse.model_dump_json())
+            elif isinstance(outgoing, Post) and not item.key.endswith(_NOT_POSTED):
+                explanation = Post(message=notice(words("not_posted", error=str(error))))
+                await self._outbox.add(thread, item.key + _NOT_POSTED, explanation.model_dump_json())
         await self._outbox.shown(item, ts)
         return True
 

@@ -68,7 +68,7 @@ class Uploads:
             return {"id": slot["file_id"], "title": name}
 
         try:
-            return await slack.persevere(attempt)
+            return await slack.retry(attempt)
         except SlackUnavailable as error:
             # An upload that never works must not hold up all that the thread has yet to be told.
             raise SlackRefused(str(error)) from None

@@ -7,9 +7,9 @@ from functools import partial
 
 from bot.conversation.outgoing import Post
 from bot.logs import SESSION
-from bot.runtime.background import Chores
+from bot.runtime.background import BackgroundTasks
 from bot.runtime.engine import Engine
-from bot.runtime.event_queue import Mailbox
+from bot.runtime.event_queue import EventQueue
 from bot.runtime.turns import take_turn
 from bot.settings import Settings
 from bot.slack.blocks.progress import Standing, progress_message
@@ -32,20 +32,20 @@ class Workflows:
     settings: Settings
     store: Store
     engine: Engine
-    mailbox: Mailbox
+    events: EventQueue
     attempts: Attempts
     sender: Sender
     editor: Editor
-    chores: Chores
+    background: BackgroundTasks
     _deciding: asyncio.Lock = field(default_factory=asyncio.Lock)
     """A turn counts other threads' sessions against the limits, so two at once could both take the last place."""
 
     async def turn(self, thread: Thread) -> None:
         try:
             async with self._deciding:
-                turn = await take_turn(self.store, self.settings, thread, await self.mailbox.unhandled(thread))
+                turn = await take_turn(self.store, self.settings, thread, await self.events.unhandled(thread))
         except Conflict:
-            self.chores.start(self.engine.enqueue_turn(thread))
+            self.background.start(self.engine.enqueue_turn(thread))
             return
         session = turn.session if turn.has_session else None
         if session:
@@ -53,7 +53,7 @@ class Workflows:
             if session.status != (turn.stored and turn.stored.status):
                 log.info("The session is %s", session.status)
             if session.job and not session.pause:
-                self.chores.start(self.engine.enqueue_job(session))
+                self.background.start(self.engine.enqueue_job(session))
         self.editor.wake()
         await self.sender.send_all(thread, session)
 
@@ -66,7 +66,7 @@ class Workflows:
         if session.job.kind == "research":
             outline = await self.store.outlines.get(id, session.version)
             watch = Watch(partial(self._show_progress, session, outline), PROGRESS_SECONDS)
-        await self.attempts.run(session, watch, partial(self.mailbox.put, session.thread))
+        await self.attempts.run(session, watch, partial(self.events.put, session.thread))
 
     async def _show_progress(self, session: Session, outline: Outline, standing: Standing) -> None:
         post = Post(message=progress_message(session, outline, session.prompt, standing))

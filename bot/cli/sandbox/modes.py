@@ -1,4 +1,4 @@
-"""The three forms of `footnote sandbox`. Each raises `SettingError` for a fault that a person can mend."""
+"""The three modes of `footnote sandbox`. Each raises `SettingError` for a fault that a person can mend."""
 
 import asyncio
 import os
@@ -15,7 +15,7 @@ from bot.cli.output import note, result
 from bot.cli.sandbox.player import Player
 from bot.logs import configure_logs
 from bot.sandbox import scripted
-from bot.sandbox.choice import Setup
+from bot.sandbox.choice import ServiceChoice
 from bot.sandbox.page import add_page
 from bot.sandbox.services import Services
 from bot.sandbox.slack import File
@@ -29,22 +29,22 @@ MODEL_SECONDS = 0.6
 
 async def browse(port: int | None, corpus: Path | None) -> None:
     """Serves the page until cancelled."""
-    setup, services = Setup(load_settings(), corpus), Services(corpus, port or 0)
+    choice, services = ServiceChoice(load_settings(), corpus), Services(corpus, port or 0)
     services.model.delay = MODEL_SECONDS
-    add_page(services, setup.banner, setup.examples)
-    async with services, _bot(setup, services):
-        note(setup.banner)
+    add_page(services, choice.banner, choice.examples)
+    async with services, _bot(choice, services):
+        note(choice.banner)
         result(f"Open {services.url} in a browser.", "bold")
         note("Ctrl-C stops the sandbox, which then forgets its threads and files.")
         await asyncio.Future()
 
 
 async def play(question: str, corpus: Path | None, out: Path | None) -> None:
-    setup, services = Setup(load_settings(), corpus), Services(corpus)
+    choice, services = ServiceChoice(load_settings(), corpus), Services(corpus)
     with _folder(out or Path(time.strftime("footnote-report-%Y%m%d-%H%M%S"))) as folder:
-        async with services, _bot(setup, services) as store:
-            note(setup.banner)
-            files = await Player(await services.slack.mention(question), store).play(setup.own.formats)
+        async with services, _bot(choice, services) as store:
+            note(choice.banner)
+            files = await Player(await services.slack.mention(question), store).play(choice.own.formats)
         if not files:
             fail("The thread ended without a report.")
         result("")
@@ -62,14 +62,14 @@ async def services_only(port: int | None, corpus: Path | None) -> None:
 
 
 @asynccontextmanager
-async def _bot(setup: Setup, services: Services) -> AsyncIterator[Store]:
+async def _bot(choice: ServiceChoice, services: Services) -> AsyncIterator[Store]:
     # The SDKs would send their calls to the stand-ins through a proxy that is set for the internet.
     if proxies := getproxies():
         os.environ["no_proxy"] = f"127.0.0.1,{proxies.get('no', '')}"
     services.model.reply = partial(scripted.reply, flawed=True)
     with TemporaryDirectory(prefix="footnote-sandbox-") as folder:
-        settings = setup.settings(services, Path(folder))
-        configure_logs(settings, None if "log_level" in setup.own.model_fields_set else "warning")
+        settings = choice.settings(services, Path(folder))
+        configure_logs(settings, None if "log_level" in choice.own.model_fields_set else "warning")
         async with running(settings) as store:
             await services.slack.wait_for_connections()
             yield store

@@ -32,7 +32,7 @@ from storage.store import Store
 RETRY_NOTE_SECONDS = 30
 
 
-async def hold_session(question: str, resume: str | None, files: list[Path], yes: bool, out: Path | None) -> None:
+async def run_session(question: str, resume: str | None, files: list[Path], yes: bool, out: Path | None) -> None:
     settings = load_settings()
     _configure_logs(settings)
     async with store_of(settings) as store, working(store, settings) as work:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validat
 Id = Annotated[str, Field(min_length=1, max_length=255)]
 
 
-class Shape(BaseModel):
+class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
 
     @field_validator("*")
@@ -18,13 +18,13 @@ class Shape(BaseModel):
         return value
 
 
-class Plain(Shape):
+class Plain(Strict):
     type: Literal["plain_text"]
     text: str = Field(min_length=1, max_length=3000)
     emoji: bool = True
 
 
-class Mrkdwn(Shape):
+class Mrkdwn(Strict):
     type: Literal["mrkdwn"]
     text: str = Field(min_length=1, max_length=3000)
     verbatim: bool = False
@@ -51,7 +51,7 @@ def _up_to(limit: int) -> AfterValidator:
     return AfterValidator(check)
 
 
-class Confirm(Shape):
+class Confirm(Strict):
     title: Annotated[Plain, _up_to(100)]
     text: Annotated[Text, _up_to(300)]
     confirm: Annotated[Plain, _up_to(30)]
@@ -59,13 +59,13 @@ class Confirm(Shape):
     style: Literal["primary", "danger"] | None = None
 
 
-class Option(Shape):
+class Option(Strict):
     text: Annotated[Text, _up_to(75)]
     value: str = Field(min_length=1, max_length=150)
     description: Annotated[Text, _up_to(75)] | None = None
 
 
-class Element(Shape):
+class Element(Strict):
     action_id: Id | None = None
     confirm: Confirm | None = None
 
@@ -105,7 +105,7 @@ class Choice(Element):
         return self
 
 
-class TextBox(Shape):
+class TextBox(Strict):
     type: Literal["plain_text_input"]
     action_id: Id | None = None
     placeholder: Annotated[Plain, _up_to(150)] | None = None
@@ -119,7 +119,7 @@ class TextBox(Shape):
 Control = Annotated[Button | Choice, Field(discriminator="type")]
 
 
-class Block(Shape):
+class Block(Strict):
     block_id: Id | None = None
 
 
@@ -177,7 +177,7 @@ class Input(Block):
 AnyBlock = Annotated[Section | Header | Context | Divider | Actions | Input, Field(discriminator="type")]
 
 
-class Surface(Shape):
+class Surface(Strict):
     blocks: list[AnyBlock] = Field(max_length=100)
 
     @model_validator(mode="after")

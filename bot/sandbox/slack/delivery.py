@@ -36,7 +36,7 @@ class Delivery:
         return self.ack_seconds is not None
 
 
-class Courier:
+class Deliverer:
     def __init__(self, app: Installation, changes: Changes) -> None:
         self.deliveries: list[Delivery] = []
         self.connections: list[web.WebSocketResponse] = []

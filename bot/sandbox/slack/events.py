@@ -34,7 +34,7 @@ def home_opened(workspace: Workspace, user: str, tab: str) -> list[Delivery]:
 def echo(workspace: Workspace, deliveries: list[Delivery]) -> None:
     """Tell the app of what it did itself, without keeping its call waiting."""
     for delivery in deliveries:
-        workspace.courier.send(delivery)
+        workspace.deliverer.send(delivery)
 
 
 def _hidden(workspace: Workspace, channel: Channel, change: Json) -> list[Delivery]:

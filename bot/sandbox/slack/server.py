@@ -25,13 +25,13 @@ class Server(StandIn):
         super().__init__()
         self.workspace = Workspace(self.changes)
         self.app = self.workspace.app
-        self.courier = self.workspace.courier
+        self.deliverer = self.workspace.deliverer
         self.rates = Rates()
 
     def routes(self) -> list[web.RouteDef]:
         return [
             web.route("*", "/api/{method}", self._handle_method),
-            web.get("/link/", self.courier.accept),
+            web.get("/link/", self.deliverer.accept),
             web.post("/upload/v1/{file}", self._handle_upload),
             web.get(r"/files-pri/{team:\w+}-{file:\w+}/{name:.+}", self._handle_download),
         ]

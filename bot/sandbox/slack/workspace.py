@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.sandbox.calls import Json
 from bot.sandbox.changes import Changes
-from bot.sandbox.slack.delivery import Courier
+from bot.sandbox.slack.delivery import Deliverer
 from bot.sandbox.slack.errors import SlackError
 from bot.sandbox.slack.installation import TEAM, Installation
 
@@ -110,7 +110,7 @@ class Workspace:
         self.changes = changes
         self.url = ""
         self.app = Installation()
-        self.courier = Courier(self.app, changes)
+        self.deliverer = Deliverer(self.app, changes)
         channels = Channel(PUBLIC), Channel(PRIVATE, "group"), Channel(GROUP_DM, "mpim"), Channel(SHARED, shared=True)
         self.channels = {channel.id: channel for channel in channels}
         self.files: dict[str, File] = {}

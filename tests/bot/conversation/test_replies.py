@@ -86,7 +86,7 @@ async def test_mention_that_is_redelivered_and_edited_is_one_session(bot, slack,
     assert {delivery.payload["event"]["type"] for delivery in thread.root.deliveries} == {"app_mention", "message"}
     assert (session.request.question, session.brief.replies) == (QUEUES, [])
     assert len(thread.bot_messages) == 3
-    assert all(delivery.acked for delivery in slack.courier.deliveries[:4])
+    assert all(delivery.acked for delivery in slack.deliverer.deliveries[:4])
 
 
 async def test_slacks_markup_is_read_as_it_was_typed(bot, slack):

@@ -73,7 +73,7 @@ async def test_reply_typed_while_the_bot_is_down_is_picked_up(bot, slack):
     thread = await slack.mention(QUEUES)
     first = await outline_of(thread)
     await bot.stop()
-    slack.courier.retry_delays = ()
+    slack.deliverer.retry_delays = ()
     await thread.reply("add a part on backups")
 
     await bot.start()

@@ -74,7 +74,7 @@ async def test_step_that_misses_a_cancellation_does_not_outlive_the_engine(setti
 
 
 async def test_threads_can_still_be_used_once_the_engine_has_stopped(settings):
-    """Leaving PostgreSQL's crew may take a new connection, whose host is looked up in a thread."""
+    """Leaving PostgreSQL's worker may take a new connection, whose host is looked up in a thread."""
     async with Engine(settings, "only").running(asyncio.Queue().put, no_job):
         pass
 

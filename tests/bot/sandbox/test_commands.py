@@ -10,7 +10,7 @@ import typer
 from openai import AsyncOpenAI
 
 from bot.cli.sandbox import modes
-from bot.sandbox.choice import Setup
+from bot.sandbox.choice import ServiceChoice
 from bot.settings import SettingError, load_settings
 
 pytestmark = pytest.mark.usefixtures("unconfigured")
@@ -77,7 +77,9 @@ async def test_the_printed_settings_reach_the_stand_ins(capsys):
 @pytest.mark.parametrize(("corpus", "real_search"), [(None, True), (Path("pages.jsonl"), False)])
 def test_keys_that_are_set_are_used_but_never_the_real_slack_or_database(stand_ins, tmp_path, corpus, real_search):
     own = {"DEEPSEEK_API_KEY": "sk-own", "TAVILY_API_KEY": "tvly-own", "SLACK_BOT_TOKEN": "xoxb-own"}
-    setup = Setup(load_settings(own | {"FOOTNOTE_DATABASE_URL": "postgresql://own", "FOOTNOTE_USERS": "U1"}), corpus)
+    setup = ServiceChoice(
+        load_settings(own | {"FOOTNOTE_DATABASE_URL": "postgresql://own", "FOOTNOTE_USERS": "U1"}), corpus
+    )
 
     settings = setup.settings(stand_ins, tmp_path)
 
@@ -90,7 +92,7 @@ def test_keys_that_are_set_are_used_but_never_the_real_slack_or_database(stand_i
 
 
 def test_an_openai_key_that_names_no_model_is_left_unused_and_the_banner_says_why(stand_ins, tmp_path):
-    setup = Setup(load_settings({"OPENAI_API_KEY": "sk-for-another-program"}), None)
+    setup = ServiceChoice(load_settings({"OPENAI_API_KEY": "sk-for-another-program"}), None)
 
     assert setup.settings(stand_ins, tmp_path).model().api_key == stand_ins.model.api_key
     assert "set FOOTNOTE_REASONING_MODEL" in setup.banner and "Nothing is billed" in setup.banner

@@ -37,7 +37,7 @@ async def test_typed_text_is_escaped_and_linked(workspace):
 
 async def test_an_edited_mention_fires_again(workspace, heard, connect):
     thread = await workspace.mention("one")
-    workspace.courier.retry_delays = ()
+    workspace.deliverer.retry_delays = ()
     await connect()
     await thread.root.edit(f"<@{BOT_USER}> two")
 
@@ -86,7 +86,7 @@ async def test_an_event_needs_its_subscription_its_scope_and_the_bot(workspace, 
 
 
 async def test_an_event_that_nobody_acknowledges_is_tried_four_times(workspace, connect):
-    workspace.courier.ack_deadline, workspace.courier.retry_delays = 0.02, (0, 0, 0)
+    workspace.deliverer.ack_deadline, workspace.deliverer.retry_delays = 0.02, (0, 0, 0)
     await connect()
     (delivery,) = (await workspace.say("no listener takes this")).root.deliveries
 
@@ -95,7 +95,7 @@ async def test_an_event_that_nobody_acknowledges_is_tried_four_times(workspace, 
 
 
 async def test_an_event_missed_while_offline_waits_for_its_retry(workspace, heard, connect):
-    workspace.courier.retry_delays = (60,)
+    workspace.deliverer.retry_delays = (60,)
     thread = await workspace.say("anyone there?")
     await connect()
     assert not heard
@@ -125,9 +125,9 @@ async def test_the_app_reconnects_when_asked(workspace, heard, connect):
 
 
 async def test_http_delivery_is_signed(workspace, bolt, heard):
-    workspace.courier.retry_delays = ()
+    workspace.deliverer.retry_delays = ()
     async with TestServer(bolt.web_app()) as server:
-        workspace.courier.request_url = str(server.make_url("/slack/events"))
+        workspace.deliverer.request_url = str(server.make_url("/slack/events"))
         await workspace.say("signed")
         workspace.app.signing_secret = "another secret"
         wrong = await workspace.say("signed with another secret")

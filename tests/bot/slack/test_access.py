@@ -102,7 +102,7 @@ async def test_http_mode_checks_the_signature_and_reports_health(bot, services):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     slack = await bot.start(http=("127.0.0.1", port))
-    slack.courier.request_url = f"http://127.0.0.1:{port}/slack/events"
+    slack.deliverer.request_url = f"http://127.0.0.1:{port}/slack/events"
 
     await report_of(await slack.mention(QUEUES))
 

@@ -40,10 +40,10 @@ async def test_calls_that_hang_are_given_up_and_made_again(bot, services):
 async def test_socket_mode_reconnects(slack, interrupt):
     thread = await slack.mention(SPEED)
     outline = await thread.wait_for_button("approve")
-    (old,) = slack.courier.connections
+    (old,) = slack.deliverer.connections
 
     await getattr(slack, interrupt)()
-    await slack.until(lambda: [it for it in slack.courier.connections if it is not old])
+    await slack.until(lambda: [it for it in slack.deliverer.connections if it is not old])
     await outline.click("approve")
 
     await thread.wait_for_file()

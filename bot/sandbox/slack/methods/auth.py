@@ -19,4 +19,4 @@ def test(workspace: Workspace, _: Arguments) -> Json:
 
 
 def open_connection(workspace: Workspace, _: Arguments) -> Json:
-    return {"url": f"ws{workspace.url.removeprefix('http')}/link/?ticket={workspace.courier.issue_ticket()}"}
+    return {"url": f"ws{workspace.url.removeprefix('http')}/link/?ticket={workspace.deliverer.issue_ticket()}"}

@@ -47,7 +47,7 @@ The workspace:
     slack.channel(id).archived, .has_bot; slack.workspace.uploads_enabled, .trigger_lifetime
     slack.app.scopes, .events                                    sets, filled from the manifest
     slack.rates.time_scale, .refused
-    slack.courier.deliveries, .connections, .ack_deadline, .retry_delays, .request_url (deliver over HTTP)
+    slack.deliverer.deliveries, .connections, .ack_deadline, .retry_delays, .request_url (deliver over HTTP)
     await slack.wait_for_connections(count), slack.refresh_connections(), slack.drop_connections()
     slack.calls, .calls_to(), .fail(), .hold(), .delay           as on every stand-in
 """

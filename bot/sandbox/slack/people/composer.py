@@ -35,7 +35,7 @@ def compose(
 
 async def send(workspace: Workspace, channel: Channel, body: Json) -> Post:
     post = workspace.add_post(channel, body)
-    await workspace.courier.deliver(*events.posted(workspace, post))
+    await workspace.deliverer.deliver(*events.posted(workspace, post))
     return post
 
 

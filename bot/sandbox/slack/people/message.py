@@ -49,7 +49,7 @@ class Message(Form):
     @property
     def deliveries(self) -> list[Delivery]:
         return [
-            sent for sent in self.workspace.courier.deliveries if sent.payload.get("event", {}).get("ts") == self.ts
+            sent for sent in self.workspace.deliverer.deliveries if sent.payload.get("event", {}).get("ts") == self.ts
         ]
 
     def choices(self, user: str | None = None) -> Choices:
@@ -98,12 +98,12 @@ class Message(Form):
 
     async def redeliver(self) -> None:
         """Send its events again, as when an acknowledgement is lost, or a retry falls due."""
-        await self.workspace.courier.deliver(*self.deliveries)
+        await self.workspace.deliverer.deliver(*self.deliveries)
 
     async def _change(self, change: Json) -> None:
         self._post.versions.append(self._post.body | change)
         self.workspace.changes.announce()
-        await self.workspace.courier.deliver(*events.edited(self.workspace, self._post))
+        await self.workspace.deliverer.deliver(*events.edited(self.workspace, self._post))
 
     def _controls(self, action_id: str | None) -> Iterator[tuple[Json, Json]]:
         return (found for found in controls(self.body) if action_id in (None, found[1]["action_id"]))
@@ -128,5 +128,5 @@ class Message(Form):
             "actions": [action | details | {"action_ts": self.workspace.new_ts()}],
         }
         delivery = Delivery("interactive", payload if ephemeral else payload | {"message": self.body})
-        await self.workspace.courier.deliver(delivery)
+        await self.workspace.deliverer.deliver(delivery)
         return delivery

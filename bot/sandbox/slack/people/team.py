@@ -66,18 +66,18 @@ class Slack(Server):
         def fresh() -> View | None:
             return view if (view := self.workspace.homes.get(user)) is not before else None
 
-        await self.courier.deliver(*events.home_opened(self.workspace, user, "home"))
+        await self.deliverer.deliver(*events.home_opened(self.workspace, user, "home"))
         return Home(self.workspace, (await self.until(fresh, within, "a Home tab")).body)
 
     async def wait_for_connections(self, count: int = 1, *, within: float = PATIENCE) -> None:
-        await self.until(lambda: len(self.courier.connections) == count, within, f"{count} connections")
+        await self.until(lambda: len(self.deliverer.connections) == count, within, f"{count} connections")
 
     async def refresh_connections(self) -> None:
         """Ask the app to reconnect, as Slack does every few hours. Old connections are given nothing more."""
-        await self.courier.disconnect("refresh_requested")
+        await self.deliverer.disconnect("refresh_requested")
 
     async def drop_connections(self) -> None:
-        await self.courier.disconnect(None)
+        await self.deliverer.disconnect(None)
 
     async def until(self, look: Callable[[], T | None], within: float = PATIENCE, what: str = "a condition") -> T:
         return await self.changes.until(look, lambda: f"still waiting for {what}", within)

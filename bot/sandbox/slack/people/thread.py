@@ -77,7 +77,7 @@ class Thread:
         for post in self._channel.thread(self.ts):
             del self._channel.posts[post.ts]
         self._workspace.changes.announce()
-        await self._workspace.courier.deliver(*events.deleted(self._workspace, self._root))
+        await self._workspace.deliverer.deliver(*events.deleted(self._workspace, self._root))
 
     async def wait_for(self, wanted: Wanted = "", *, after: Message | None = None, within: float = PATIENCE) -> Message:
         return await self.until(lambda: _newest(self.bot_messages, wanted, after), within, repr(wanted))

@@ -33,12 +33,12 @@ class Modal(Form):
         if text is not None:
             self.fill(text)
         state = self.state(self._choices)
-        self.errors = self._objections_of_the_client(state)
+        self.errors = self._client_side_errors(state)
         if self.errors:
             return
         payload = self._interaction("view_submission", self._view.user)
         delivery = Delivery("interactive", payload | {"view": self.body | {"state": state}, "response_urls": []})
-        await self.workspace.courier.deliver(delivery)
+        await self.workspace.deliverer.deliver(delivery)
         self.errors = delivery.response.get("errors", {}) if delivery.acked else {"": "We had some trouble connecting."}
         if not self.errors:
             self.close()
@@ -47,13 +47,13 @@ class Modal(Form):
         self._view.is_open = False
         self.workspace.changes.announce()
 
-    def _objections_of_the_client(self, state: Json) -> dict[str, str]:
-        objections = {}
+    def _client_side_errors(self, state: Json) -> dict[str, str]:
+        errors = {}
         for block, control in controls(self.body):
             if control["type"] == "plain_text_input":
                 typed = state["values"][block["block_id"]][control["action_id"]]["value"] or ""
                 if not typed and not block.get("optional"):
-                    objections[block["block_id"]] = "Please complete this required field."
+                    errors[block["block_id"]] = "Please complete this required field."
                 elif len(typed) > (most := control.get("max_length", 3000)):
-                    objections[block["block_id"]] = f"Enter at most {most} characters."
-        return objections
+                    errors[block["block_id"]] = f"Enter at most {most} characters."
+        return errors
