@@ -12,8 +12,8 @@ from pipeline.checking.figures.reading import Figure, Reading, figures_in
 from pipeline.checking.figures.stock import Stock
 from pipeline.checking.figures.units import POSITION, Measure
 
-_LONGEST = 300
-_OPERATIONS: dict[type[ast.operator], Callable[[float, float], float]] = {
+LONGEST_EQUATION = 300
+OPERATIONS: dict[type[ast.operator], Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -37,16 +37,14 @@ class _Unfounded(ValueError):
 
 def admit(equation: str, stock: Stock) -> None:
     """Adds the equation's result to the stock, if the stock holds its operands and it is right."""
-    if len(equation) > _LONGEST:
+    if len(equation) > LONGEST_EQUATION:
         return
-    sides = re.sub(r"(?<=[\d)] )x(?= )", "*", same_width(equation).translate(_SIGNS)).split("=")
-    # Spaces keep "5-3" from being read as a range, and "6/3" as a series.
-    expression = re.sub(r"\*\*|[-+*/]", r"  \g<0>  ", sides[0])
+    sides = sides_of(equation)
     results = figures_in(sides[-1])
     if len(sides) < 2 or len(results) != 1:
         return
     try:
-        working = _Working(expression, stock)
+        working = _Working(spaced(sides[0]), stock)
     except (ArithmeticError, SyntaxError, ValueError):
         return
     result = results[0]
@@ -55,6 +53,33 @@ def admit(equation: str, stock: Stock) -> None:
             stock.unscaled[number].update(measures)
             for scale, unit in measures:
                 stock.add(Reading(number * scale, unit))
+
+
+def builds_on(equation: str, earlier: str) -> bool:
+    """Whether an operand of `equation` is the result of the `earlier` one."""
+    results = _values(sides_of(earlier)[-1]) if len(sides_of(earlier)) > 1 else set()
+    return any(results & _values(side) for side in sides_of(equation)[:-1])
+
+
+def sides_of(equation: str) -> list[str]:
+    return re.sub(r"(?<=[\d)] )x(?= )", "*", same_width(equation).translate(_SIGNS)).split("=")
+
+
+def spaced(expression: str) -> str:
+    """Spaces around the operators keep "5-3" from being read as a range, and "6/3" as a series."""
+    return re.sub(r"\*\*|[*/]|(?<!\d[eE])[-+]", r"  \g<0>  ", expression)
+
+
+def _values(side: str) -> set[Decimal]:
+    """Each number as written and as scaled, and a percentage also as a fraction."""
+    return {
+        number * factor
+        for figure in figures_in(spaced(side))
+        for number in figure.numbers
+        if isinstance(number, Decimal) and not figure.in_name
+        for scale, unit in figure.measures
+        for factor in (1, Decimal("0.01") if unit == "%" else scale)
+    }
 
 
 class _Working:
@@ -88,7 +113,7 @@ class _Working:
         found = set()
         for scale, unit in stated:
             factors = [scale, 0.01] if unit == "%" else [scale, *([1] if scale in self._scales else [])]
-            if any(_rounds_to(self.value / factor, number) for factor in factors):
+            if any(rounds_to(self.value / factor, number) for factor in factors):
                 scales = self._scales if scale == 1 else {scale}
                 found |= {Measure(each, name) for each in scales for name in units if unit in ("", name)}
         return found
@@ -99,9 +124,9 @@ class _Working:
                 return self._operand(self._operands[int(name[1:])], constants)
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 return -self._evaluate(operand, constants)
-            case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATIONS:
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATIONS:
                 self._divided |= isinstance(op, ast.Div)
-                return _OPERATIONS[type(op)](
+                return OPERATIONS[type(op)](
                     self._evaluate(left, self._constants(op, right, divisor=False)),
                     self._evaluate(right, self._constants(op, left, divisor=isinstance(op, ast.Div))),
                 )
@@ -139,7 +164,7 @@ class _Working:
         raise _Unfounded
 
 
-def _rounds_to(value: float, stated: Decimal) -> bool:
+def rounds_to(value: float, stated: Decimal) -> bool:
     """Zeros at the end of a whole number may be rounding, as long as they hide no more than a twentieth."""
     error = abs(Decimal(value) - stated)
     last_place = Decimal(10) ** min(int(stated.as_tuple().exponent), 0)

@@ -7,6 +7,8 @@ from decimal import Decimal
 _SAME_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) != "，"} | str.maketrans(
     "\u00a0\u2009\u202f\u3000µ‐‑‒–—−〜’￥￡₀₁₂₃₄₅₆₇₈₉", "    μ------~'¥£0123456789"
 )
+_SAME_WIDTH |= str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٪٫٬\u061c\u200e\u200f", "01234567890123456789%.,   ")
+_PERCENT_FIRST = re.compile(r"(?<!\d)(?<!\d\W)٪(\d++(?:[.٫]\d++)?)")
 
 _CARDINALS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"""
@@ -66,8 +68,10 @@ _ENGLISH = re.compile(r"\b(?:the|and|is|of|with|for|to|at|has|was|it)\b|[\u3040-
 
 
 def same_width(text: str) -> str:
-    """The text with one form for each digit, dash and space. Every character keeps its offset."""
-    return text if text.isascii() else text.translate(_SAME_WIDTH)
+    """The text with one form for each digit, dash and space. Every figure keeps its offsets."""
+    if text.isascii():
+        return text
+    return (_PERCENT_FIRST.sub(r"\1%", text) if "٪" in text else text).translate(_SAME_WIDTH)
 
 
 def decimal_marks(text: str) -> str:

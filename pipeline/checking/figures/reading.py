@@ -17,6 +17,8 @@ _NUMBER = re.compile(
     rf"|(?<![A-Za-z])(?=[ADEFHNOSTVZadefhnostvz])(?P<words>{numerals.WORDS})|(?P<han>{numerals.HAN})"
 )
 _NAME_BEFORE = re.compile(r"(?<![A-Za-z])([A-Za-z]{1,20})([- ]?)$|(版本) ?$")
+# A short word or a plural after digits may be a unit, as in "100Kbps", so it makes no name.
+_NAME_AFTER = re.compile(r"(?:[A-Z][a-z]{4,20}+(?<!s)|[a-z]{2,20}+[A-Z][a-z]++|(?<=\b[23])(?:D|FA))(?![a-z\dA-Z])")
 _CLASSIFIERS = "个种名位家款项条类大台次人件篇座只张本份枚列层部场支所辆颗根册套轮届门块片处组艘架间首集步核"
 _NOUN = re.compile(
     r"[- ](?:(?:main|key|major|other|more|different|broad|leading) )?"
@@ -48,7 +50,7 @@ class Figure:
     numbers: list[Decimal | str]
     measures: list[Measure]
     name: str = ""
-    """The word before it, in lower case."""
+    """The word before it, in lower case. For `1Password` it is `#password`."""
     in_name: bool = False
     """It is a part of that word, as in `GPT-4`."""
     noun: str = ""
@@ -131,6 +133,9 @@ def _figure(text: str, found: re.Match[str], marks: str) -> Figure:
 
 
 def _read_name(figure: Figure, text: str, found: re.Match[str]) -> None:
+    if figure.bare and re.fullmatch(r"\d{1,3}", found["digits"]) and (after := _NAME_AFTER.match(text, figure.end)):
+        figure.name, figure.in_name = f"#{after[0].lower()}", True
+        return
     before = _NAME_BEFORE.search(text, max(0, figure.start - 22), figure.start)
     if not before or figure.start < found.start():
         return

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from pipeline.checking.figures.arithmetic import admit
 from pipeline.checking.figures.dates import Day
+from pipeline.checking.figures.examples import Example
 from pipeline.checking.figures.numerals import same_width
 from pipeline.checking.figures.reading import Figure, Reading, read
 from pipeline.checking.figures.stock import Stock
@@ -31,20 +32,22 @@ _HAN_MEASURED = re.compile(r"[二两兩三四五六七八九十](?:个?小时|�
 
 
 def unsupported_figures(
-    text: str, evidence: list[str], *, arithmetic: Sequence[str] = (), proposal: bool = False
+    text: str, evidence: list[str], *, arithmetic: Sequence[str] = (), proposal: bool = False, example: bool = False
 ) -> list[str]:
     """The figures in `text` that the evidence lacks, as they are written there.
 
     `evidence` includes the sources' titles and dates, and the brief. The result of each equation in `arithmetic`
     counts as evidence if it is right and its operands do. A `proposal` may put forward amounts and dates of its own,
-    but not in the reasons that it gives.
+    but not in the reasons that it gives. A worked `example` may also use the operands of its equations, whatever they
+    are. Any of its equations that is wrong is returned whole, after the figures.
     """
+    worked = Example(arithmetic if example else ())
     plain = same_width(text)
     contents = read(plain)
     claimed_dates = [date for date in contents.dates if date.readings[0].year or date.readings[0].day]
-    figures = [figure for figure in contents.figures if _is_claimed(figure, plain)]
+    figures = [figure for figure in contents.figures if is_claimed(figure, plain) and not worked.has(figure)]
     if not claimed_dates and not figures:
-        return []
+        return worked.wrong
     stock = Stock(evidence)
     for equation in arithmetic:
         admit(equation, stock)
@@ -59,10 +62,10 @@ def unsupported_figures(
         for date in claimed_dates
         if not any(_is_dated(day, stock) for day in date.readings) and (not proposal or date.start in reasons)
     ]
-    return list(dict.fromkeys(text[start:end].strip() for start, end in sorted(missing)))
+    return list(dict.fromkeys(text[start:end].strip() for start, end in sorted(missing))) + worked.wrong
 
 
-def _is_claimed(figure: Figure, text: str) -> bool:
+def is_claimed(figure: Figure, text: str) -> bool:
     written, before = text[figure.start : figure.end], text[max(0, figure.start - 12) : figure.start]
     if figure.spelling == "digits" and written.strip("0") == "" and before.endswith(":"):
         return False

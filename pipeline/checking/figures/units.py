@@ -13,6 +13,7 @@ POSITION = "position"
 # Spellings of one or two letters must match in case, as Mb is not MB. Longer ones may take a plural.
 _SPELLINGS = """
     %: %, percent, per cent, per-cent, pct, prozent, pour cent, por ciento, procent, パーセント, 퍼센트
+    %: بالمئة, بالمائة, في المئة, في المائة
     pp: pp, percentage point, percentage-point, point, prozentpunkte, prozentpunkten, 个百分点, 百分点, ポイント
     bp: bp, basis point, 个基点, 基点
     times: x, X, ×, times, time, fold, fach, 倍

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.checking.figures import unsupported_figures
+from pipeline.checking.figures import builds_on, unsupported_figures
 from tests.pipeline.sources.fixtures import scrambled
 
 TIMINGS = "| Tool | Latency (ms) | Share % |\n|---|---|---|\n| Wren | 8 | 41 |"
@@ -35,6 +35,10 @@ TIMINGS = "| Tool | Latency (ms) | Share % |\n|---|---|---|\n| Wren | 8 | 41 |"
         ("It seats 20.", "It opens at 8 p.m.", "20"),
         ("It needs Python 3.1.", "It needs Python 3.10.", "3.1"),
         ("It needs v2.1.0.", "It needs v2.1.1.", "2.1.0"),
+        ("2Password did best.", "1Password did best.", "2"),
+        ("It sends 100Kbps.", "It is fast.", "100"),
+        ("It has 500Users.", "It is popular.", "500"),
+        ("Use grew by 53%.", "نما الاستخدام بنسبة ٣٥٪", "53%"),
         ("GPT-5 did best.", "GPT-4 did best.", "5"),
         ("It shipped on 6 March 2024.", "It shipped on 5 March 2024 to 6 people.", "6 March 2024"),
         ("它于2024年4月发布。", "Released 2024-03-05", "2024年4月"),
@@ -56,6 +60,10 @@ def test_a_figure_that_the_evidence_lacks_is_named_as_written(statement, evidenc
         ("1亿2000万元", "120 million yuan"),
         ("两万五", "25,000"),
         ("１２％", "12 percent"),
+        ("35%", "نما الاستخدام بنسبة ٣٥٪"),
+        ("35%", "نما الاستخدام بنسبة ٪٣٥"),
+        ("35%", "بنسبة ٣٥ في المئة"),
+        ("12.5% of 1,200", "۱۲٫۵\u200f٪ از ۱٬۲۰۰"),
         ("twenty-one percent", "21%"),
         ("三成", "30%"),
         ("8 µs", "8 microseconds"),
@@ -92,6 +100,8 @@ def test_one_figure_passes_in_any_spelling(statement, evidence):
         "1. Back it up. 2. Test the backup.",
         "Do (1) a backup and (2) a test.",
         "The three options differ, and one of them came first.",
+        "What do 1Password and 23andMe charge for 2FA?",
+        "1Password的价格是多少？",
         "It runs on S3 and K8s.",
         "这三个方案各有优劣，一些人十分满意。",
         "第一，先备份；第二，再测试。",
@@ -129,6 +139,29 @@ def test_a_derived_figure_needs_right_arithmetic_on_figures_of_the_evidence(stat
 
     assert unsupported_figures(statement, evidence)
     assert unsupported_figures(statement, evidence, arithmetic=[equation]) == missing
+
+
+def test_an_equation_may_use_the_result_of_an_earlier_one_in_its_list():
+    evidence = ["| Team | Seats |\n|---|---|\n| Sales | 20 |\n| Support | 15 |", "A seat costs $4."]
+
+    assert unsupported_figures("It costs $140.", evidence, arithmetic=["4 * 35 = 140"]) == ["$140"]
+    assert unsupported_figures("It costs $140.", evidence, arithmetic=["20 + 15 = 35", "4 * 35 = 140"]) == []
+    assert unsupported_figures("It costs $144.", evidence, arithmetic=["20 + 15 = 36", "4 * 36 = 144"]) == ["$144"]
+
+
+@pytest.mark.parametrize(
+    ("equation", "earlier", "builds"),
+    [
+        ("4 * 35 = 140", "20 + 15 = 35", True),
+        ("$1,200×12 = 14400", "400 * 3 = 1200", True),
+        ("80 * 0.25 = 20", "1 / 4 = 25%", True),
+        ("4 * 20 = 80", "20 + 15 = 35", False),
+        ("7 * 5 = 35", "20 + 15 = 35", False),
+        ("4 * 35 = 140", "35", False),
+    ],
+)
+def test_an_equation_builds_on_another_whose_result_is_its_operand(equation, earlier, builds):
+    assert builds_on(equation, earlier) is builds
 
 
 @pytest.mark.parametrize(
