@@ -7,11 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, is_dataclass
 from typing import Literal
 
+from pipeline.report.render.formulas import Math
+
 
 @dataclass(frozen=True)
 class Span:
     text: str
-    style: Literal["plain", "code", "gap", "analysis", "disputed"] = "plain"
+    style: Literal["plain", "code", "math", "gap", "analysis", "disputed"] = "plain"
+    """The text of "math" is LaTeX that `formulas.parse` accepts."""
     strong: bool = False
 
 
@@ -30,7 +33,7 @@ class Reference:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Cited:
     """Neighbouring statements and the citation that they share."""
 
     spans: list[Span]
@@ -39,7 +42,7 @@ class Claim:
     closing: str
 
 
-Line = list[Span | Claim]
+Line = list[Span | Cited]
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,8 @@ class Heading:
 @dataclass(frozen=True)
 class Prose:
     line: Line
-    role: Literal["body", "label", "quote", "note"] = "body"
+    role: Literal["body", "label", "quote", "note", "caption"] = "body"
+    """A label stays with what follows it, as a caption does with its table. A note is in quiet type."""
 
 
 @dataclass(frozen=True)
@@ -73,9 +77,10 @@ class Grid:
     header: list[Line]
     rows: list[list[Line]]
     """Each as long as the header."""
+    has_row_labels: bool = False
 
     @classmethod
-    def padded(cls, rows: Sequence[Sequence[Sequence[Span | Claim]]]) -> "Grid":
+    def padded(cls, rows: Sequence[Sequence[Sequence[Span | Cited]]]) -> "Grid":
         """From rows of any length, of which the first is the header."""
         width = max(map(len, rows))
         header, *body = [[list(cell) for cell in row] + [[]] * (width - len(row)) for row in rows]
@@ -88,7 +93,20 @@ class Code:
     language: str
 
 
-Part = Heading | Prose | Answer | Items | Grid | Code
+@dataclass(frozen=True)
+class Equation:
+    """A formula on a line of its own."""
+
+    latex: str
+    math: Math
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Where the list of contents stands, in the formats that have one."""
+
+
+Part = Heading | Prose | Answer | Items | Grid | Code | Equation | Contents
 
 
 @dataclass(frozen=True)
@@ -96,6 +114,7 @@ class Evidence:
     anchor: str
     place: str
     """Its page or sheet, or the headings above it."""
+    lead_in: list[Span]
     body: Prose | Grid | Code
     url: str
     """Opens the page at the passage."""
@@ -125,12 +144,11 @@ class Document:
     language: str
     title: list[Span]
     byline: str
-    front: list[Part]
-    """What was asked and assumed."""
-    has_contents: bool
     body: list[Part]
     changes: list[Change]
     sources: list[ListedSource]
+    closing: list[Prose]
+    """What was asked and which models answered, after the sources."""
 
 
 def text_of(spans: list[Span]) -> str:
@@ -143,6 +161,8 @@ def strings(node: object) -> Iterator[str]:
         yield node.text
     elif isinstance(node, Reference):
         yield from (node.name, node.detail)
+    elif isinstance(node, Equation):
+        yield node.latex
     elif isinstance(node, Prose):
         yield from strings(node.line)
     elif isinstance(node, str):

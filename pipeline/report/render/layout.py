@@ -1,16 +1,15 @@
 """The order, numbering and labels of a report, decided once for every format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from pipeline.report.render.citations import Citations
+from pipeline.report.render.blocks import Blocks, is_filled
 from pipeline.report.render.document import (
     Answer,
     Change,
+    Contents,
     Document,
     Evidence,
-    Grid,
     Heading,
-    Items,
     Line,
     ListedSource,
     Part,
@@ -19,32 +18,21 @@ from pipeline.report.render.document import (
     text_of,
 )
 from pipeline.report.render.fragment import link_to
+from pipeline.report.render.limits import limits
 from pipeline.report.render.passage import prose, shown
-from pipeline.report.render.text import one_line, space_after, spans, web_url
-from pipeline.report.wording import WORDING, counts_text, gap_text, place_text, usage_text
+from pipeline.report.render.statements import Place, Statements
+from pipeline.report.render.text import one_line, sentences, spans, web_url
+from pipeline.report.wording import WORDING, place_text
 from pipeline.report.wording.catalogue import primary
-from pipeline.values.report import (
-    Block,
-    Chapter,
-    CitedSource,
-    Correction,
-    Entry,
-    Gap,
-    Listing,
-    Paragraph,
-    Quotation,
-    Report,
-    Section,
-    Table,
-)
+from pipeline.values.report import Chapter, CitedSource, Correction, Gap, Report, Section
 
 _DEEPEST = 4
-_WIDEST = 3
-"""Columns of prose that a page holds with ease. A wider table is turned, if that makes it narrower."""
+_ADVICE = ("insights", "outlook", "recommendation")
+"""The roles whose headings already say that what follows is analysis."""
 
 
 def lay_out(report: Report, *, with_evidence: bool = True) -> Document:
-    """The cited passages take most of the time, and only HTML prints them."""
+    """The cited passages take most of the time, and only HTML prints them and the corrections."""
     return _Layout(report, with_evidence).document()
 
 
@@ -53,11 +41,12 @@ class _Layout:
         self.report = report
         self.with_evidence = with_evidence
         self.language = report.language
-        self.citations = Citations(report)
+        self.statements = Statements(report)
+        self.blocks = Blocks(report, self.statements)
+        self.chapters = [chapter for chapter in report.chapters if any(map(_has_text, chapter.sections))]
 
     def document(self) -> Document:
         report = self.report
-        chapters = [part for chapter in report.chapters for part in self.chapter(chapter)]
         byline = [
             self.say(f"kind.{report.kind}"),
             report.written_on.isoformat(),
@@ -67,103 +56,70 @@ class _Layout:
             language=one_line(self.language),
             title=spans(report.title) or spans(report.question),
             byline=" · ".join(byline),
-            front=list(self.front()),
-            has_contents=len(report.chapters) > 1,
-            body=[*self.summary(), *chapters, *self.limits()],
-            changes=[self.change(correction) for correction in report.corrections],
+            body=list(self.body()),
+            changes=[self.change(correction) for correction in report.corrections if self.with_evidence],
             sources=[self.source(source) for source in sorted(report.sources, key=lambda source: source.number)],
+            closing=list(self.closing()),
         )
 
-    def front(self) -> Iterator[Part]:
-        """Assumptions stand here, above the summary, because the direct answer may itself be advice."""
-        yield Prose(self.labelled("front.question", list(spans(self.report.question))))
-        if self.report.assumptions:
-            yield Prose([Span(self.say("front.assumptions"), strong=True)], "label")
-            yield Items([list(spans(assumption)) for assumption in self.report.assumptions])
+    def body(self) -> Iterator[Part]:
+        if self.chapters:
+            yield self.heading(1, "summary")
+        yield from self.answer()
+        yield from self.sections(self.report.summary.sections, 2 if self.chapters else 1, None)
+        if len(self.chapters) > 1:
+            yield Contents()
+        for chapter in self.chapters:
+            yield Heading(1, spans(chapter.topic))
+            yield from self.sections(chapter.sections, 2, ())
+        failed = [gap for chapter in self.report.chapters if (gap := _gap_of(chapter))]
+        if parts := list(limits(self.report, failed, self.statements.explain("analysis", "disputed", "excerpt_only"))):
+            yield self.heading(1, "limits")
+            yield from parts
 
-    def summary(self) -> Iterator[Part]:
-        summary = self.report.summary
-        yield self.heading(1, "summary")
+    def answer(self) -> Iterator[Part]:
+        """With what a reader must know before acting on it."""
+        report, summary = self.report, self.report.summary
         if summary.answer:
-            yield Answer([self.citations.line([statement]) for statement in summary.answer])
+            yield Answer([self.statements.line([statement], Place()) for statement in summary.answer])
         else:
-            keys = ["summary.unanswered", "summary.see_chapters"] if self.report.chapters else ["summary.unanswered"]
-            yield Prose([Span(_sentences([self.say(key) for key in keys]), "gap")])
+            keys = ["summary.unanswered", "summary.see_chapters"] if self.chapters else ["summary.unanswered"]
+            yield Prose([Span(sentences([self.say(key) for key in keys]), "gap")])
         if summary.caveat:
-            yield Prose(self.labelled("summary.caveat", self.citations.line([summary.caveat])))
-        if self.report.cut_short:
-            yield Prose([Span(self.say("front.cut_short"), "gap")])
-        for section in filter(_has_text, summary.sections):
-            yield from self.section(section, 2, ())
+            caveat = self.statements.line([summary.caveat], Place())
+            yield Prose([Span(self.say("summary.caveat"), strong=True), Span(self.say("colon")), *caveat])
+        warnings = [self.say("summary.cut_short")] if report.cut_short else []
+        if publisher := one_line(report.main_publisher):
+            warnings.append(self.say("summary.one_publisher", publisher=publisher))
+        if warnings:
+            yield Prose([Span(sentences(warnings))])
+        if meaning := self.statements.explain("analysis"):
+            yield Prose([Span(sentences(meaning))], "note")
 
-    def chapter(self, chapter: Chapter) -> Iterator[Part]:
-        yield Heading(1, spans(chapter.topic))
-        if gap := _gap_of(chapter):
-            yield Prose(self.citations.line([gap]))
-        for number, section in enumerate(filter(_has_text, chapter.sections), 1):
-            yield from self.section(section, 2, (number,))
+    def sections(
+        self, sections: list[Section], level: int, path: tuple[int, ...] | None, is_advice: bool = False
+    ) -> Iterator[Part]:
+        """`path` is the number of the section that holds them, such as (1, 2). The summary has no numbers."""
+        follows_heading = False
+        for index, section in enumerate(filter(_has_text, sections), 1):
+            own = None if path is None else (*path, index)
+            title = spans(section.heading) if section.role == "finding" else []
+            # Only the summary may go on without a heading, and only where that would not put it under another's.
+            if own or title or section.role != "finding" or follows_heading:
+                label = "detail" if section.role == "finding" and (level > 2 or not own) else section.role
+                number = [Span(_number(own, self.language))] if own else []
+                yield Heading(min(level, _DEEPEST), number + (title or [Span(self.say(f"heading.{label}"))]))
+                follows_heading = True
+            advises = is_advice or section.role in _ADVICE
+            yield from self.blocks.of(section, is_advice=advises)
+            yield from self.sections(section.subsections, level + 1, own, advises)
 
-    def section(self, section: Section, level: int, path: tuple[int, ...]) -> Iterator[Part]:
-        """`path` is the section's number, such as (1, 2). The summary's sections have none."""
-        title = spans(section.heading) if section.role == "finding" else []
-        label = "detail" if section.role == "finding" and level > 2 else section.role
-        number = [Span(_number(path, self.language))] if path else []
-        if path or title or section.role != "finding":
-            yield Heading(min(level, _DEEPEST), number + (title or [Span(self.say(f"heading.{label}"))]))
-        for block in filter(_is_filled, section.blocks):
-            yield from self.block(block, numbered=section.role == "insights")
-        for index, subsection in enumerate(filter(_has_text, section.subsections), 1):
-            yield from self.section(subsection, level + 1, path and (*path, index))
-
-    def block(self, block: Block, *, numbered: bool) -> Iterator[Part]:
-        match block:
-            case Paragraph():
-                yield Prose(self.citations.line(block.entries))
-            case Listing():
-                yield Items([self.citations.line(item) for item in block.items if item], block.ordered or numbered)
-            case Table():
-                yield self.table(block)
-            case Quotation():
-                yield shown(self.report.passages[block.passage])
-                yield Prose([self.citations.attribution(block.passage)], "note")
-
-    def table(self, table: Table) -> Grid:
-        columns, labels = table.columns, [row.label for row in table.rows]
-        cells: list[Sequence[Entry]] = [row.cells for row in table.rows]
-        if len(columns) > max(len(labels), _WIDEST):
-            columns, labels, cells = labels, columns, list(zip(*cells, strict=True))
-        rows: list[list[Line]] = [
-            [list(spans(label, strong=True)), *(self.citations.line([cell], in_cell=True) for cell in row)]
-            for label, row in zip(labels, cells, strict=True)
-        ]
-        return Grid.padded([[spans(column) for column in ["", *columns]], *rows])
-
-    def limits(self) -> Iterator[Part]:
-        report = self.report
-        plain = [gap for gap in report.open_questions if gap.reason == "not_found" and not gap.searched]
-        gaps = [*filter(None, map(_gap_of, report.chapters)), *(g for g in report.open_questions if g not in plain)]
-        missing = [self.say("front.cut_short")] if report.cut_short else []
-        missing += [gap_text(gap, self.language) for gap in gaps]
-        missing += [self.say("limits.dropped", title=page.title or page.url) for page in report.dropped]
-        yield self.heading(1, "limits")
-        if missing or plain:
-            yield self.heading(2, "gaps")
-            if missing:
-                yield Items([list(spans(sentence)) for sentence in dict.fromkeys(missing)])
-            if plain:
-                yield Prose([Span(self.say("limits.open"))], "label")
-                yield Items([list(spans(gap.subject)) for gap in plain])
-            yield self.heading(2, "checking")
-        yield Prose([Span(_sentences([counts_text(report.counts, self.language), self.say("limits.meaning")]))])
-        if marks := [self.say(f"limits.{mark}") for mark in self.citations.marks()]:
-            yield Prose([Span(_sentences(marks))])
-        models = one_line(self.say("and").join(dict.fromkeys(report.models)))
-        yield Items(
-            [
-                self.labelled("limits.models", [Span(models)]),
-                self.labelled("limits.usage", [Span(usage_text(report.usage, self.language))]),
-            ]
-        )
+    def closing(self) -> Iterator[Prose]:
+        question = spans(self.report.question)
+        if spans(self.report.title) not in ([], question):
+            yield self.note("closing.question", list(question))
+        if models := one_line(self.say("and").join(dict.fromkeys(self.report.models))):
+            yield self.note("closing.models", [Span(models)])
 
     def change(self, correction: Correction) -> Change:
         where = text_of(spans(correction.topic)) or self.say("heading.summary")
@@ -178,8 +134,9 @@ class _Layout:
         ]
         evidence = [
             Evidence(
-                anchor=self.citations.anchors[key],
+                anchor=self.statements.anchors[key],
                 place=one_line(place_text(passage, self.language) or text_of(prose(" › ".join(passage.headings)))),
+                lead_in=prose(passage.lead_in),
                 body=shown(passage),
                 url=link_to(source, passage),
             )
@@ -192,27 +149,15 @@ class _Layout:
     def heading(self, level: int, key: str) -> Heading:
         return Heading(level, [Span(self.say(f"heading.{key}"))])
 
-    def labelled(self, key: str, line: Line) -> Line:
-        return [Span(self.say(key), strong=True), Span(self.say("colon")), *line]
+    def note(self, label: str, line: Line) -> Prose:
+        return Prose([Span(self.say(label) + self.say("colon")), *line], "note")
 
     def say(self, key: str, **values: object) -> str:
         return WORDING.text(key, self.language, **values)
 
 
-def _is_filled(block: Block) -> bool:
-    match block:
-        case Paragraph():
-            return bool(block.entries)
-        case Listing():
-            return any(block.items)
-        case Table():
-            return bool(block.rows)
-        case _:
-            return True
-
-
 def _has_text(section: Section) -> bool:
-    return any(map(_is_filled, section.blocks)) or any(map(_has_text, section.subsections))
+    return any(map(is_filled, section.blocks)) or any(map(_has_text, section.subsections))
 
 
 def _gap_of(chapter: Chapter) -> Gap | None:
@@ -230,7 +175,3 @@ def _number(path: tuple[int, ...], language: str) -> str:
     digits = ["", *"一二三四五六七八九"]
     tens, units = divmod(path[0], 10)
     return f"{digits[tens] if tens > 1 else ''}{'十' if tens else ''}{digits[units]}、"
-
-
-def _sentences(sentences: list[str]) -> str:
-    return "".join(sentence + space_after(sentence) for sentence in sentences).rstrip()

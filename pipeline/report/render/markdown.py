@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import assert_never
 
 from pipeline.report.render.document import (
     Answer,
-    Claim,
+    Cited,
     Code,
+    Contents,
     Document,
+    Equation,
     Grid,
     Heading,
     Items,
@@ -24,6 +27,8 @@ _MARKUP = re.compile(
     r"""[\\`*\[\]<~]
     | (?<![^\W_])_ | _(?![^\W_])
     | &(?=\#?\w+;)
+    # A viewer takes no sign before a digit for the end of a formula, so prices need no escape.
+    | \$(?!\d)
     | (?<=/)/ | (?<=\S)@
     # Some viewers link whatever ends in a top-level domain.
     | (?<=\S)\.(?=(?!js)(?:[a-z]{2}|com|org|net|edu|gov|biz|pro|web|xxx|aero|asia|coop|info|museum|name|shop|рф)
@@ -34,30 +39,39 @@ _MARKUP = re.compile(
 _ADDRESS = re.compile(
     r"(\b(?:(?:https?|ftp)://|www\.)[!-~]*[\w/]|\b[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)", re.ASCII | re.IGNORECASE
 )
+# What a viewer without formulas would read as HTML, a link or code, or what would end the formula in one with them.
+_MARKUP_IN_LATEX = re.compile(r"<.*>|\][(:]|[`$@]|//|&#?\w+;|\w\.[A-Za-zр]\w")
 _BLOCK_OPENER = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#>+=|:-]))")
 
 
 def write(document: Document) -> bytes:
-    blocks = [_heading(1, document.title), document.byline, *map(_part, [*document.front, *document.body])]
+    blocks = [_heading(1, document.title), document.byline]
+    for _, neighbours in groupby(document.body, type):
+        blocks += [_part(part, alternate=bool(index % 2)) for index, part in enumerate(neighbours)]
     if document.sources:
         blocks.append(f"## {WORDING.text('heading.sources', document.language)}")
         blocks.append("\n".join(map(_source, document.sources)))
-    return ("\n\n".join(blocks) + "\n").encode()
+    blocks += map(_part, document.closing)
+    return ("\n\n".join(filter(None, blocks)) + "\n").encode()
 
 
-def _part(part: Part) -> str:
+def _part(part: Part, alternate: bool = False) -> str:
     match part:
         case Heading():
             return _heading(part.level + 1, part.line)
         case Prose(role="quote"):
             return "\n".join(f"> {_opening(line)}" for line in _inline(part.line).split("\n"))
+        case Prose(role="note", line=[Span(style="plain") as only]):
+            return f"*{_inline([only])}*"
         case Prose():
             return _opening(_inline(part.line))
         case Answer():
             return "\n\n".join(_opening(_inline(line)) for line in part.lines)
         case Items():
+            # Lists that touch would be read as one if their markers were the same.
+            bullet, dot = "*)" if alternate else "-."
             return "\n".join(
-                f"{f'{number}.' if part.ordered else '-'} {_opening(_inline(line))}"
+                f"{f'{number}{dot}' if part.ordered else bullet} {_opening(_inline(line))}"
                 for number, line in enumerate(part.lines, 1)
             )
         case Grid():
@@ -67,6 +81,12 @@ def _part(part: Part) -> str:
         case Code():
             fence = _fence(part.text, 3)
             return f"{fence}{part.language}\n{part.text}\n{fence}"
+        case Equation():
+            return _part(Code(part.latex, "math")) if _MARKUP_IN_LATEX.search(part.latex) else f"$${part.latex}$$"
+        case Contents():
+            return ""
+        case _:
+            assert_never(part)
 
 
 def _heading(level: int, line: list[Span]) -> str:
@@ -83,13 +103,13 @@ def _opening(line: str) -> str:
     return _BLOCK_OPENER.sub(r"\1\\", line.lstrip())
 
 
-def _inline(line: Sequence[Span | Claim]) -> str:
+def _inline(line: Sequence[Span | Cited]) -> str:
     written = ""
     for is_span, pieces in groupby(line, lambda piece: isinstance(piece, Span)):
         group = list(pieces)
         if is_span:
             written += _spans([piece for piece in group if isinstance(piece, Span)])
-        for claim in (piece for piece in group if isinstance(piece, Claim)):
+        for claim in (piece for piece in group if isinstance(piece, Cited)):
             references = "".join(each.before + _reference(each) for each in claim.references)
             written += f"{_spans(claim.spans)}{claim.opening}{references}{claim.closing}"
     return written
@@ -127,7 +147,9 @@ def _pieces(spans: list[Span]) -> Iterator[tuple[bool, str]]:
         text = "".join(span.text for span in run)
         if style == "code":
             yield True, text
-        elif style in ("analysis", "disputed"):
+        elif style == "math":
+            yield from [(False, "$"), (bool(_MARKUP_IN_LATEX.search(text)), text), (False, "$")]
+        elif style == "disputed":
             yield False, f"[{text}]" if text.isascii() else f"【{text}】"
         else:
             for index, piece in enumerate(_ADDRESS.split(text)):

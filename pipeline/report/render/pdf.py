@@ -24,7 +24,6 @@ _LONGEST_LINK = 8000  # Typst refuses the whole document for a longer one.
 
 
 def write(document: Document) -> bytes:
-    document = replace(document, changes=[])
     missing = _missing(document)
     if missing:
         note = Prose([Span(WORDING.text("limits.no_font", document.language))], "note")

@@ -1,15 +1,21 @@
 """Text and addresses from users, models and pages, made fit for any format."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import quote
 
 from pipeline.report.render.document import Span
+from pipeline.report.render.formulas import parse
 
 # What XML refuses, with the invisible marks that reorder text and so could disguise it.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _BACKTICKS = re.compile(r"(?<!`)(`{1,3})([^`]+)\1(?!`)")
+# As in Pandoc, the signs hug a formula and no digit follows it, which tells "$x$" from "$5 to $9".
+_DOLLARS = re.compile(r"(?<![A-Za-z0-9$\\])(\$\$?)(?![\s$])([^$]{1,400})(?<![\s\\])\1(?![A-Za-z0-9$])")
+_TEXT_IN_LATEX = re.compile(r"\\[A-Za-z]+(?:\s*\{[^{}]*\})?|[_^]\{[^{}]*\}")
+_PROSE = re.compile(r"[A-Za-z]{2,} [A-Za-z]{2}|[A-Za-z]{5}|[\u2e80-\ud7ff\uff00-\uffef]|[-–/,:;]$")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/?#\\]", re.IGNORECASE)
 _NOT_IN_ADDRESS = re.compile(r'[\s<>"`|\\]')
 
@@ -23,10 +29,27 @@ def one_line(text: str) -> str:
 
 
 def spans(text: str, *, strong: bool = False) -> list[Span]:
-    """Backticks are the one piece of markup that is honoured, because models cannot be kept from writing them."""
+    """Code between backticks and a formula between dollar signs are the only markup that is honoured."""
     pieces = _BACKTICKS.split(one_line(text))
     del pieces[1::3]
-    return [Span(piece, "code" if index % 2 else "plain", strong) for index, piece in enumerate(pieces) if piece]
+    found: list[Span] = []
+    for index, piece in enumerate(pieces):
+        found += [Span(piece, "code", strong)] if index % 2 else _with_formulas(piece, strong)
+    return [span for span in found if span.text]
+
+
+def _with_formulas(text: str, strong: bool) -> Iterator[Span]:
+    start = 0
+    for found in _DOLLARS.finditer(text):
+        if not _PROSE.search(_TEXT_IN_LATEX.sub("#", found[2])) and parse(found[2]):
+            yield Span(text[start : found.start()], strong=strong)
+            yield Span(found[2], "math", strong)
+            start = found.end()
+    yield Span(text[start:], strong=strong)
+
+
+def sentences(texts: list[str]) -> str:
+    return "".join(text + space_after(text) for text in texts).rstrip()
 
 
 def space_after(text: str) -> str:

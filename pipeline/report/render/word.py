@@ -9,9 +9,11 @@ from docx.text.run import Run
 
 from pipeline.report.render.document import (
     Answer,
-    Claim,
+    Cited,
     Code,
+    Contents,
     Document,
+    Equation,
     Grid,
     Heading,
     Items,
@@ -26,8 +28,15 @@ from pipeline.report.render.text import ascii_url
 from pipeline.report.render.word_styles import blank, element, restart_numbering
 from pipeline.report.wording import WORDING
 
-_PARAGRAPH_STYLES = {"body": "", "label": "Label", "quote": "Quote", "note": "Note"}
-_SPAN_STYLES = {"plain": "", "code": "InlineCode", "gap": "Gap", "analysis": "Analysis", "disputed": "Disputed"}
+_PARAGRAPH_STYLES = {"body": "", "label": "Label", "quote": "Quote", "note": "Note", "caption": "Label"}
+_SPAN_STYLES = {
+    "plain": "",
+    "code": "InlineCode",
+    "math": "InlineCode",
+    "gap": "Gap",
+    "analysis": "Analysis",
+    "disputed": "Disputed",
+}
 
 
 def write(document: Document) -> bytes:
@@ -46,14 +55,14 @@ class _Writer:
         parts = {f"part{index}": part for index, part in enumerate([*document.body, *sources])}
         self.paragraph("Title", document.title)
         self.paragraph("Subtitle", [Span(document.byline)])
-        for part in document.front:
-            self.part(part)
-        if document.has_contents:
-            self.contents(parts)
         for name, part in parts.items():
+            if isinstance(part, Contents):
+                self.contents(parts)
             self.part(part, name)
         for source in document.sources:
             self.source(source)
+        for note in document.closing:
+            self.part(note)
         content = BytesIO()
         self.file.save(content)
         return content.getvalue()
@@ -82,6 +91,8 @@ class _Writer:
                 self.table(part)
             case Code():
                 self.paragraph("Code", [Span(part.text)])
+            case Equation():
+                self.paragraph("Code", [Span(part.latex)])
 
     def table(self, grid: Grid) -> None:
         table = self.file.add_table(1 + len(grid.rows), len(grid.header), "Report Table")
@@ -100,16 +111,16 @@ class _Writer:
             paragraph.add_run("\n")
             self.web_link(_run(paragraph, source.url, "CitationLink"), source.url)
 
-    def paragraph(self, style: str, line: Sequence[Span | Claim] = ()) -> Paragraph:
+    def paragraph(self, style: str, line: Sequence[Span | Cited] = ()) -> Paragraph:
         paragraph = self.file.add_paragraph()
         # By id: python-docx reads through every style each time that it is given a name.
         paragraph._p.style = style or None
         self.inline(paragraph, line)
         return paragraph
 
-    def inline(self, paragraph: Paragraph, line: Sequence[Span | Claim]) -> None:
+    def inline(self, paragraph: Paragraph, line: Sequence[Span | Cited]) -> None:
         for piece in line:
-            if isinstance(piece, Claim):
+            if isinstance(piece, Cited):
                 self.inline(paragraph, piece.spans)
                 for index, reference in enumerate(piece.references):
                     _run(paragraph, reference.before if index else piece.opening, "Citation")

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from pipeline.report.wording.catalogue import Catalogue
-from pipeline.values.report import Counts, Gap
+from pipeline.values.report import Counts, Gap, LeftOut
 from pipeline.values.source import Passage
 from pipeline.values.usage import Usage
 
-__all__ = ["WORDING", "Catalogue", "counts_text", "gap_text", "place_text", "usage_text"]
+__all__ = ["WORDING", "Catalogue", "counts_text", "gap_text", "left_out_text", "place_text", "usage_text"]
 
 WORDING = Catalogue(Path(__file__).parent)
 
@@ -20,6 +20,13 @@ def gap_text(gap: Gap, language: str) -> str:
         return sentence
     queries = [WORDING.text("quoted", language, text=query) for query in dict.fromkeys(gap.searched)]
     return WORDING.text("gap.searched", language, gap=sentence, queries=WORDING.text("and", language).join(queries))
+
+
+def left_out_text(left_out: LeftOut, language: str) -> str:
+    """A report from a later release may give a cause that has no wording here."""
+    key = f"unread.{left_out.cause}"
+    cause = WORDING.text(key if key in WORDING else "unread.unknown", language)
+    return WORDING.text("limits.left_out", language, name=left_out.name, cause=cause)
 
 
 def counts_text(counts: Counts, language: str) -> str:

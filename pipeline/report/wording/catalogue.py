@@ -24,6 +24,9 @@ class Catalogue:
             file.stem: dict(_flatten(tomllib.loads(file.read_text(encoding="utf-8")))) for file in folder.glob("*.toml")
         }
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._phrases["en"]
+
     def text(self, key: str, language: str, /, **values: object) -> str:
         """The wording for a BCP 47 tag, or in English if its language has no file."""
         phrase = self._phrases.get(primary(language), self._phrases["en"])[key]

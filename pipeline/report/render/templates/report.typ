@@ -28,7 +28,7 @@
 
 #let span(it, longest) = {
   let words = breakable(it.text, longest)
-  let body = if it.style == "plain" { words } else if it.style == "code" {
+  let body = if it.style == "plain" { words } else if it.style in ("code", "math") {
     text(font: ("DejaVu Sans Mono", ..settings.fonts), size: 0.82em, hyphenate: false, words)
   } else if it.style == "gap" { text(fill: grey, style: "italic", words) } else {
     let (ink, paper) = marks.at(it.style)
@@ -91,6 +91,11 @@
   let listing = par(lines.map(each => [#breakable(each, 80)]).join(linebreak()))
   // A long listing that kept to its citation would move whole, and leave half a page empty.
   block(width: 100%, fill: wash, inset: 9pt, radius: 2pt, sticky: lines.len() < 12, listing)
+} else if it.type == "Equation" {
+  par(it.latex)
+} else if it.type == "Contents" {
+  block(above: 1.4em, below: 0.9em, sticky: true, span((text: settings.contents, style: "plain", strong: true), 50))
+  text(size: 0.94em, outline(title: none, depth: 1))
 } else if it.type == "Answer" {
   set text(size: 1.05em)
   block(width: 100%, fill: wash, stroke: (left: 2.5pt + navy), inset: 11pt, for each in it.lines { par(inline(each)) })
@@ -145,14 +150,10 @@
   title(inline(report.title, longest: 28))
   block(above: 1.2em, text(fill: grey, report.byline))
 })
-#for each in report.front { part(each) }
-#if report.has_contents {
-  block(above: 1.4em, below: 0.9em, sticky: true, span((text: settings.contents, style: "plain", strong: true), 50))
-  text(size: 0.94em, outline(title: none, depth: 1))
-}
 #for each in report.body { part(each) }
 #if report.sources != () {
   heading(settings.sources)
   set text(size: 0.94em)
   enum(numbering: "[1]", spacing: leading + 0.55em, ..report.sources.map(it => enum.item(it.number, source(it))))
 }
+#for each in report.closing { part(each) }

@@ -58,7 +58,6 @@ async def test_pointing_at_a_citation_shows_its_passage_site_and_date(visit):
 async def test_the_keyboard_reaches_the_evidence_and_comes_back(visit):
     page, card = await visit(rich())
     citations = page.locator(".cite")
-    await page.locator("nav a").last.focus()
 
     await page.keyboard.press("Tab")
     await expect(card).to_contain_text(COMMIT)
@@ -99,7 +98,7 @@ async def test_without_scripts_a_citation_leads_to_its_passage(visit):
 
 async def test_marks_and_corrections_can_be_seen(visit):
     page, _ = await visit(rich())
-    await expect(page.locator(".answer .analysis")).to_have_text("analysis")
+    await expect(page.locator(".answer .analysis")).to_have_text("†")
     await expect(page.locator(".disputed").first).to_be_visible()
     await page.get_by_text("What was rewritten or removed (2)").click()
     await expect(page.locator("del")).to_have_text([correction.original for correction in rich().corrections])

@@ -32,8 +32,8 @@ async def test_every_format_holds_the_whole_report(language, format):
     wanted += [text for source in report.sources for text in (source.title, source.url)]
     wanted += ["heron.put(receipt, order.id)", "p99 wait", report.dropped[0].title]
     wanted += {
-        "en": ["capacity-plan.pdf [3], page 4", "budget.xlsx [6], sheet Q2", "[7], excerpt only", "Could not confirm."],
-        "zh": ["容量规划.pdf [3]，第 4 页", "预算.xlsx [6]，工作表 Q2", "[7]，仅摘录", "无法确认。"],
+        "en": ["capacity-plan.pdf [3], page 4", "budget.xlsx [6], sheet Q2", "[7], excerpt only", "Not confirmed"],
+        "zh": ["容量规划.pdf [3]，第 4 页", "预算.xlsx [6]，工作表 Q2", "[7]，仅摘录", "未能确认"],
     }[language]
     assert [text for text in wanted if not reading.shows(text)] == []
     assert reading.links == {source.url for source in report.sources if source.url}
@@ -58,10 +58,7 @@ async def test_the_parts_come_in_order_and_findings_are_numbered():
         "### 4. Recommendations and outlook",
         "## Throughput",
         "### 1. Both queues that were measured far exceed your peak",
-        "## Support contracts",
         "## Limits",
-        "### What this report cannot say",
-        "### How it was checked",
         "## Sources",
     ]
 
@@ -80,14 +77,14 @@ async def test_an_emptied_section_leaves_no_heading_and_no_hole_in_the_numbers()
     text = await markdown(short(chapters=chapters))
     assert "Gone" not in text
     assert "### 1. Findings" in text
-    assert "## B\n\nCould not confirm anything on “B”" in text
+    assert "## B" not in text
+    assert text.count("Could not confirm anything on “B”") == 1
 
 
-async def test_assumptions_stand_before_the_advice_and_marks_beside_their_statements():
+async def test_a_report_opens_with_its_answer_and_the_question_and_assumptions_come_last():
     text = await markdown(rich())
-    assert text.index("The team already runs") < text.index("Choose Heron")
-    assert "ten times your peak. [analysis] (Sources: " in text
-    assert "in a failover. [disputed] (Sources: " in text
+    assert text.split("\n\n")[3].startswith("Choose Heron")
+    assert text.index("## Limits") < text.index("The team already runs") < text.index(rich().question)
 
 
 async def test_an_option_that_nothing_was_found_on_keeps_its_cell():
@@ -96,7 +93,7 @@ async def test_an_option_that_nothing_was_found_on_keeps_its_cell():
         "Jobs a second",
         "4,200 [2]",
         "31,000 [2]",
-        "Not found in the sources.",
+        "—",
     ]
 
 
@@ -104,7 +101,7 @@ async def test_neighbours_share_a_citation_only_if_their_marks_agree():
     entries = [Statement(text=text, passages=["p"], inference=text == "So.") for text in ("One.", "Two.", "So.")]
     summary = Summary(answer=[], sections=[Section(blocks=[Paragraph(entries=entries)])])
     text = await markdown(short(summary=summary))
-    assert f"One. Two. {CITED} So. [analysis] {CITED}" in text
+    assert f"One. Two. {CITED} So.† {CITED}" in text
     assert "No short answer passed the check." in text
 
 
@@ -155,4 +152,4 @@ async def test_a_table_of_few_options_and_many_criteria_is_turned():
 
 async def test_open_questions_are_listed_under_one_sentence():
     gaps = [Gap(reason="not_found", subject=subject) for subject in ("A price", "A benchmark")]
-    assert "do not give:\n\n- A price\n- A benchmark\n" in await markdown(short(open_questions=gaps))
+    assert "Left open:\n\n- A price\n- A benchmark\n" in await markdown(short(open_questions=gaps))

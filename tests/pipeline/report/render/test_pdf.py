@@ -68,8 +68,8 @@ async def test_the_contents_give_the_right_pages_and_each_page_its_number():
     pages = texts_of(pdf)
     chapters = {mark.get_title(): mark.get_dest().get_index() + 1 for mark in pdf.get_toc() if mark.level == 0}
 
-    assert list(chapters) == ["Summary", "Delivery guarantees", "Throughput", "Support contracts", "Limits", "Sources"]
-    assert all(re.search(rf"{title}[ .]+{page}\b", pages[0]) for title, page in chapters.items())
+    assert list(chapters) == ["Summary", "Delivery guarantees", "Throughput", "Limits", "Sources"]
+    assert all(re.search(rf"{title}[ .]+{page}\b", "".join(pages)) for title, page in chapters.items())
     assert all(f"{number} / {len(pages)}" in page for number, page in enumerate(pages, 1))
     assert pdf.get_metadata_value("Title") == rich().title
 

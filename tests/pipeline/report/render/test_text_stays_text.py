@@ -23,7 +23,7 @@ from tests.pipeline.report.render.samples import PAGE, short
 
 MARKUP = [
     "<!channel>", "@here", "](javascript:x)", "<script>", "</script>", '#read("x")', "<img src=x onerror=y>", "<!--",
-    "![a](b)", "[a]: b", "**“词”**后", "{{ 7*7 }}", "</w:t>", "&amp;", "&#60;", "$x$", "https://b.example/x",
+    "![a](b)", "[a]: b", "**“词”**后", "{{ 7*7 }}", "</w:t>", "&amp;", "&#60;", "$5", "https://b.example/x",
     "www.b.example", "b.com", "a@b.com", "mailto:a@b.com", "//b.example", "1.", "2)", "---", "~~", "===", "词", "a",
     *"*_#>-+=|\\[]()<\"'!&:. \n\t",
 ]  # fmt: skip
@@ -42,7 +42,7 @@ def everywhere(text, language="en"):
     return short(
         language=language,
         title=text,
-        question=text,
+        question=f"{text}?",
         assumptions=[text],
         models=[text],
         summary=Summary(answer=[says], caveat=says),
@@ -67,7 +67,7 @@ async def test_text_changes_no_structure(format, language, text):
 
     assert structure(page) == structure(harmless)
     shown = " ".join(text.split())
-    for path in ["//h1", "//thead//th[2]", "//li[1]"]:
+    for path in ["//h1", "//thead//th[2]", "(//ul)[last()]/li"]:
         assert page.xpath(path)[0].text_content() == shown
     assert all(link.startswith((PAGE, "#passage-")) for link in page.xpath("//@href"))
 
@@ -78,7 +78,7 @@ async def test_text_changes_no_structure(format, language, text):
 @example(text=" ".join(MARKUP))
 async def test_text_is_shown_as_written_and_links_nowhere(format, text):
     reading = await read(everywhere(text), format)
-    assert reading.shows(f"Question: {text}")
+    assert reading.shows(f"Question: {text}?")
     assert reading.shows(f"Main caveat: {text} (Source: {text} [1])")
     assert reading.links == {PAGE}
 
@@ -94,8 +94,8 @@ async def test_a_quoted_passage_brings_no_markup_of_its_own(format, text, form):
         answer=[Statement(text=f"a {text}", passages=["p"])], sections=[Section(blocks=[Quotation(passage="p")])]
     )
     page = tree(await render(short(summary=summary, passage={"text": text, "form": form}), format), format)
-    assert [heading.text for heading in page.xpath("//h1|//h2")] == ["Retries", "Summary", "Limits", "Sources"]
-    assert not page.xpath("//img|//hr|//em|//s|//comment()|//main//script")
+    assert [heading.text for heading in page.xpath("//h1|//h2")] == ["Retries", "Limits", "Sources"]
+    assert not page.xpath("//img|//hr|//blockquote//em|//table//em|//s|//comment()|//main//script")
     assert all(link.startswith((PAGE, "#passage-")) for link in page.xpath("//@href"))
 
 

@@ -31,7 +31,7 @@ def test_a_table_is_a_table_whose_header_repeats(file):
 
 def test_each_link_within_the_document_has_its_bookmark(file):
     anchors = set(file.element.xpath("//w:hyperlink/@w:anchor"))
-    assert len(anchors) == 6 + len(rich().sources)
+    assert len(anchors) == 5 + len(rich().sources)
     assert anchors <= set(file.element.xpath("//w:bookmarkStart/@w:name"))
 
 

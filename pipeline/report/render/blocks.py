@@ -1,0 +1,130 @@
+"""The blocks of a section, laid out: paragraphs, lists, tables, charts, formulas and quotations."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import assert_never
+
+from pipeline.report.render.document import Code, Equation, Grid, Items, Line, Part, Prose, Span
+from pipeline.report.render.formulas import parse
+from pipeline.report.render.passage import shown
+from pipeline.report.render.statements import Place, Statements, is_analysis, is_example
+from pipeline.report.render.text import one_line, printable, sentences, spans
+from pipeline.report.wording import WORDING
+from pipeline.values.report import (
+    Block,
+    Chart,
+    Entry,
+    Formula,
+    Listing,
+    Paragraph,
+    Quotation,
+    Report,
+    Row,
+    Section,
+    Table,
+)
+
+_WIDEST = 3
+"""Columns of prose that a page holds with ease."""
+
+
+class Blocks:
+    def __init__(self, report: Report, statements: Statements) -> None:
+        self._report = report
+        self._statements = statements
+
+    def of(self, section: Section, *, is_advice: bool) -> Iterator[Part]:
+        place = Place(analysis_known=is_advice)
+        blocks = list(filter(is_filled, section.blocks))
+        for at, block in enumerate(blocks):
+            match block:
+                case Paragraph():
+                    yield Prose(self._statements.line(block.entries, place))
+                case Listing():
+                    yield from self._listing(block, place, numbered=section.role == "insights")
+                case Table():
+                    is_charted = any(isinstance(following, Chart) for following in blocks[at + 1 : at + 2])
+                    yield from self._table(block if block.corner or is_charted else _narrower(block), place)
+                case Chart():
+                    pass
+                case Formula():
+                    yield _formula(block.latex)
+                    yield self._attribution(block.passage)
+                case Quotation():
+                    yield shown(self._report.passages[block.passage])
+                    yield self._attribution(block.passage)
+                case _:
+                    assert_never(block)
+            place = replace(place, example_known=isinstance(block, Paragraph) and is_example(block.entries[-1]))
+
+    def _listing(self, listing: Listing, place: Place, *, numbered: bool) -> Iterator[Part]:
+        items = [item for item in listing.items if item]
+        entries = [entry for item in items for entry in item]
+        if len(items) > 1 and all(map(is_example, entries)) and not place.example_known:
+            yield Prose([Span(self._say("mark.example"), strong=True)], "label")
+            place = replace(place, example_known=True)
+        is_noted = len(items) > 2 and all(map(is_analysis, entries)) and not place.analysis_known
+        lines = []
+        for item in items:
+            lines.append(self._statements.line(item, replace(place, analysis_known=place.analysis_known or is_noted)))
+            place = replace(place, example_known=is_example(item[-1]))
+        yield Items(lines, listing.ordered or numbered)
+        if is_noted:
+            yield Prose([Span(self._say("meaning.list"))], "note")
+
+    def _table(self, table: Table, place: Place) -> Iterator[Part]:
+        written = [cell for row in table.rows for cell in row.cells if cell.type == "statement"]
+        all_examples = bool(written) and all(map(is_example, written))
+        is_noted = len(written) > 2 and all(map(is_analysis, written)) and not place.analysis_known
+        place = Place(in_cell=True, analysis_known=place.analysis_known or is_noted, example_known=all_examples)
+        caption = one_line(table.caption)
+        if all_examples:
+            caption = self._say("mark.example_of", lead=caption) if caption else self._say("mark.example")
+        if caption:
+            yield Prose(list(spans(caption, strong=True)), "caption")
+        rows: list[list[Line]] = [
+            [list(spans(row.label, strong=True)), *(self._statements.line([cell], place) for cell in row.cells)]
+            for row in table.rows
+        ]
+        grid = Grid.padded([[spans(column) for column in [table.corner, *table.columns]], *rows])
+        yield replace(grid, has_row_labels=True)
+        if notes := [*([self._say("meaning.table")] if is_noted else []), *self._statements.explain("missing")]:
+            yield Prose([Span(sentences(notes))], "note")
+
+    def _attribution(self, *keys: str) -> Prose:
+        return Prose([self._statements.attribution(list(keys))], "note")
+
+    def _say(self, key: str, **values: object) -> str:
+        return WORDING.text(key, self._report.language, **values)
+
+
+def is_filled(block: Block) -> bool:
+    match block:
+        case Paragraph():
+            return bool(block.entries)
+        case Listing():
+            return any(block.items)
+        case Table():
+            return bool(block.rows)
+        case Chart():
+            return any(value is not None for series in block.series for value in series.values)
+        case Formula():
+            return bool(one_line(block.latex))
+        case Quotation():
+            return True
+        case _:
+            assert_never(block)
+
+
+def _narrower(table: Table) -> Table:
+    """Turned, if it is wide and has fewer rows than columns."""
+    if len(table.columns) <= max(len(table.rows), _WIDEST):
+        return table
+    turned: Sequence[Sequence[Entry]] = list(zip(*(row.cells for row in table.rows), strict=True))
+    rows = [Row(label=label, cells=list(cells)) for label, cells in zip(table.columns, turned, strict=True)]
+    return Table(columns=[row.label for row in table.rows], rows=rows, caption=table.caption)
+
+
+def _formula(latex: str) -> Equation | Code:
+    math = parse(one_line(latex), display=True)
+    return Equation(one_line(latex), math) if math else Code(printable(latex).strip(), "latex")

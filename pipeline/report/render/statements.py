@@ -1,0 +1,149 @@
+"""Statements as running text, each run of them followed by its marks and its citation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby
+
+from pipeline.report.render.document import Cited, Line, Reference, Span
+from pipeline.report.render.text import one_line, space_after, spans, web_url
+from pipeline.report.wording import WORDING, gap_text, place_text
+from pipeline.values.report import CitedSource, Entry, Gap, Report, Statement
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a line stands, as far as that changes its marks and citations."""
+
+    in_cell: bool = False
+    analysis_known: bool = False
+    """Its section's heading or a note says that it is analysis, so it needs no mark."""
+    example_known: bool = False
+    """It goes on with a worked example that has its label."""
+
+
+class Statements:
+    def __init__(self, report: Report) -> None:
+        self._language = report.language
+        self._passages = report.passages
+        self._sources = {source.id: source for source in report.sources}
+        self._used: set[str] = set()
+        self._explained: set[str] = set()
+        self.anchors = {key: f"passage-{index}" for index, key in enumerate(report.passages, 1)}
+
+    def line(self, entries: Sequence[Entry], place: Place) -> Line:
+        line: Line = []
+        for _, neighbours in groupby(entries, partial(self._run_of, place=place)):
+            run = list(neighbours)
+            statements = [entry for entry in run if isinstance(entry, Statement)]
+            gaps = [self._gap(entry, place) for entry in run if isinstance(entry, Gap)]
+            pieces: Line = [self._cited(statements, place)] if statements else [*gaps]
+            for piece in pieces:
+                line += [*_space(line), piece]
+            place = replace(place, example_known=is_example(run[-1]))
+        return line
+
+    def attribution(self, keys: list[str]) -> Cited:
+        """The citation that stands under a quoted passage, a formula or a chart."""
+        cited = self._cite([], keys, in_cell=False)
+        return replace(cited, opening=cited.opening.lstrip())
+
+    def explain(self, *marks: str) -> list[str]:
+        """A sentence for each of these marks that has been used so far and has not had one."""
+        due = [mark for mark in marks if mark in self._used and mark not in self._explained]
+        self._explained.update(due)
+        return [self._say(f"meaning.{mark}") for mark in due]
+
+    def _run_of(self, entry: Entry, place: Place) -> object:
+        """Neighbours share a citation if each would have had the same one, or if they share a mark or a label.
+
+        The citation before a run and its own then show the reader how far the mark reaches.
+        """
+        if isinstance(entry, Gap):
+            return None
+        if entry.example or (entry.inference and not place.analysis_known):
+            return "example" if entry.example else "analysis", entry.disputed
+        return {(self._passages[key].source, self._passages[key].locator) for key in entry.passages}, entry.disputed
+
+    def _gap(self, gap: Gap, place: Place) -> Span:
+        if not place.in_cell:
+            return Span(one_line(gap_text(gap.model_copy(update={"searched": []}), self._language)), "gap")
+        if gap.reason == "not_found":
+            self._used.add("missing")
+        return Span(self._say(f"cell.{gap.reason}"), "gap")
+
+    def _cited(self, run: list[Statement], place: Place) -> Cited:
+        words: list[Span] = []
+        for statement in run:
+            lead = one_line(statement.lead).rstrip(":：。 ")
+            if statement.example and not words and not place.example_known:
+                lead = self._say("mark.example_of", lead=lead) if lead else self._say("mark.example")
+            words += _space(words)
+            if lead:
+                words += [*spans(lead, strong=True), Span(self._say("colon"))]
+            words += spans(statement.text)
+        if is_analysis(run[0]) and not place.analysis_known:
+            self._used.add("analysis")
+            words.append(Span(self._say("mark.analysis"), "analysis"))
+        if run[0].disputed:
+            self._used.add("disputed")
+            words += [*_space(words), Span(self._say("mark.disputed"), "disputed")]
+        return self._cite(words, [key for statement in run for key in statement.passages], place.in_cell)
+
+    def _cite(self, words: list[Span], keys: list[str], in_cell: bool) -> Cited:
+        by_source: dict[str, list[str]] = {}
+        for key in dict.fromkeys(keys):
+            by_source.setdefault(self._passages[key].source, []).append(key)
+        references = [self._reference(self._sources[source], cited, in_cell) for source, cited in by_source.items()]
+        references.sort(key=lambda reference: reference.number)
+        references = list(_by_site(references, " " if in_cell else self._say("citation.between")))
+        if in_cell:
+            # Without brackets a file's name would read as part of the cell.
+            has_name = any(reference.name for reference in references)
+            return Cited(words, " (" if has_name else " ", references, ")" if has_name else "")
+        opening = self._say("citation.open", count=len(references))
+        space = " " if opening.isascii() else ""
+        return Cited(words, space + opening, references, self._say("citation.close"))
+
+    def _reference(self, source: CitedSource, keys: list[str], in_cell: bool) -> Reference:
+        details = [place_text(self._passages[key], self._language) for key in keys]
+        if source.excerpt_only:
+            self._used.add("excerpt_only")
+            details.append(self._say("source.excerpt_only"))
+        comma = self._say("comma")
+        detail = one_line(comma.join(dict.fromkeys(filter(None, details))))
+        return Reference(
+            number=source.number,
+            name="" if in_cell and source.url else one_line(source.site),
+            detail=detail and (" " if in_cell and source.url else comma) + detail,
+            url=web_url(source.url),
+            passages=[self.anchors[key] for key in keys],
+        )
+
+    def _say(self, key: str, **values: object) -> str:
+        return WORDING.text(key, self._language, **values)
+
+
+def is_analysis(entry: Entry) -> bool:
+    return isinstance(entry, Statement) and entry.inference and not entry.example
+
+
+def is_example(entry: Entry) -> bool:
+    return isinstance(entry, Statement) and entry.example
+
+
+def _by_site(references: list[Reference], between: str) -> Iterator[Reference]:
+    """A site is named once, and its further pages follow as numbers. Each file keeps its name."""
+    sites: dict[object, list[Reference]] = {}
+    for reference in references:
+        sites.setdefault(reference.name if reference.url else reference.number, []).append(reference)
+    for at, (first, *further) in enumerate(sites.values()):
+        yield replace(first, before=between if at else "")
+        yield from (replace(each, before=" ", name="") for each in further)
+
+
+def _space(before: Sequence[Span | Cited]) -> list[Span]:
+    if not before:
+        return []
+    last = before[-1]
+    return [Span(" ")] if space_after(last.text if isinstance(last, Span) else last.closing or "]") else []
