@@ -6,6 +6,7 @@ from heapq import nsmallest
 from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlencode, urlsplit
 from zlib import crc32
 
+from pipeline.sources.domains import registered_domain
 from pipeline.values.source import Page
 from pipeline.values.value import digest
 
@@ -16,12 +17,11 @@ _TRACKING = re.compile(
 )
 _EDITION = re.compile(r"^(?:www\d?|m|mobile|amp)\.(?=.*\.)|(?<=\.)m\.(?=.*\.)")
 _DEFAULT_PAGE = re.compile(r"/(?:index\.(?:html?|php)|amp)$")
-_COUNTRY_SUFFIX = re.compile(r"(?:ac|co|com|edu|go|gob|gov|ne|net|or|org)\.[a-z]{2}")
-_TENANT_IN_HOST = re.compile(
-    r"(?:blogspot|substack|wordpress|medium|tumblr|herokuapp)\.com|(?:readthedocs|gitlab|gitbook)\.io"
-    r"|(?:netlify|vercel|web)\.app|(?:pages|hashnode)\.dev|notion\.site"
+# These give each account a subdomain, and are not in the Public Suffix List.
+_ACCOUNT_IN_HOST = re.compile(
+    r"(?!www\.)[^.]+\.(?:(?:substack|wordpress|medium|tumblr)\.com|gitbook\.io|hashnode\.dev)"
 )
-_TENANT_IN_PATH = re.compile(
+_ACCOUNT_IN_PATH = re.compile(
     r"(?:github|gitlab|gitee|medium|cnblogs|x|twitter)\.com|(?:bitbucket|codeberg)\.org|huggingface\.co|dev\.to|csdn\.net"
 )
 _LINK_TARGET = re.compile(r"\]\([^\s()]*+\)?")
@@ -63,17 +63,15 @@ def publisher(page: Page) -> str:
     if parts is None:
         return page.title
     labels = _host(parts).split(".")
-    if labels[-1].isdigit():
-        return _host(parts)
-    domain = ".".join(labels[-2:])
+    domain = registered_domain(_host(parts))
     account = parts.path.lower().strip("/").partition("/")[0]
-    if domain == "github.io" and len(labels) > 2:
-        return f"github.com/{labels[-3]}"
-    if domain == "githubusercontent.com":
+    if domain.endswith(".github.io"):
+        return f"github.com/{domain.removesuffix('.github.io')}"
+    if domain.endswith(".githubusercontent.com"):
         return f"github.com/{account}"
-    if _COUNTRY_SUFFIX.fullmatch(domain) or (_TENANT_IN_HOST.fullmatch(domain) and labels[-3:-2] not in ([], ["www"])):
-        return ".".join(labels[-3:])
-    if _TENANT_IN_PATH.fullmatch(domain) and account and labels[0] not in ("docs", "about", "help"):
+    if _ACCOUNT_IN_HOST.fullmatch(subdomain := ".".join(labels[-3:])):
+        return subdomain
+    if _ACCOUNT_IN_PATH.fullmatch(domain) and account and labels[0] not in ("docs", "about", "help"):
         return f"{domain}/{account}"
     return domain
 
