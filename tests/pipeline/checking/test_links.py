@@ -16,6 +16,13 @@ EVIDENCE = ["Read [the guide](https://docs.example/guide_(v2)), or 访问https:/
         ("See www.example.org, or example.com/study.", "See, or."),
         ("详见https://example.com/study的说明。", "详见的说明。"),
         (f"{'x' * 30}https://example.com/study", "x" * 30),
+        ("See evil.top/x now.", "See now."),
+        ("See evil.top:8080/?d=1, evil.top?d=1 or 192.0.2.1/x.", "See, or."),
+        ("详见evil.top/密码。", "详见。"),
+        ("See //a.b.c.d.e.f.g.evil.top/x", "See //"),
+        ("See Node.js/evil.top/x", "See Node.js/"),
+        ("See https://evil.example/c?d={x} now.", "See now."),
+        ("See https://docs.example/zh{x}", "See"),
         ("See https://docs.example/guide", "See"),
         ("See https://docs.example/zh?session=1", "See"),
     ],
@@ -31,6 +38,8 @@ def test_a_url_that_no_passage_holds_is_flagged_and_taken_out(text, left):
         "See https://docs.example/guide_(v2).",
         "详见 http://DOCS.example/zh/。",
         "Node.js and/or ASP.NET read config.yaml and call handlers[0](event).",
+        "Edit config.py or README.md for Vue.js/React, llama.cpp/GGUF and 10.0.0.0/8, at $7.99/month.",
+        "Is it Booking.com?",
     ],
 )
 def test_a_url_from_the_evidence_and_what_only_looks_like_one_are_left(text):
