@@ -25,8 +25,10 @@ _ACCOUNT_IN_PATH = re.compile(
     r"(?:github|gitlab|gitee|medium|cnblogs|x|twitter)\.com|(?:bitbucket|codeberg)\.org|huggingface\.co|dev\.to|csdn\.net"
 )
 _LINK_TARGET = re.compile(r"\]\([^\s()]*+\)?")
-_CLAUSE_END = re.compile(r"[\n.,;:!?。，；：！？]")
-_MARKUP = str.maketrans("", "", " \t\r\u00a0\u3000*_`#>[]|\\-\"'“”‘’")
+_WIDE_CLAUSE_ENDS = "。，；：！？"
+_WIDE_MARKUP = "\u00a0\u3000“”‘’"
+_CLAUSE_ENDS = bytes.maketrans(b".,;:!?", b"\n" * 6)
+_MARKUP = b" \t\r*_`#>[]|\\-\"'"
 _SHORTEST_CLAUSE = 12
 _SHORTEST_COPY = 200
 _FINGERPRINTS = 12
@@ -127,9 +129,12 @@ class _Copy:
 
 def _clauses(text: str) -> dict[int, int]:
     """The size in bytes of each clause, by its checksum. Menu entries are too short to count."""
-    pieces = _CLAUSE_END.split(_LINK_TARGET.sub("", text).lower().translate(_MARKUP))
-    encoded = (piece.encode(errors="replace") for piece in pieces)
-    return {crc32(clause): len(clause) for clause in encoded if len(clause) >= _SHORTEST_CLAUSE}
+    # str.translate is many times slower than this on text that is not all ASCII.
+    text = _LINK_TARGET.sub("", text).lower()
+    for mark in _WIDE_CLAUSE_ENDS + _WIDE_MARKUP:
+        text = text.replace(mark, "" if mark in _WIDE_MARKUP else "\n")
+    clauses = text.encode(errors="replace").translate(_CLAUSE_ENDS, _MARKUP).split(b"\n")
+    return {crc32(clause): len(clause) for clause in clauses if len(clause) >= _SHORTEST_CLAUSE}
 
 
 def _completeness(page: Page) -> tuple[bool, bool]:

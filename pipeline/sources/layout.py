@@ -78,7 +78,8 @@ def with_next(items: Iterable[T]) -> Iterator[tuple[T, T | None]]:
 
 def label(markdown: str) -> str:
     """The words of a line without its links' targets, images and emphasis."""
-    words = _LINK.sub(r"\1", _IMAGE.sub("", markdown)).replace("**", "").replace("\u200b", "")
+    words = _LINK.sub(r"\1", _IMAGE.sub("", markdown)) if "](" in markdown else markdown
+    words = words.replace("**", "").replace("\u200b", "")
     return " ".join(word for word in words.split() if word.strip("#¶"))
 
 
@@ -88,6 +89,8 @@ def _lines(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
 
 def fenced_blocks(text: str, start: int, end: int) -> Iterator[tuple[int, tuple[Span, int]]]:
     """Where each block opens, with its code and where it has closed. A fence that is never closed is prose."""
+    if text.find("```", start, end) < 0 and text.find("~~~", start, end) < 0:
+        return
     opening, opener = None, ""
     for line in _lines(text, start, end):
         if fence := _FENCE.match(line[0]):

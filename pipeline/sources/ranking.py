@@ -1,13 +1,12 @@
 """Chooses the passages that a model is shown, by weighted overlap of terms."""
 
-import re
 from array import array
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from heapq import nlargest
-from itertools import chain, groupby, zip_longest
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nsmallest
+from itertools import chain, compress, groupby, repeat, zip_longest
 from math import log
+from operator import itemgetter
 from typing import TypeVar
 
 from pipeline.sources.passages import Format, cut
@@ -18,19 +17,22 @@ from pipeline.values.source import Page, Passage
 T = TypeVar("T")
 Place = tuple[int, int]
 """Which page, and which of its passages."""
+Scores = dict[int, float]
+"""The scores of one page's passages, by position."""
 
 _FRAME_TOKENS = 6
 _HEADING_WEIGHT = 0.5
 _RELEVANT = 0.3
-"""A page is owed a share if its best passage scores this fraction of the best of all."""
+"""A page gets at least one passage if its best passage scores this fraction of the best of all."""
 _NEIGHBOUR_WEIGHT = 0.15
 _OPENING_WEIGHT = 0.3
 _OPENING_PASSAGES = 5
 _OUTDATING_WEIGHT = 1
-_OUTDATING = re.compile(
-    "deprecated|no longer|superseded|obsolete|discontinued|retracted|(?:been|was|were|now) (?:replaced|removed)"
-    "|replaced by|弃用|废弃|不再|取代|已移除|已停止|已过时"
-)
+_OUTDATING = (
+    "deprecated", "no longer", "superseded", "obsolete", "discontinued", "retracted", "replaced by",
+    *(f"{verb} {gone}" for verb in ("been", "was", "were", "now") for gone in ("replaced", "removed")),
+    "弃用", "废弃", "不再", "取代", "已移除", "已停止", "已过时",
+)  # fmt: skip
 _CANDIDATES = 30
 _POSITIONS = 2**22
 _TERM = -2 * _POSITIONS
@@ -43,9 +45,11 @@ class PageIndex:
     def __init__(self, page: Page, format: Format = 2) -> None:
         self.page = page
         self.passages = cut(page, format)
-        self.outdating = [at for at, passage in enumerate(self.passages) if _OUTDATING.search(passage.text.lower())]
-        """The passages that say of something that it holds no more."""
+        self.outdating = _outdating(page, self.passages)
+        """The passages that say that something was replaced or withdrawn."""
+        self._tokens: dict[int, int] = {}
         self.lengths: list[int] = []
+        """How many different terms each passage has."""
         postings = array("q")
         for preamble, run in groupby(enumerate(self.passages), key=lambda item: _labels(item[1])):
             inherited = set(terms(" ".join(preamble)))
@@ -60,7 +64,15 @@ class PageIndex:
     def find(self, term: str) -> Sequence[int]:
         """The term's postings: one for each passage that has it."""
         key, postings = hash(term) & _TERM, self._postings
-        return postings[bisect_left(postings, key) : bisect_left(postings, key - _TERM)]
+        first = bisect_left(postings, key)
+        if first == len(postings) or postings[first] & _TERM != key:
+            return ()
+        return postings[first : bisect_left(postings, key - _TERM, first)]
+
+    def tokens(self, position: int) -> int:
+        if position not in self._tokens:
+            self._tokens[position] = passage_tokens(self.passages[position])
+        return self._tokens[position]
 
 
 def passage_tokens(passage: Passage) -> int:
@@ -77,15 +89,15 @@ def select(indexes: Sequence[PageIndex], queries: list[str], budget_tokens: int)
     """
     matched = list(_in_turns([_shared_among_pages(_scores(indexes, query)) for query in queries]))
     neighbours = ((page, position + step) for page, position in matched for step in (1, -1))
-    openings = _in_turns([[(page, at) for at in range(len(index.passages))] for page, index in enumerate(indexes)])
+    openings = _in_turns([zip(repeat(page), range(len(index.passages))) for page, index in enumerate(indexes)])
     chosen: dict[str, Place] = {}
-    for page, position in dict.fromkeys(chain(matched, neighbours, openings)):
+    for page, position in chain(matched, neighbours, openings):
         if budget_tokens < 4 * _FRAME_TOKENS and chosen:
             break
         if not 0 <= position < len(indexes[page].passages):
             continue
         passage = indexes[page].passages[position]
-        if passage.id not in chosen and (tokens := passage_tokens(passage)) <= budget_tokens:
+        if passage.id not in chosen and (tokens := indexes[page].tokens(position)) <= budget_tokens:
             chosen[passage.id] = page, position
             budget_tokens -= tokens
     return [indexes[page].passages[position] for page, position in sorted(chosen.values())]
@@ -94,23 +106,14 @@ def select(indexes: Sequence[PageIndex], queries: list[str], budget_tokens: int)
 def best_matches(indexes: Sequence[PageIndex], text: str, limit: int) -> list[Passage]:
     """The passages that bear most on whether `text` holds, best first.
 
-    Shared words are not all. A sentence leans on those around it, a page names its subject and date at the top, and
-    the line that withdraws a design repeats little of its description.
+    Some such passages share few words with it, and get a bonus: the neighbours of a match, the opening of a page,
+    which names its subject and date, and a passage that says that something was withdrawn.
     """
-    direct = _scores(indexes, text)
-    scores = defaultdict(float, direct)
-    tops: dict[int, float] = defaultdict(float)
-    for (page, position), score in direct.items():
-        tops[page] = max(tops[page], score)
-        for beside in (page, position - 1), (page, position + 1):
-            scores[beside] = max(scores[beside], direct.get(beside, 0) + _NEIGHBOUR_WEIGHT * score)
-    for page, top in tops.items():
-        for position in range(_OPENING_PASSAGES):
-            scores[page, position] += _OPENING_WEIGHT * top / (1 + position)
-        for position in indexes[page].outdating:
-            scores[page, position] += _OUTDATING_WEIGHT * direct.get((page, position), 0)
-    places = (place for place, score in scores.items() if score and 0 <= place[1] < len(indexes[place[0]].passages))
-    return [indexes[page].passages[position] for page, position in nlargest(limit, places, key=scores.__getitem__)]
+    found: list[tuple[float, int, int]] = []
+    for page, direct in enumerate(_scores(indexes, text)):
+        if direct:
+            found += ((-score, page, at) for at, score in _with_context(indexes[page], direct).items() if score)
+    return [indexes[page].passages[position] for _, page, position in nsmallest(limit, found)]
 
 
 def best_within(indexes: Sequence[PageIndex], text: str, characters: int) -> list[Passage]:
@@ -130,30 +133,57 @@ def _labels(passage: Passage) -> list[str]:
     return [*passage.headings, passage.lead_in, passage.header]
 
 
-def _scores(indexes: Sequence[PageIndex], query: str) -> dict[Place, float]:
-    """BM25 in which a term counts once, as passages are too short for repetition to mean much."""
+def _outdating(page: Page, passages: list[Passage]) -> list[int]:
+    whole = page.text.lower()
+    phrases = [phrase for phrase in _OUTDATING if phrase in whole]
+    texts = (passage.text.lower() for passage in passages if phrases)
+    return [at for at, text in enumerate(texts) if any(phrase in text for phrase in phrases)]
+
+
+def _scores(indexes: Sequence[PageIndex], query: str) -> list[Scores]:
+    """BM25 for each page. A term counts once, as passages are too short for repetition to mean much."""
     total = sum(len(index.passages) for index in indexes)
-    sums: dict[Place, float] = defaultdict(float)
+    pages: list[Scores] = [{} for _ in indexes]
     for term in dict.fromkeys(terms(query)):
-        hits = [(page, posting) for page, index in enumerate(indexes) for posting in index.find(term)]
-        rarity = log(1 + (total - len(hits) + 0.5) / (len(hits) + 0.5))
-        for page, posting in hits:
-            sums[page, posting % _POSITIONS] += rarity * _HEADING_WEIGHT if posting & _POSITIONS else rarity
-    usual = sum(indexes[page].lengths[position] for page, position in sums) / (len(sums) or 1) or 1
-    return {place: sums[place] / (0.8 + 0.2 * indexes[place[0]].lengths[place[1]] / usual) for place in sorted(sums)}
+        hits = [index.find(term) for index in indexes]
+        count = sum(map(len, hits))
+        rarity = log(1 + (total - count + 0.5) / (count + 0.5))
+        for sums, postings in compress(zip(pages, hits, strict=True), hits):
+            for posting in postings:
+                at = posting % _POSITIONS
+                sums[at] = sums.get(at, 0.0) + (rarity * _HEADING_WEIGHT if posting & _POSITIONS else rarity)
+    matched = list(zip((index.lengths for index in indexes), pages, strict=True))
+    usual = sum(lengths[at] for lengths, sums in matched for at in sums) / (sum(map(len, pages)) or 1) or 1
+    return [{at: sums[at] / (0.8 + 0.2 * lengths[at] / usual) for at in sorted(sums)} for lengths, sums in matched]
 
 
-def _shared_among_pages(scores: dict[Place, float]) -> list[Place]:
+def _with_context(index: PageIndex, direct: Scores) -> Scores:
+    """A page's scores, raised beside each match, at the page's opening, and where something is withdrawn."""
+    scores = dict(direct)
+    for position, score in direct.items():
+        for beside in position - 1, position + 1:
+            if (raised := direct.get(beside, 0.0) + _NEIGHBOUR_WEIGHT * score) > scores.get(beside, 0.0):
+                scores[beside] = raised
+    scores.pop(-1, None)
+    scores.pop(len(index.passages), None)
+    top = max(direct.values())
+    for position in range(min(_OPENING_PASSAGES, len(index.passages))):
+        scores[position] = scores.get(position, 0.0) + _OPENING_WEIGHT * top / (1 + position)
+    for position in direct.keys() & index.outdating:
+        scores[position] += _OUTDATING_WEIGHT * direct[position]
+    return scores
+
+
+def _shared_among_pages(pages: list[Scores]) -> list[Place]:
     """The best passage of every relevant page, then the rest, each counting for less the more its page has had."""
-    floor = _RELEVANT * max(scores.values(), default=0)
-    taken: Counter[int] = Counter()
-    rank = {}
-    for place in sorted(scores, key=scores.__getitem__, reverse=True):
-        earlier = taken[place[0]]
-        rank[place] = (not earlier and scores[place] >= floor, scores[place] / (1 + earlier) ** 0.5)
-        taken[place[0]] += 1
-    return sorted(rank, key=rank.__getitem__, reverse=True)
+    floor = _RELEVANT * max((max(scores.values()) for scores in pages if scores), default=0)
+    ranks = [
+        (earlier > 0 or score < floor, -score / (1 + earlier) ** 0.5, page, position)
+        for page, scores in enumerate(pages)
+        for earlier, (position, score) in enumerate(sorted(scores.items(), key=itemgetter(1), reverse=True))
+    ]
+    return [(page, position) for _, _, page, position in sorted(ranks)]
 
 
-def _in_turns(queues: list[list[T]]) -> Iterator[T]:
+def _in_turns(queues: Sequence[Iterable[T]]) -> Iterator[T]:
     return (item for turn in zip_longest(*queues) for item in turn if item is not None)

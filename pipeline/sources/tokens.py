@@ -1,5 +1,6 @@
 """How much of a model's context a text takes, without the model's own tokeniser."""
 
+# These counts decide where passages are cut, so changing them would change the ids of stored passages.
 _LETTERS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ "
 
 
@@ -9,5 +10,5 @@ def count_tokens(text: str) -> int:
     symbols = len(plain.translate(None, _LETTERS))
     letters = len(plain) - symbols
     # UTF-8 gives a Cyrillic letter one byte more than ASCII, a Chinese character two and an emoji three.
-    extra_bytes = len(text.encode(errors="replace")) - len(text)
+    extra_bytes = 0 if text.isascii() else len(text.encode(errors="replace")) - len(text)
     return (letters + 4 * symbols + 2 * extra_bytes + 3) // 4

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
+from pipeline.checking.figures.known import KnownFigures
 from pipeline.checking.figures.numerals import same_width
 from pipeline.checking.figures.reading import Figure, Reading, figures_in
-from pipeline.checking.figures.stock import Stock
 from pipeline.checking.figures.units import POSITION, Measure
 
 LONGEST_EQUATION = 300
@@ -21,9 +21,9 @@ OPERATIONS: dict[type[ast.operator], Callable[[float, float], float]] = {
     ast.Pow: math.pow,
 }
 _CONVERSIONS = {7, 8, 12, 24, 30, 52, 60, 100, 365, 1000, 1024, 3600, 10**4, 10**6, 10**8, 10**9}
-_LADDERS = [
-    ladder.split()
-    for ladder in (
+_CONVERTIBLE_UNITS = [
+    family.split()
+    for family in (
         "ns μs ms s min h day week month year", "bit byte kB MB GB TB Mbit Gbit", "nm μm mm cm m km", "mg g kg t",
         "W kW MW GW", "Hz kHz MHz GHz", "cent USD",
     )
@@ -31,12 +31,12 @@ _LADDERS = [
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "^": "**", "≈": "=", "[": "(", "]": ")"})
 
 
-class _Unfounded(ValueError):
+class _Unsupported(ValueError):
     """The sum is no plain arithmetic, or one of its operands is not in the evidence."""
 
 
-def admit(equation: str, stock: Stock) -> None:
-    """Adds the equation's result to the stock, if the stock holds its operands and it is right."""
+def add_result(equation: str, known: KnownFigures) -> None:
+    """Adds the equation's result to the known figures, if its operands are among them and it is right."""
     if len(equation) > LONGEST_EQUATION:
         return
     sides = sides_of(equation)
@@ -44,15 +44,15 @@ def admit(equation: str, stock: Stock) -> None:
     if len(sides) < 2 or len(results) != 1:
         return
     try:
-        working = _Working(spaced(sides[0]), stock)
+        left = _LeftSide(spaced(sides[0]), known)
     except (ArithmeticError, SyntaxError, ValueError):
         return
     result = results[0]
     for number in result.numbers:
-        if isinstance(number, Decimal) and (measures := working.measures_of(number, result.measures)):
-            stock.unscaled[number].update(measures)
+        if isinstance(number, Decimal) and (measures := left.measures_of(number, result.measures)):
+            known.unscaled[number].update(measures)
             for scale, unit in measures:
-                stock.add(Reading(number * scale, unit))
+                known.add(Reading(number * scale, unit))
 
 
 def builds_on(equation: str, earlier: str) -> bool:
@@ -82,11 +82,11 @@ def _values(side: str) -> set[Decimal]:
     }
 
 
-class _Working:
+class _LeftSide:
     """The left side of an equation, evaluated, with the units that its result may have."""
 
-    def __init__(self, expression: str, stock: Stock) -> None:
-        self._stock = stock
+    def __init__(self, expression: str, known: KnownFigures) -> None:
+        self._known = known
         self._operands = figures_in(expression)
         self._units: set[str] = set()
         self._scales = {1}
@@ -94,10 +94,10 @@ class _Working:
         for at, figure in reversed(list(enumerate(self._operands))):
             expression = f"{expression[: figure.start]} n{at} {expression[figure.end :]}"
         if re.search(r"[^\sn\d()*/+-]", expression):
-            raise _Unfounded
+            raise _Unsupported
         self.value = abs(self._evaluate(ast.parse(expression.strip(), mode="eval").body, set()))
         if not self._sourced or not math.isfinite(self.value):
-            raise _Unfounded
+            raise _Unsupported
 
     def measures_of(self, number: Decimal, stated: list[Measure]) -> set[Measure]:
         """What the result may be an amount of. Nothing, if it is wrong."""
@@ -107,7 +107,7 @@ class _Working:
         if "%" in self._units:
             units |= {"pp"}
         if self._converted:
-            units |= {unit for ladder in _LADDERS if self._units.intersection(ladder) for unit in ladder}
+            units |= {unit for family in _CONVERTIBLE_UNITS if self._units.intersection(family) for unit in family}
         if any(1500 < float(figure.numbers[0]) < 2200 for figure in self._operands):
             units |= {"year"}
         found = set()
@@ -130,7 +130,7 @@ class _Working:
                     self._evaluate(left, self._constants(op, right, divisor=False)),
                     self._evaluate(right, self._constants(op, left, divisor=isinstance(op, ast.Div))),
                 )
-        raise _Unfounded
+        raise _Unsupported
 
     def _constants(self, op: ast.operator, other: ast.expr, *, divisor: bool) -> set[int]:
         """The numbers that need no source beside `other`: a factor between units, a mean's count, a ratio's 1."""
@@ -144,24 +144,24 @@ class _Working:
 
     def _is_percentage(self, node: ast.AST) -> bool:
         figures = [figure for at, figure in enumerate(self._operands) if getattr(node, "id", "") == f"n{at}"]
-        return any(self._stock.holds(Reading(Decimal(f.numbers[0]) * k, "%")) for f in figures for k in (1, 100))
+        return any(self._known.holds(Reading(Decimal(f.numbers[0]) * k, "%")) for f in figures for k in (1, 100))
 
     def _operand(self, figure: Figure, constants: set[int]) -> float:
         for number in map(Decimal, figure.numbers):
             scale, unit = figure.measures[0]
             value = number * scale
-            known = {Measure(1, name) for name, _ in self._stock.units.get(value, ())}
-            known |= self._stock.unscaled.get(value, set())
-            if value < 1 and self._stock.holds(Reading(100 * value, "%")):
-                known.add(Measure(1, "%"))
-            known = {measure for measure in known if measure.unit != POSITION and unit in ("", measure.unit)}
+            found = {Measure(1, name) for name, _ in self._known.units.get(value, ())}
+            found |= self._known.unscaled.get(value, set())
+            if value < 1 and self._known.holds(Reading(100 * value, "%")):
+                found.add(Measure(1, "%"))
+            found = {measure for measure in found if measure.unit != POSITION and unit in ("", measure.unit)}
             self._converted |= value > 1 and value in constants
-            self._sourced |= bool(known)
-            self._units |= {measure.unit for measure in known}
-            self._scales |= {scale} | {measure.scale for measure in known}
-            if known or value in constants:
+            self._sourced |= bool(found)
+            self._units |= {measure.unit for measure in found}
+            self._scales |= {scale} | {measure.scale for measure in found}
+            if found or value in constants:
                 return float(value / 100 if unit == "%" else value)
-        raise _Unfounded
+        raise _Unsupported
 
 
 def rounds_to(value: float, stated: Decimal) -> bool:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from pipeline.checking.figures.arithmetic import admit
+from pipeline.checking.figures.arithmetic import add_result
 from pipeline.checking.figures.dates import Day
 from pipeline.checking.figures.examples import Example
+from pipeline.checking.figures.known import KnownFigures
 from pipeline.checking.figures.numerals import same_width
 from pipeline.checking.figures.reading import Figure, Reading, read
-from pipeline.checking.figures.stock import Stock
 from pipeline.checking.figures.units import POSITION, Measure
 
 _MOST_ITEMS = 10
@@ -48,19 +48,19 @@ def unsupported_figures(
     figures = [figure for figure in contents.figures if is_claimed(figure, plain) and not worked.has(figure)]
     if not claimed_dates and not figures:
         return worked.wrong
-    stock = Stock(evidence)
+    known = KnownFigures(evidence)
     for equation in arithmetic:
-        admit(equation, stock)
+        add_result(equation, known)
     reasons = {at for reason in _REASON.finditer(plain) for at in range(*reason.span())} if proposal else set()
     missing = [
         (figure.start, figure.end)
         for figure in figures
-        if not _is_shown(figure, plain, stock) and (not proposal or figure.start in reasons or _names_something(figure))
+        if not _is_shown(figure, plain, known) and (not proposal or figure.start in reasons or _names_something(figure))
     ]
     missing += [
         (date.start, date.end)
         for date in claimed_dates
-        if not any(_is_dated(day, stock) for day in date.readings) and (not proposal or date.start in reasons)
+        if not any(_is_dated(day, known) for day in date.readings) and (not proposal or date.start in reasons)
     ]
     return list(dict.fromkeys(text[start:end].strip() for start, end in sorted(missing))) + worked.wrong
 
@@ -83,23 +83,23 @@ def is_claimed(figure: Figure, text: str) -> bool:
     return not (is_own_count and (figure.spelling != "digits" or _OWN_ITEM.match(figure.noun)))
 
 
-def _is_shown(figure: Figure, text: str, stock: Stock) -> bool:
+def _is_shown(figure: Figure, text: str, known: KnownFigures) -> bool:
     # A name or a small count may be spelt or arrived at in many ways, so it fails only if the evidence has another.
     if figure.in_name and not re.fullmatch(r"(?:19|20)\d\d", text[figure.start : figure.end]):
-        return figure.name not in stock.by_name or figure.numbers[0] in stock.by_name[figure.name]
-    if any(stock.holds(reading, period=figure.period, counts=figure.counts) for reading in figure.readings()):
+        return figure.name not in known.by_name or figure.numbers[0] in known.by_name[figure.name]
+    if any(known.holds(reading, period=figure.period, counts=figure.counts) for reading in figure.readings()):
         return True
-    if figure.parts and all(map(stock.holds, figure.parts[:2])):
+    if figure.parts and all(map(known.holds, figure.parts[:2])):
         return True
     points = _POINTING.search(text[max(0, figure.start - 12) : figure.start])
     if _is_small_count(figure) and (figure.spelling != "digits" or points or _OWN_ITEM.match(figure.noun)):
-        return not figure.noun or figure.noun not in stock.by_noun
+        return not figure.noun or figure.noun not in known.by_noun
     return False
 
 
-def _is_dated(claimed: Day, stock: Stock) -> bool:
-    has_year = not claimed.year or stock.holds(Reading(Decimal(claimed.year)))
-    return has_year and any(day.shows(claimed) for day in stock.days)
+def _is_dated(claimed: Day, known: KnownFigures) -> bool:
+    has_year = not claimed.year or known.holds(Reading(Decimal(claimed.year)))
+    return has_year and any(day.shows(claimed) for day in known.days)
 
 
 def _is_small_count(figure: Figure) -> bool:

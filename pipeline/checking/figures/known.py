@@ -5,11 +5,12 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from itertools import filterfalse
 
 from pipeline.checking.figures.dates import Day
 from pipeline.checking.figures.numerals import same_width
-from pipeline.checking.figures.reading import Figure, Reading, read
+from pipeline.checking.figures.reading import Contents, Figure, Reading, read
 from pipeline.checking.figures.units import POSITION, Measure, declared
 
 _TABLE = re.compile(r"^[^\n|]*+\|.*+(?:\n[^\n|]*+\|.*+)*+", re.MULTILINE)
@@ -28,7 +29,7 @@ _IMPLIED = {
 }
 
 
-class Stock:
+class KnownFigures:
     def __init__(self, evidence: list[str]) -> None:
         self.units: dict[Decimal | str, set[tuple[str, int]]] = defaultdict(set)
         """For each value, the units and periods that it occurs with."""
@@ -59,7 +60,7 @@ class Stock:
         self.units[reading.value].add((reading.unit, period))
 
     def _take(self, piece: str, everywhere: set[Measure]) -> None:
-        contents = read(piece)
+        contents, implied = _read(piece)
         cells = list(_cells(piece))
         for figure in filterfalse(_is_syllable, contents.figures):
             at = bisect(cells, figure.start, key=lambda cell: cell[0]) - 1
@@ -71,9 +72,7 @@ class Stock:
             self.add(Reading(Decimal(day.day), POSITION))
         for marker in contents.markers:
             self.add(Reading(Decimal(marker), POSITION))
-        for reading in (
-            reading for phrase, readings in _IMPLIED.items() if phrase.search(piece) for reading in readings
-        ):
+        for reading in implied:
             self.add(reading)
 
     def _take_figure(self, figure: Figure, around: set[Measure]) -> None:
@@ -91,6 +90,12 @@ class Stock:
             if isinstance(number, str):
                 for release in _releases(number):
                     self.add(Reading(release))
+
+
+@lru_cache(maxsize=256)
+def _read(piece: str) -> tuple[Contents, list[Reading]]:
+    """Its figures, and those that its words imply. Statements share their passages, titles and brief."""
+    return read(piece), [each for phrase, readings in _IMPLIED.items() if phrase.search(piece) for each in readings]
 
 
 def _is_syllable(figure: Figure) -> bool:
