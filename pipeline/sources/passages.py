@@ -13,6 +13,7 @@ from pipeline.sources.formulas import written_formulas
 from pipeline.sources.identity import source_id
 from pipeline.sources.layout import SENTENCE_END, Range, Span, label, spans, with_next
 from pipeline.sources.lead_ins import Group, groups, last_sentence
+from pipeline.sources.regions import marked_spans
 from pipeline.sources.tokens import count_tokens
 from pipeline.values.source import Locator, Page, Passage
 from pipeline.values.value import digest
@@ -40,7 +41,7 @@ def cut(page: Page, format: Format = 2) -> list[Passage]:
     source = source_id(page)
     passages: dict[str, Passage] = {}
     for start, end, locator in _stretches(page):
-        for form, (first, last), headings, header, lead_in in _pieces(page.text, start, end, format):
+        for form, (first, last), headings, header, lead_in in _pieces(page, start, end, format):
             text = page.text[first:last].rstrip().lstrip("\r\n") if form == "code" else page.text[first:last].strip()
             if not text:
                 continue
@@ -55,6 +56,7 @@ def cut(page: Page, format: Format = 2) -> list[Passage]:
                 header=header,
                 lead_in=lead_in,
                 locator=locator,
+                literal=page.regions is not None,
             )
     return list(passages.values())
 
@@ -71,9 +73,15 @@ def _stretches(page: Page) -> Iterator[tuple[int, int, Locator | None]]:
         yield start, end, locator
 
 
-def _pieces(text: str, start: int, end: int, format: Format) -> Iterator[_Piece]:
-    formulas = [(each.start, each.end) for each in written_formulas(text, start, end)] if format > 1 else []
-    found = _with_bare_labels_as_text(spans(text, start, end, formulas))
+def _spans(page: Page, start: int, end: int, format: Format) -> Iterator[Span]:
+    if page.regions is not None:
+        return marked_spans(page.text, start, end, page.regions)
+    formulas = [(each.start, each.end) for each in written_formulas(page.text, start, end)] if format > 1 else []
+    return spans(page.text, start, end, formulas)
+
+
+def _pieces(page: Page, start: int, end: int, format: Format) -> Iterator[_Piece]:
+    text, found = page.text, _with_bare_labels_as_text(_spans(page, start, end, format))
     path: list[tuple[int, str]] = []
     header = lead_in = ""
     for form, group in groupby(_with_previous(text, found), key=lambda pair: pair[1].form.replace("formula", "prose")):
@@ -85,7 +93,8 @@ def _pieces(text: str, start: int, end: int, format: Format) -> Iterator[_Piece]
             lead_in = last_sentence(text, before) if format > 1 and before and before.form == "prose" else ""
         if form == "heading":
             for span in run:
-                path = [*(above for above in path if above[0] < span.level), (span.level, label(_of(text, span)))]
+                heading = label(_of(text, span)) if page.regions is None else _of(text, span)
+                path = [*(above for above in path if above[0] < span.level), (span.level, heading)]
         elif form == "code":
             for span in run:
                 yield from (_Piece("code", piece, headings, "", lead_in) for piece in _code(text, span))

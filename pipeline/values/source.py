@@ -20,6 +20,14 @@ class Mark(Value):
     locator: Locator
 
 
+class Region(Value):
+    """A heading or a table in a page's text, written as in Markdown."""
+
+    form: Literal["heading", "table"]
+    start: int
+    end: int
+
+
 class Page(Value):
     url: str
     """Empty for an attached file, whose name is its title."""
@@ -30,6 +38,8 @@ class Page(Value):
     excerpt_only: bool = False
     """The page could not be had, and `text` is the search engine's stitched fragments."""
     marks: list[Mark] = []
+    regions: list[Region] | None = None
+    """Given for a file that is not Markdown. It has no other headings or tables, and no sign in its text is markup."""
 
 
 class Passage(Value):
@@ -45,6 +55,8 @@ class Passage(Value):
     lead_in: str = ""
     """The sentence with which the page introduces this table or code, or the list or formula that this goes on with."""
     locator: Locator | None = None
+    literal: bool = False
+    """Its words are not Markdown, and are shown as they stand. In a table, `\\|` is a bar within a cell."""
 
 
 class UnreadLink(Value):

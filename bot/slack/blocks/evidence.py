@@ -3,6 +3,7 @@
 from bot.slack.blocks.elements import DIVIDER, SECTION_LIMIT, Block, context, plain, section
 from bot.slack.blocks.report import citation, statement_text
 from bot.wording import Markup, Words, escape
+from pipeline.report.render.passage import as_plain_text
 from pipeline.values.report import Report, Statement
 
 MODAL_BLOCKS = 100
@@ -40,7 +41,7 @@ def _evidence(number: int, statement: Statement, report: Report, words: Words) -
         ]
         blocks.append(context(words("evidence.source", text=Markup(" · ".join(filter(None, about))))))
         # Plain text, since mrkdwn would take the passage's own asterisks and underscores for emphasis.
-        text = words.plain("evidence.passage", text=f"{passage.header}\n{passage.text}".strip())
+        text = words.plain("evidence.passage", text=as_plain_text(passage))
         step = SECTION_LIMIT // 2
         blocks += [
             {"type": "section", "text": plain(text[at : at + step], SECTION_LIMIT)} for at in range(0, len(text), step)

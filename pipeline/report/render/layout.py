@@ -19,7 +19,7 @@ from pipeline.report.render.document import (
 )
 from pipeline.report.render.fragment import link_to
 from pipeline.report.render.limits import limits
-from pipeline.report.render.passage import prose, shown
+from pipeline.report.render.passage import shown, wording
 from pipeline.report.render.statements import Place, Statements
 from pipeline.report.render.text import one_line, sentences, spans, web_url
 from pipeline.report.wording import WORDING, place_text
@@ -135,8 +135,10 @@ class _Layout:
         evidence = [
             Evidence(
                 anchor=self.statements.anchors[key],
-                place=one_line(place_text(passage, self.language) or text_of(prose(" › ".join(passage.headings)))),
-                lead_in=prose(passage.lead_in),
+                place=one_line(
+                    place_text(passage, self.language) or text_of(wording(" › ".join(passage.headings), passage))
+                ),
+                lead_in=wording(passage.lead_in, passage),
                 body=shown(passage),
                 url=link_to(source, passage),
             )

@@ -9,6 +9,7 @@ FORMAT_TOKEN = re.compile(
     r"|(?P<digits>[#0?][#0?,]*(?:\.[#0?]*)?,*|General)|(?P<other>.)",
     re.IGNORECASE,
 )
+SECTION = re.compile(r'(?:^|;)((?:"[^"]*"|[\\!_*].|\[[^\]]*\]|[^;])*)')
 
 
 def as_shown(value: object, number_format: str) -> str:
@@ -17,7 +18,7 @@ def as_shown(value: object, number_format: str) -> str:
             return str(value).upper()
         case int() | float():
             # Excel keeps 15 digits; the rest is the noise of binary fractions.
-            return _number(Decimal(value if isinstance(value, int) else f"{value:.15g}"), number_format)
+            return _number(Decimal(value if isinstance(value, int) else f"{value:.15g}"), number_format or "General")
         case datetime() if value.time() != time():
             return f"{value.date()} {as_shown(value.time(), number_format)}"
         case date():
@@ -32,20 +33,40 @@ def as_shown(value: object, number_format: str) -> str:
 
 
 def _number(value: Decimal, number_format: str) -> str:
-    """Only a format's first section is used, so a negative has a minus where the sheet may have red or brackets."""
-    tokens = list(FORMAT_TOKEN.finditer(number_format.partition(";")[0]))
-    patterns = [token["digits"] for token in tokens if token["digits"]]
-    # Fractions, exponents, telephone numbers and formats with conditions are given as the plain value.
-    if len(patterns) != 1 or re.search(r"\[[<>=]|/\d", number_format):
+    """A format has up to three sections for numbers: for those above zero, those below, and zero."""
+    if re.search(r"\[[<>=]", number_format):
         return f"{value:f}"
-    digits = _digits(abs(value) * (100 if any(token["other"] == "%" for token in tokens) else 1), patterns[0])
-    shown = "".join(digits if token["digits"] else "".join(filter(None, token.groups())) for token in tokens)
-    return f"{'-' if value < 0 else ''}{shown.strip()}"
+    sections = SECTION.findall(number_format)
+    if value == 0 and len(sections) > 2:
+        return _in_section(value, sections[2])
+    positive = _in_section(abs(value), sections[0])
+    if value >= 0:
+        return positive
+    negative = _in_section(abs(value), sections[1]) if len(sections) > 1 else positive
+    # A colour is lost in text, and brackets would pass for an aside, so either becomes a minus.
+    bare = re.sub(r"[()\s]", "", negative)
+    if bare == "".join(positive.split()) or re.search(r"\(\D?\d", negative) or re.fullmatch(r"[\d.,]+", bare):
+        return f"-{re.sub(r'[()]', '', negative).strip()}" if bare else ""
+    return negative
+
+
+def _in_section(value: Decimal, section: str) -> str:
+    tokens = list(FORMAT_TOKEN.finditer(section))
+    patterns = [token["digits"] for token in tokens if token["digits"]]
+    # Fractions, exponents, telephone numbers and numbers formatted as text are given as the plain value.
+    if len(patterns) > 1 or re.search(r"\?/\d", section) or any(token["other"] == "@" for token in tokens):
+        return f"{value:f}"
+    if any(token["other"] == "%" for token in tokens):
+        value *= 100
+    shown = (_digits(value, it["digits"]) if it["digits"] else "".join(filter(None, it.groups())) for it in tokens)
+    return "".join(shown).strip()
 
 
 def _digits(value: Decimal, pattern: str) -> str:
     if pattern.lower() == "general":
         return f"{value.normalize():f}"
+    if not value and not pattern.strip("?"):
+        return ""
     unscaled = pattern.rstrip(",")
     whole, _, decimals = unscaled.partition(".")
     value /= 1000 ** (len(pattern) - len(unscaled))

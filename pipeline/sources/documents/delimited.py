@@ -9,19 +9,21 @@ from collections.abc import Iterator
 from pipeline.sources.documents.limits import MAX_CHARACTERS
 from pipeline.sources.documents.parts import Part, Refused, check_length
 from pipeline.sources.documents.plain import decode
-from pipeline.sources.documents.tables import sheet_markdown
+from pipeline.sources.documents.tables import sheet_blocks
 
 # On a tie the earlier wins: commas in a file of semicolons are decimal commas.
 DELIMITERS = "\t;,|"
 DECLARATION = re.compile(r'"?sep=(.)"?.*\n', re.IGNORECASE)
-FENCE = re.compile(r"^```\w*$\n?", re.MULTILINE)
-"""A table copied from a chat comes in one, and it would turn the whole table into code."""
+FENCED = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
+"""A table that was copied from a chat comes between fences, which are no rows of it."""
 SAMPLE_CHARACTERS = 50_000
 
 
 def read(data: bytes) -> Iterator[Part]:
-    text = FENCE.sub("", decode(data))
+    text = decode(data)
     check_length(len(text))
+    if fenced := FENCED.fullmatch(text):
+        text = fenced[1]
     csv.field_size_limit(2 * MAX_CHARACTERS)
     if declared := DECLARATION.match(text):
         text, delimiter = text[declared.end() :], declared[1]
@@ -30,8 +32,8 @@ def read(data: bytes) -> Iterator[Part]:
     *rows, last = _rows(f"{text}\n\n", delimiter)
     # A quotation mark that is never closed swallows the rest of the file, our empty last line included.
     if last:
-        raise Refused("damaged")
-    yield Part(sheet_markdown(rows))
+        raise Refused("open_quote")
+    yield from sheet_blocks(rows)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:

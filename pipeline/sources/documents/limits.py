@@ -3,7 +3,21 @@
 from pathlib import PurePath
 from typing import Literal
 
-Cause = Literal["unsupported", "too_large", "scanned", "encrypted", "damaged", "empty", "too_slow"]
+Cause = Literal[
+    "unsupported",
+    "old_format",
+    "too_large",
+    "too_long",
+    "too_complex",
+    "too_slow",
+    "scanned",
+    "encrypted",
+    "damaged",
+    "not_text",
+    "open_quote",
+    "uncalculated",
+    "empty",
+]
 
 MAX_BYTES = 20 * 2**20
 MAX_UNPACKED_BYTES = 100 * 2**20
@@ -19,9 +33,10 @@ READERS = {
     ".xlsx": "workbook",
     ".csv": "delimited",
     ".tsv": "delimited",
-    ".md": "plain",
-    ".markdown": "plain",
+    ".md": "markdown",
+    ".markdown": "markdown",
     ".txt": "plain",
+    ".log": "plain",
 }
 """The module of this package whose `read` takes each kind of file."""
 

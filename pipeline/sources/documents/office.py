@@ -12,8 +12,8 @@ COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
 
 def checked_archive(data: bytes) -> io.BytesIO:
     if data.startswith(COMPOUND_FILE):
-        raise Refused("encrypted" if "EncryptedPackage".encode("utf-16-le") in data else "unsupported")
+        raise Refused("encrypted" if "EncryptedPackage".encode("utf-16-le") in data else "old_format")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Refused("too_large")
+            raise Refused("too_complex")
     return io.BytesIO(data)

@@ -2,20 +2,44 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import assert_never
 
 from pipeline.sources.documents.limits import MAX_CHARACTERS, Cause
-from pipeline.values.source import Locator, Mark, Page
+from pipeline.values.source import Locator, Mark, Page, Region
 
-INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
-"""A terminal's colour codes, and characters that show nothing."""
-RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+TERMINAL_CODE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([0-B])"
+"""What a program prints to set a colour, move the cursor or make a link."""
+INVISIBLE = re.compile(f"{TERMINAL_CODE}|[\0-\x08\x0e-\x1b\x7f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
+RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 """Raised digits stay raised: 10 to the 6th, or 10 with footnote 6, must not read as 106."""
+LONGEST_HEADING = 200
+"""A heading is repeated with each passage under it."""
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True)
+class Heading:
     text: str
-    locator: Locator | None = None
+    level: int
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Markdown:
+    """The whole of a Markdown file: the only text whose signs are read as markup."""
+
+    text: str
+
+
+Block = str | Heading | Table
+"""A string is a paragraph."""
+Part = Block | Markdown | Locator
+"""A locator gives the place of the blocks that follow it."""
 
 
 class Refused(Exception):
@@ -27,22 +51,56 @@ class Refused(Exception):
 def check_length(characters: int) -> None:
     """A file is read whole or not at all: what was cut off could contradict the rest."""
     if characters > MAX_CHARACTERS:
-        raise Refused("too_large")
+        raise Refused("too_long")
+
+
+def one_line(text: str) -> str:
+    return " ".join(INVISIBLE.sub("", text).split())
 
 
 def assemble(parts: Iterable[Part]) -> Page:
     texts: list[str] = []
     marks: list[Mark] = []
-    offset = 0
+    regions: list[Region] = []
+    offset, locator, is_markdown = 0, None, False
     for part in parts:
-        text = INVISIBLE.sub("", part.text).strip()
-        if not text:
+        if isinstance(part, Locator):
+            locator = part
             continue
-        check_length(offset + len(text))
-        if part.locator:
-            marks.append(Mark(offset=offset, locator=part.locator))
+        if isinstance(part, Heading) and not 0 < len(one_line(part.text)) <= LONGEST_HEADING:
+            part = part.text
+        if not (text := _written(part)):
+            continue
+        end = offset + len(text)
+        check_length(end)
+        if locator:
+            marks.append(Mark(offset=offset, locator=locator))
+        if isinstance(part, Heading | Table):
+            regions.append(Region(form="heading" if isinstance(part, Heading) else "table", start=offset, end=end))
         texts.append(text)
-        offset += len(text) + len("\n\n")
+        offset, locator, is_markdown = end + len("\n\n"), None, isinstance(part, Markdown)
     if not texts:
         raise Refused("empty")
-    return Page(url="", title="", text="\n\n".join(texts), marks=marks)
+    return Page(url="", title="", text="\n\n".join(texts), marks=marks, regions=None if is_markdown else regions)
+
+
+def _written(part: Block | Markdown) -> str:
+    """Headings and tables are written as in Markdown, which is how models read them best."""
+    match part:
+        case str():
+            return "\n".join(INVISIBLE.sub("", part).splitlines()).strip()
+        case Markdown():
+            return _written(part.text)
+        case Heading():
+            return f"{'#' * part.level} {one_line(part.text)}"
+        case Table():
+            width = max(map(len, [part.header, *part.rows]))
+            check_length(width * len(part.rows))
+            return "\n".join(_line(row, width) for row in [part.header, ["---"] * width, *part.rows])
+        case _:
+            assert_never(part)
+
+
+def _line(row: list[str], width: int) -> str:
+    cells = [cell.replace("|", r"\|") for cell in row] + [""] * (width - len(row))
+    return f"| {' | '.join(cells)} |"

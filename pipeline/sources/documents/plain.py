@@ -1,10 +1,11 @@
-"""Markdown and text."""
+"""Plain text."""
 
+import re
 from collections.abc import Iterator
 
 import chardet
 
-from pipeline.sources.documents.parts import Part, Refused
+from pipeline.sources.documents.parts import TERMINAL_CODE, Part, Refused
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 WINDOWS = ["gb18030", "cp932", "cp949", "cp1251", "cp1252"]
@@ -12,11 +13,16 @@ WINDOWS = ["gb18030", "cp932", "cp949", "cp1251", "cp1252"]
 
 
 def read(data: bytes) -> Iterator[Part]:
-    yield Part(decode(data))
+    yield decode(data)
 
 
 def decode(data: bytes) -> str:
-    encoding = chardet.detect(data, include_encodings=UNICODE + WINDOWS, max_bytes=len(data))["encoding"]
+    # The library takes a file with many of a terminal's codes for binary.
+    sample = re.sub(TERMINAL_CODE.encode(), b"", data)
+    encoding = chardet.detect(sample, include_encodings=UNICODE + WINDOWS, max_bytes=len(data))["encoding"]
     if encoding is None:
-        raise Refused("damaged")
-    return "\n".join(data.decode(encoding).splitlines())
+        raise Refused("not_text")
+    try:
+        return re.sub("\r\n?", "\n", data.decode(encoding))
+    except UnicodeDecodeError:
+        raise Refused("not_text") from None

@@ -64,6 +64,6 @@ async def _read_apart(reader: str, data: bytes) -> Page | Cause:
         raise RuntimeError(f"The {reader} reader did not run: {errors.decode(errors='replace')[-1_000:]}")
     if status < 0:
         # Native code that is refused memory aborts.
-        return "damaged" if -status == signal.SIGSEGV else "too_large"
+        return "damaged" if -status == signal.SIGSEGV else "too_complex"
     outcome: TypeAdapter[Page | Cause] = TypeAdapter(Page | Cause)
     return outcome.validate_json(output)

@@ -1,11 +1,11 @@
-"""Writes rows of cells as Markdown tables. Each passage repeats its table's header, so the right row must be it."""
+"""Finds the tables in rows of cells. Each passage repeats its table's header, so the right row must be it."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from statistics import median_high
 
-from pipeline.sources.documents.parts import check_length
+from pipeline.sources.documents.parts import Block, Table, one_line
 
 Row = list[str]
 
@@ -14,26 +14,28 @@ YEAR = re.compile(r"(19|20)\d\d")
 MAX_TITLE_ROWS = 20
 
 
-def sheet_markdown(rows: Iterable[Sequence[str]]) -> str:
+def sheet_blocks(rows: Iterable[Sequence[str]]) -> Iterator[Block]:
     """A sheet may hold several tables, with empty rows between them."""
-    return "\n\n".join(map(table_markdown, _tables([_tidy(row) for row in rows])))
+    for table in _tables([_tidy(row) for row in rows]):
+        yield from _blocks(table)
 
 
-def table_markdown(cells: Sequence[Sequence[str]]) -> str:
+def table_blocks(rows: Iterable[Sequence[str]]) -> Iterator[Block]:
+    return _blocks([row for row in map(_tidy, rows) if row])
+
+
+def _blocks(rows: list[Row]) -> Iterator[Block]:
     """One table, after the titles and notes that stand above its header."""
-    rows = _without_empty_columns([row for row in map(_tidy, cells) if row])
+    rows = _without_empty_columns(rows)
     start = _header_index(rows)
-    blocks = [" ".join(dict.fromkeys(filter(None, row))) for row in rows[:start]]
+    for row in rows[:start]:
+        yield " ".join(text for text, _ in groupby(filter(None, row)))
     if rows := _without_empty_columns(rows[start:]):
-        header, body = _split_header(rows)
-        width = max(map(len, rows))
-        check_length(width * len(rows))
-        blocks.append("\n".join(_line(row, width) for row in [header, ["---"] * width, *body]))
-    return "\n\n".join(blocks)
+        yield Table(*_split_header(rows))
 
 
 def _tidy(cells: Sequence[str]) -> Row:
-    row = [" ".join(cell.split()) for cell in cells]
+    row = list(map(one_line, cells))
     while row and not row[-1]:
         row.pop()
     return row
@@ -73,9 +75,20 @@ def _header_index(rows: list[Row]) -> int:
     width, filled = median_high(map(len, wide)), median_high(map(_filled, wide))
     for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
         labels_one_column = width == 2 and row[0] == "" and at + 1 < len(rows) and rows[at + 1] is wide[0]
-        if labels_one_column or (not _is_title(row) and len(row) >= width and _filled(row) > filled / 2):
+        spans = len(row) >= width and _filled(row) > filled / 2
+        if labels_one_column or (not _is_title(row) and (spans or _lacks_only_notes(row, rows[at + 1 : at + 2]))):
             return at
     return 0
+
+
+def _lacks_only_notes(row: Row, below: list[Row]) -> bool:
+    """Whether the row is a header, although the rows below it go on into a column that it does not name."""
+    if not below or _amounts(row) or "" in row[1:]:
+        return False
+    if amounts := _amounts(below[0]):
+        return max(amounts) < len(row)
+    # Two cells above a row of words are more likely a note such as "Author, Ann".
+    return len(row) > 2 and len(below[0]) == len(row) + 1
 
 
 def _split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
@@ -102,8 +115,3 @@ def _filled(row: Row) -> int:
 def _amounts(row: Row) -> set[int]:
     """The columns that hold a number. Years head columns too often to count."""
     return {column for column, cell in enumerate(row) if AMOUNT.fullmatch(cell) and not YEAR.fullmatch(cell)}
-
-
-def _line(row: Row, width: int) -> str:
-    cells = [cell.replace("|", r"\|") for cell in row] + [""] * (width - len(row))
-    return f"| {' | '.join(cells)} |"

@@ -10,11 +10,10 @@ import docx
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
-from docx.styles.style import BaseStyle
 
 from pipeline.sources.documents.office import checked_archive
-from pipeline.sources.documents.parts import RAISED, Part, check_length
-from pipeline.sources.documents.tables import table_markdown
+from pipeline.sources.documents.parts import RAISED, Block, Heading, Part, Refused, Table, check_length
+from pipeline.sources.documents.tables import table_blocks
 
 PARAGRAPH, TABLE, ROW, CELL, RUN, VALUE = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:r", "w:val"))
 # A fallback repeats a text box for old versions of Word.
@@ -25,35 +24,42 @@ LONGEST_EXPONENT = 3
 
 def read(data: bytes) -> Iterator[Part]:
     document = docx.Document(checked_archive(data))
-    prefixes = {style.style_id: _prefix(style) for style in document.styles}
+    # Word stores the names of its own styles in English in every language.
+    styles = {style.style_id: (style.name or "").lower() for style in document.styles}
     notes = [
         parse_xml(relation.target_part.blob)
         for relation in document.part.rels.values()
         if relation.reltype.endswith(("/footnotes", "/endnotes"))
     ]
-    for story in document.element.body, *notes:
-        yield from map(Part, _blocks(story, prefixes))
+    blocks = [block for story in (document.element.body, *notes) for block in _blocks(story, styles)]
+    if not blocks and any(relation.reltype.endswith("/image") for relation in document.part.rels.values()):
+        raise Refused("scanned")
+    yield from blocks
 
 
-def _prefix(style: BaseStyle) -> str:
-    """The Markdown that opens a paragraph of this style. Word stores built-in names in English in every language."""
-    name = (style.name or "").lower()
-    if heading := re.fullmatch(r"title|heading ([1-9])", name):
-        return "#" * min(int(heading[1] or 1), 6) + " "
-    return "- " if name.startswith(("list bullet", "list number")) else ""
-
-
-def _blocks(parent: BaseOxmlElement, prefixes: Mapping[str, str]) -> Iterator[str]:
+def _blocks(parent: BaseOxmlElement, styles: Mapping[str, str]) -> Iterator[Block]:
     for block in _nearest(parent, PARAGRAPH, TABLE):
         if block.tag == TABLE:
-            yield table_markdown(list(_rows(block)))
+            yield from table_blocks(_rows(block))
             continue
         runs = list(_nearest(block, RUN))
         if text := "".join(map(_run_text, runs)).strip():
-            listed = _property(block, "w:pPr", "w:numPr", "w:numId") not in (None, "0")
-            yield (prefixes.get(_property(block, "w:pPr", "w:pStyle") or "") or ("- " if listed else "")) + text
+            yield _paragraph(text, block, styles.get(_property(block, "w:pPr", "w:pStyle") or "", ""))
         for text_box_holder in runs:
-            yield from _blocks(text_box_holder, prefixes)
+            yield from _blocks(text_box_holder, styles)
+
+
+def _paragraph(text: str, element: BaseOxmlElement, style: str) -> Block:
+    if heading := re.fullmatch(r"title|heading ([1-9])", style):
+        return Heading(text, min(int(heading[1] or 1), 6))
+    numbered = _property(element, "w:pPr", "w:numPr", "w:numId") not in (None, "0")
+    return f"• {text}" if numbered or style.startswith(("list bullet", "list number")) else text
+
+
+def _in_cell(block: Block) -> str:
+    if isinstance(block, Table):
+        return "; ".join(", ".join(filter(None, row)) for row in [block.header, *block.rows] if any(row))
+    return block.text if isinstance(block, Heading) else block
 
 
 def _run_text(run: BaseOxmlElement) -> str:
@@ -71,7 +77,7 @@ def _rows(table: BaseOxmlElement) -> Iterator[list[str]]:
         cells = [""] * int(_property(row, "w:trPr", "w:gridBefore") or 0)
         for cell in _nearest(row, CELL):
             continues = _property(cell, "w:tcPr", "w:vMerge") in ("", "continue") and len(cells) < len(above)
-            text = above[len(cells)] if continues else " ".join(_blocks(cell, {}))
+            text = above[len(cells)] if continues else " ".join(map(_in_cell, _blocks(cell, {})))
             span = int(_property(cell, "w:tcPr", "w:gridSpan") or 1)
             check_length(span * (len(text) + 1))
             cells += [text] * span

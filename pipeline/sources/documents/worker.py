@@ -20,7 +20,7 @@ def outcome(read: Callable[[bytes], Iterable[Part]], data: bytes) -> Page | Caus
     except Refused as refused:
         return refused.cause
     except MemoryError:
-        return "too_large"
+        return "too_complex"
     # The libraries promise no particular exception for a broken file, and raise all sorts.
     except Exception:
         return "damaged"

@@ -65,9 +65,9 @@ def test_a_second_table_has_its_own_header():
     assert text.endswith("| North | 12 |\n\nCosts\n\n| Item | Price |\n| --- | --- |\n| Pump | 4200 |")
 
 
-def test_a_quotation_that_never_closes_is_damage():
-    assert read("sizes.csv", b'Item,Size\nScreen,"55\nRadio,3\n') == "damaged"
+def test_a_quotation_that_never_closes_is_named():
+    assert read("sizes.csv", b'Item,Size\nScreen,"55\nRadio,3\n') == "open_quote"
 
 
 def test_a_small_file_cannot_grow_into_a_huge_table():
-    assert read("wide.csv", b"x,y," * 2_500 + b"\n" + b"a,b\n" * 5_000) == "too_large"
+    assert read("wide.csv", b"x,y," * 2_500 + b"\n" + b"a,b\n" * 5_000) == "too_long"

@@ -26,7 +26,7 @@ def test_each_page_is_marked_with_its_number_and_blank_ones_are_passed_over():
 def test_lines_are_joined_into_the_paragraphs_that_were_written(layout):
     page = read("trial.pdf", typeset(f"{layout}\n= Results\n{PROSE}\n\n{PROSE}\n- Cheap\n- Quiet"))
 
-    assert page.text.split("\n\n") == ["## Results", PROSE, PROSE, "- Cheap", "- Quiet"]
+    assert page.text.split("\n\n") == ["## Results", PROSE, PROSE, "• Cheap", "• Quiet"]
 
 
 def test_a_compound_that_is_broken_at_its_hyphen_keeps_it():
@@ -70,4 +70,8 @@ def test_a_blank_pdf_is_empty():
 
 def test_pages_are_read_up_to_the_limit():
     assert len(read("long.pdf", bare_pdf(words("Text"), MAX_PAGES)).marks) == MAX_PAGES
-    assert read("long.pdf", bare_pdf(words("Text"), MAX_PAGES + 1)) == "too_large"
+    assert read("long.pdf", bare_pdf(words("Text"), MAX_PAGES + 1)) == "too_long"
+
+
+def test_a_dash_before_a_figure_is_no_bullet():
+    assert read("trial.pdf", typeset("–5 °C was the lowest.")).text == "–5 °C was the lowest."

@@ -39,7 +39,7 @@ def test_what_shows_nothing_is_left_out():
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b" \r\n\t", "empty"), (b"\xef\xbb\xbf", "empty"), (bytes(range(256)) * 4, "damaged")],
+    [(b" \r\n\t", "empty"), (b"\xef\xbb\xbf", "empty"), (bytes(range(256)) * 4, "not_text")],
     ids=["spaces", "mark", "binary"],
 )
 def test_a_file_without_text_is_named_with_the_cause(data, cause):
@@ -48,4 +48,11 @@ def test_a_file_without_text_is_named_with_the_cause(data, cause):
 
 def test_a_text_past_the_limit_is_refused_and_not_cut():
     assert len(read("notes.txt", b"a" * MAX_CHARACTERS).text) == MAX_CHARACTERS
-    assert read("notes.txt", b"a" * (MAX_CHARACTERS + 1)) == "too_large"
+    assert read("notes.txt", b"a" * (MAX_CHARACTERS + 1)) == "too_long"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+def test_a_log_full_of_colour_codes_reads_as_on_the_terminal(encoding):
+    line = "\x1b[2K\x1b[1m\x1b[38;5;2mOK\x1b(B\x1b[m \x1b]8;;file:///a\x07测试通过\x1b]8;;\x07 \x1b[33m12\x1b[0m"
+
+    assert read("build.log", f"{line}\n".encode(encoding)).text == "OK 测试通过 12"

@@ -73,13 +73,13 @@ def test_half_a_download_or_a_sign_in_page_is_damaged(name):
 @pytest.mark.parametrize("name", ["locked.docx", "locked.xlsx"])
 def test_a_locked_office_file_is_told_from_an_old_one(name):
     assert read(name, office.COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le")) == "encrypted"
-    assert read(name, office.COMPOUND_FILE + "Workbook".encode("utf-16-le")) == "unsupported"
+    assert read(name, office.COMPOUND_FILE + "Workbook".encode("utf-16-le")) == "old_format"
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_not_opened(monkeypatch):
     monkeypatch.setattr(office, "MAX_UNPACKED_BYTES", 100_000)
 
-    assert read("bomb.xlsx", edited(BOOK, SHEET, b"<sheetData>", b"<sheetData>" + b" " * 100_000)) == "too_large"
+    assert read("bomb.xlsx", edited(BOOK, SHEET, b"<sheetData>", b"<sheetData>" + b" " * 100_000)) == "too_complex"
 
 
 def test_an_office_file_cannot_pull_in_another_file(tmp_path):
@@ -97,7 +97,7 @@ def test_an_office_file_cannot_pull_in_another_file(tmp_path):
 async def test_a_file_that_needs_too_much_memory_ends_only_its_reader(monkeypatch):
     monkeypatch.setattr(limits, "MAX_MEMORY", 150 * 2**20)
 
-    assert await cause_of("merged.xlsx", ALL_CELLS_MERGED) == "too_large"
+    assert await cause_of("merged.xlsx", ALL_CELLS_MERGED) == "too_complex"
 
 
 async def test_a_slow_file_has_its_reader_ended(readers, monkeypatch):

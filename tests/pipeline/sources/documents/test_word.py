@@ -1,9 +1,12 @@
+from io import BytesIO
+
 import docx
 import pytest
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from PIL import Image
 
 from tests.pipeline.sources.documents.files import read, saved
 
@@ -28,7 +31,7 @@ def test_headings_lists_and_tables_keep_their_order_and_form():
         "热泵的能效比为 2.1。",
         "| Model | Price |\n| --- | --- |\n| Alpha | £4,200 |\n| Alpha | £5,100 |",
         "## Costs",
-        "- Servicing",
+        "• Servicing",
     ]
 
 
@@ -65,3 +68,23 @@ def test_footnotes_follow_the_text():
 
 def test_a_blank_document_is_empty():
     assert read("blank.docx", saved(docx.Document())) == "empty"
+
+
+def test_a_document_of_pictures_alone_is_a_scan():
+    document, picture = docx.Document(), BytesIO()
+    Image.new("L", (1, 1)).save(picture, "png")
+    document.add_picture(picture)
+
+    assert read("scan.docx", saved(document)) == "scanned"
+
+
+def test_a_table_within_a_cell_stays_in_that_cell():
+    document = docx.Document()
+    outer = document.add_table(2, 2)
+    inner = outer.cell(1, 1).add_table(2, 2)
+    for cell, text in zip(
+        [*outer._cells[:3], *inner._cells], ["Plan", "Seats", "Team", "EU", "5", "US", "9"], strict=True
+    ):
+        cell.text = text
+
+    assert read("plans.docx", saved(document)).text.endswith("| Team | EU, 5; US, 9 |")

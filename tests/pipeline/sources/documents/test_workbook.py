@@ -68,6 +68,16 @@ def test_a_stray_cell_in_the_far_corner_costs_nothing():
         (-1234.5, '_("$"* #,##0_);_("$"* \\(#,##0\\)', "-$1,235"),
         (2_500_000, '0.0,,"M"', "2.5M"),
         (35, '0"万元"', "35万元"),
+        (-300, '0" Cr";0" Dr"', "300 Dr"),
+        (300, r"0\ \C\r;0\ \D\r", "300 Cr"),
+        (-0.05, "▲0.0%;▼0.0%", "▼5.0%"),
+        (-0.05, '[Green]"+"0.0%;[Red]"−"0.0%', "−5.0%"),
+        (-12, '0" a;b";[Red]0" a;b"', "-12 a;b"),
+        (-12.5, "#,##0;[Red]#,##0.0", "-12.5"),
+        (-12, "0;-0", "-12"),
+        (0, '_(* #,##0_);_(* (#,##0);_(* "-"??_);_(@_)', "-"),
+        (0, '0;-0;"nil"', "nil"),
+        (-1500, '[>999]0,"k";0', "-1500"),
         (42, "00000", "00042"),
         (0.00012, "0.00E+00", "0.00012"),
         (7, "@", "7"),
@@ -85,3 +95,39 @@ def test_a_value_reads_as_the_sheet_shows_it(value, number_format, shown):
 
 def test_a_workbook_without_values_is_empty():
     assert read("blank.xlsx", saved(workbook(Sheet=[]))) == "empty"
+
+
+def test_a_workbook_of_formulas_that_were_never_calculated_is_not_called_empty():
+    assert read("model.xlsx", saved(workbook(Model=[["=1+1"]]))) == "uncalculated"
+
+
+def test_a_title_merged_across_the_whole_sheet_is_one_line():
+    book = workbook(Sales=[["Sales in 2026"], *SALES, *[["West", 7]] * 200])
+    data = edited(
+        saved(book), SHEET, b"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="A1:XFD1"/></mergeCells>'
+    )
+
+    assert read("sales.xlsx", data).text.startswith(f"# Sales\n\nSales in 2026\n\n{TABLE}\n| West | 7 |")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Region", "Units"], ["North", 1200, "new shop"], ["South", 85, "flood"]],
+        [["Region", "Units"], ["North", 1200], ["South", 85, "flood"]],
+        [["Name", "Team", "Role"], ["Ann", "Data", "Lead", "on leave"], ["Bo", "Web", "Intern", "until May"]],
+    ],
+)
+def test_notes_without_a_heading_leave_the_header_in_its_place(rows):
+    text = read("sales.xlsx", saved(workbook(Sales=[["Plan"], *rows]))).text
+
+    assert text.startswith(f"# Sales\n\nPlan\n\n| {' | '.join(rows[0])} |  |\n| ---")
+    assert text.endswith(f"| {rows[-1][-1]} |")
+
+
+def test_a_date_in_a_format_of_chinese_excel_is_no_serial_number():
+    book = workbook(Plan=[["项目", "日期"], ["上线", 46054]])
+    book["Plan"]["B2"].number_format = "0.00"
+    data = edited(saved(book), "xl/styles.xml", b'numFmtId="2"', b'numFmtId="31"')
+
+    assert read("plan.xlsx", data).text.endswith("| 上线 | 2026-02-01 |")

@@ -1,19 +1,21 @@
-"""Rejoins a PDF's lines into paragraphs, headings and tables. A PDF records only where each glyph stands."""
+"""Rejoins a PDF's lines into paragraphs, headings and tables."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import pairwise
 
-from pipeline.sources.documents.lines import Line, Stretch
-from pipeline.sources.documents.tables import table_markdown
+from pipeline.sources.documents.parts import Block, Heading
+from pipeline.sources.documents.pdf.columns import table_at
+from pipeline.sources.documents.pdf.grids import Grid
+from pipeline.sources.documents.pdf.lines import MARKER, Line
+from pipeline.sources.documents.tables import table_blocks
 
 UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 """Chinese and Japanese, which put no space between words."""
-BULLET = re.compile("[•◦▪●■‣·–\ue000-\uf8ff] ?")
-MARKER = re.compile(
-    rf"{BULLET.pattern}|[-*] |\(?(\d{{1,2}}|[a-z])[.)] |\d{{1,2}}、|[一二三四五六七八九十]+、|（.{{1,2}}）"
-)
+SYMBOL_BULLET = re.compile("^[\ue000-\uf8ff] ?")
+"""Word takes its bullets from a symbol font, whose characters show nothing in any other."""
 WORD = re.compile(r"[^\W\d_]+")
 BROKEN_WORD = re.compile(r"\b\w+-\n\w+")
 SENTENCE_ENDS = tuple(".!?:。！？：")
@@ -31,28 +33,30 @@ class Reflow:
         text = "\n".join(line.text for line in lines).lower()
         self._words = set(WORD.findall(BROKEN_WORD.sub(" ", text)))
 
-    def markdown(self, lines: list[Line]) -> str:
-        return "\n\n".join(self._blocks(lines))
+    def blocks(self, content: Grid | list[Line]) -> Iterable[Block]:
+        if isinstance(content, Grid):
+            return self._table([[line.text for line in cell] for cell in row] for row in content.rows)
+        return self._blocks(content)
 
-    def _blocks(self, lines: list[Line]) -> Iterator[str]:
+    def _blocks(self, lines: list[Line]) -> Iterator[Block]:
         at = 0
         while at < len(lines):
-            if rows := _table_at(lines, at):
-                yield table_markdown(rows)
-                at += len(rows)
+            if table := table_at(lines, at):
+                rows, at = table
+                yield from self._table(rows)
                 continue
             first, text = lines[at], lines[at].text
             at += 1
-            while at < len(lines) and _continues(lines, at) and not _table_at(lines, at):
+            while at < len(lines) and _continues(lines, at) and not table_at(lines, at):
                 text = self._joined(text, lines[at].text)
                 at += 1
+            text = SYMBOL_BULLET.sub("• ", text)
             large = first.type_size > 1.15 * self._body_size
-            if bullet := BULLET.match(text):
-                yield f"- {text[bullet.end() :]}"
-            elif large and len(text) <= LONGEST_HEADING and not text.endswith((".", "。")):
-                yield f"## {text}"
-            else:
-                yield text
+            is_heading = large and len(text) <= LONGEST_HEADING and text[:1] != "•" and not text.endswith((".", "。"))
+            yield Heading(text, 2) if is_heading else text
+
+    def _table(self, rows: Iterable[list[list[str]]]) -> Iterable[Block]:
+        return table_blocks([[reduce(self._joined, cell) if cell else "" for cell in row] for row in rows])
 
     def _joined(self, text: str, line: str) -> str:
         if UNSPACED.match(text[-1:]) or UNSPACED.match(line):
@@ -89,31 +93,3 @@ def _continues(lines: list[Line], at: int) -> bool:
     drops = [upper.bottom - lower.bottom for upper, lower in pairwise(near)]
     closest = min((each for each in drops if each > height / 2), default=0)
     return drop < min(1.15 * closest, 2.5 * height) and line.left < before.left + height
-
-
-def _table_at(lines: list[Line], at: int) -> list[list[str]]:
-    """The rows from here on whose cells stand under those of the first, if there are two or more."""
-    columns = list(lines[at].stretches)
-    if len(columns) < 2 or MARKER.fullmatch(f"{columns[0].text} "):
-        return []
-    # A header may leave the corner above the rows' labels empty.
-    if at + 1 < len(lines) and (label := lines[at + 1].stretches[0]).right < columns[0].left:
-        columns.insert(0, label)
-    rows: list[list[str]] = []
-    for line in lines[at:]:
-        places = _places(line, columns)
-        if not places or (rows and not 0 < lines[at + len(rows) - 1].bottom - line.bottom < 3 * line.height):
-            break
-        cells = {place: stretch.text for place, stretch in zip(places, line.stretches, strict=True)}
-        rows.append([cells.get(column, "") for column in range(len(columns))])
-    return rows if len(rows) > 1 else []
-
-
-def _places(line: Line, columns: list[Stretch]) -> list[int]:
-    """The column of each cell, or nothing if that is in doubt: a figure in the wrong column is worse than none."""
-    under = [[at for at, column in enumerate(columns) if cell.overlaps(column)] for cell in line.stretches]
-    # Numbers set to the right need not touch a heading set to the left.
-    if len(under) == len(columns) and all(found in ([], [at]) for at, found in enumerate(under)) and any(under):
-        return list(range(len(columns)))
-    places = [found[0] for found in under if len(found) == 1]
-    return places if len(set(places)) == len(under) > 1 else []
