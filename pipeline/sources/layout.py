@@ -15,7 +15,6 @@ SENTENCE_END = re.compile(
     re.MULTILINE,
 )
 _LINE = re.compile(r"[^\r\n]+")
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?=[^`]*+$)|~{3,}+)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t\u00a0\u3000]++(?=\S)")
 _UNDERLINE = re.compile(r"(?:={3,}+|-{3,}+)\s*+")
@@ -103,16 +102,21 @@ def fenced_blocks(text: str, start: int, end: int) -> Iterator[tuple[int, tuple[
 
 def _with_formulas(text: str, start: int, end: int, ahead: deque[Range]) -> Generator[Span, None, int]:
     """A line's prose and formulas, up to the end of the line on which the last formula closes. Returns that end."""
-    while True:
-        rest = _REST_OF_LINE.match(text, start, end)
-        assert rest, "the pattern matches the empty string"
-        if not ahead or ahead[0][0] >= rest.end():
-            yield from _prose(text, start, rest.end())
-            return rest.end()
+    line_end = _line_end(text, start, end)
+    while ahead and ahead[0][0] < line_end:
         first, last = ahead.popleft()
         yield from _prose(text, start, first)
         yield Span("formula", first, last)
         start = last
+        if last > line_end:
+            line_end = _line_end(text, last, end)
+    yield from _prose(text, start, line_end)
+    return line_end
+
+
+def _line_end(text: str, start: int, end: int) -> int:
+    rest = _LINE.match(text, start, end)
+    return rest.end() if rest else start
 
 
 def _prose(text: str, start: int, end: int) -> Iterator[Span]:
