@@ -18,8 +18,7 @@ _NOT_EXACT = re.compile(
     r"|下降|降[低幅]|下[跌滑]|减少|缩[减小]|亏损|负增长|负 ?\d"
 )
 _DIGITS = re.compile(r"\d(?:[\d.,' ]*\d)?")
-# Chinese has no spaces, so only the classifier after a number is known to belong to it.
-_COUNTED = re.compile(r"[- ]?([a-z]+|[\u4e00-\u9fff])")
+_CAPITALISED_UNIT = re.compile(r" ?([a-z]?[A-Z][A-Za-z]*+)")
 _MINUS = re.compile(r"(?:^|[^A-Za-z\d ])-$|\s-$")
 _RATE = re.compile(
     r"(?:\bper |/ ?|每个?)(?:[\d.,]+ ?)?(?:(?:[kKMB]|million|thousand) )?"
@@ -68,8 +67,8 @@ def sole_amount(text: str) -> Amount | None:
     if isinstance(number, str) or figure.spelling != "digits" or _is_version(figure, text):
         return None
     around = _DIGITS.sub(" ", text[figure.start : figure.end]).strip(" -.").split()
-    counted = _COUNTED.match(text, figure.end) if figure.noun and not unit else None
-    noun = counted[1] if counted and (figure.counts or text.startswith("/", counted.end())) else ""
+    noun = "" if unit else _unknown_unit(figure, text)
+    rates = [rate for rate in rates if rate[0][0] != "/" or _follows(rate, figure, text)]
     return Amount(
         number=-number if _MINUS.search(text, 0, figure.start) else number,
         scale=scale,
@@ -78,6 +77,19 @@ def sole_amount(text: str) -> Amount | None:
         written_unit=" ".join([*around, noun]).strip(),
         written_per="".join(f" {rate[0]}" if rate[0][0].isascii() and rate[0][0] != "/" else rate[0] for rate in rates),
     )
+
+
+def _unknown_unit(figure: Figure, text: str) -> str:
+    """The word after a number, as written: `stars`, `TPS`, `个节点`."""
+    if not figure.noun:
+        return found[1] if (found := _CAPITALISED_UNIT.match(text, figure.end)) else ""
+    return f"{figure.noun}s" if figure.counts and f"{figure.noun}s" in text else figure.noun
+
+
+def _follows(rate: re.Match[str], figure: Figure, text: str) -> bool:
+    """The slash of `41 req/s` makes a rate, and that of `$5 with CI/CD` does not."""
+    between = _RATE.sub("", text[figure.end : rate.start()])
+    return rate.start() >= figure.end and bool(re.fullmatch(r" ?\w{0,12} ?", between))
 
 
 def _is_year(figure: Figure, text: str) -> bool:
