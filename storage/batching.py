@@ -1,4 +1,4 @@
-"""Lets concurrent callers share a statement. A statement costs far more than the rows that it reads or writes."""
+"""Lets concurrent callers share one SQL statement, which costs far more than the rows that it reads or writes."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

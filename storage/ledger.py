@@ -105,7 +105,7 @@ class StoredLedger:
         raise CallRefused(self._refusal)
 
     def _refuse(self, reason: Reason) -> CallRefused:
-        """One refusal ends the whole attempt, or cheaper calls would go on eating into what is held back."""
+        """One refusal ends the attempt. Otherwise cheaper calls would spend the share that is kept for writing."""
         self._refusal = self._refusal or reason
         return CallRefused(self._refusal)
 

@@ -79,7 +79,7 @@ class Outbox:
         await self._database.run(_updating(item).values(channel=channel, receipt=None))
 
     async def shown(self, item: Item, ts: str | None) -> None:
-        """Slack has the item as it was read. If it has been edited since, the edit is due."""
+        """Records that Slack shows this copy of the item. If the row was edited meanwhile, that edit becomes due."""
         edit = case((_table.c.closing.is_(None), "progress"), else_="close")
         due = case((_table.c.edits != item.edits, edit)) if ts else None
         await self._database.run(_updating(item).values(ts=ts, due=due, due_since=time.time()))
@@ -97,7 +97,7 @@ def _updating(item: Item) -> Update:
 
 
 def _editing(thread: Thread, key: str, due: str) -> Update:
-    """A closed message is final. One that is not sent yet goes out as edited, and one that is due keeps its place."""
+    """Edits a message unless it is closed. An unsent one is sent as edited; a queued edit keeps its queue position."""
     open_message = update(_table).where(_table.c.thread == thread.key, _table.c.key == key, _table.c.closing.is_(None))
     return open_message.values(
         due=case((_table.c.ts.is_(None), _table.c.due), else_=due),

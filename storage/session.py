@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from pipeline.errors import Cause, Service
 from pipeline.values.brief import Answer, Brief, Clarification, Request
 from pipeline.values.outline import Steer
@@ -9,13 +11,15 @@ from pipeline.values.usage import Usage
 from pipeline.values.value import Value
 from storage.budget import Reason
 
+Origin = Literal["slack", "terminal"]
 State = Literal["clarifying", "outlining", "reviewing", "researching", "done"]
 JobKind = Literal["clarify", "plan_quickly", "draft", "prepare", "research", "follow_up"]
 
 
 class Thread(Value):
+    """The conversation that a session takes place in. Outside Slack it has no channel, and `ts` is a random id."""
+
     channel: str
-    """Empty for a session in the terminal."""
     ts: str
 
     @property
@@ -46,7 +50,7 @@ class Note(Value):
 
 
 class Job(Value):
-    """Paid work. What it works from is fixed here, so that every attempt does the same and the ledger can answer."""
+    """Paid work. Its inputs are fixed here, so that every attempt makes the same calls and reuses stored results."""
 
     kind: JobKind
     notes: list[Note] = []
@@ -58,10 +62,17 @@ class Pause(Value):
     service: Service | None = None
     detail: str = ""
 
+    @property
+    def at_session_cap(self) -> bool:
+        """Whether resuming raises the session's budget."""
+        return self.reason in ("gathering_budget", "session_budget")
+
 
 class Session(Value):
     id: str
     thread: Thread
+    origin: Origin = Field(default_factory=lambda fields: "slack" if fields["thread"].channel else "terminal")
+    """Where it was started. The default is for sessions of the first release, which did not store this."""
     asked_at: str
     """The `ts` of the question, which is not the thread's own when it was asked inside a discussion."""
     requester: str
@@ -105,7 +116,7 @@ class Session(Value):
 
     @property
     def working(self) -> bool:
-        """Whether the session is waiting for a job. It does not wait for the head start that preparing gives."""
+        """Whether the session is waiting for a job. Preparing runs during the review, so nobody waits for it."""
         return self.job is not None and self.job.kind != "prepare" and self.pause is None
 
     @property

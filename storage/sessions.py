@@ -13,7 +13,7 @@ from storage.database import Database
 from storage.session import Session, Thread
 
 _table = tables.sessions
-_IN_SLACK = _table.c.thread.not_like("/%")
+_IN_SLACK = _table.c.origin == "slack"
 _BY_ID = select(_table.c.data).where(_table.c.id == bindparam("id"))
 _SPENDING = select(_table.c.id).where(
     _table.c.id == bindparam("id"),
@@ -85,7 +85,12 @@ class Sessions:
             unchanged = update(_table).where(_table.c.id == session.id, _table.c.revision == session.revision)
             return unchanged.values(values).returning(_table.c.id)
         new = self._database.insert(_table).values(
-            id=session.id, thread=session.thread.key, requester=session.requester, created_at=time.time(), **values
+            id=session.id,
+            thread=session.thread.key,
+            origin=session.origin,
+            requester=session.requester,
+            created_at=time.time(),
+            **values,
         )
         return new.on_conflict_do_nothing().returning(_table.c.id)
 

@@ -18,6 +18,7 @@ sessions = Table(
     Column("data", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("updated_at", Double, nullable=False, index=True),
+    Column("origin", Text, nullable=False, server_default="slack"),
 )
 
 results = Table(

@@ -1,7 +1,7 @@
 """`footnote ask`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -26,14 +26,18 @@ def ask(
             help="A source of your own; repeat for more. What it says may shape web searches.",
         ),
     ] = None,
+    length: Annotated[
+        Literal["brief", "standard", "thorough"] | None,
+        typer.Option(case_sensitive=False, show_default="as the question says", help="How long the report should be."),
+    ] = None,
     resume: Annotated[str | None, typer.Option(metavar="ID", help="Go on with a session that was left.")] = None,
 ) -> None:
     """Research a question in the terminal."""
-    if resume is not None and (question or file):
-        fail("--resume goes on with the question and files that the session has. Leave them out.")
+    if resume is not None and (question or file or length):
+        fail("--resume goes on with the question, files and length that the session has. Leave them out.")
     if resume is None and not question:
         fail('Give a question, as in: footnote ask "How do heat pumps do in cold weather?"')
 
-    from bot.cli.terminal.session import run_session
+    from bot.cli.terminal.session import NewQuestion, run_session
 
-    run(run_session(" ".join(question or []), resume, file or [], yes, out))
+    run(run_session(NewQuestion(" ".join(question), file or [], length) if question else resume or "", yes, out))

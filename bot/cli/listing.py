@@ -44,7 +44,7 @@ def _cells(listed: "Listed") -> tuple[str, ...]:
     return (
         session.id,
         f"{listed.started.astimezone():%Y-%m-%d %H:%M}",
-        "Slack" if session.thread.channel else "terminal",
+        "Slack" if session.origin == "slack" else session.origin,
         session.status,
         f"{usage.tokens:,} tok" if usage.unpriced_tokens else f"${usage.cost:,.2f}",
         session.request.question,

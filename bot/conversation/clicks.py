@@ -2,7 +2,7 @@
 
 from bot.conversation import steps
 from bot.conversation.events import Clicked, Revised
-from bot.conversation.outgoing import Upload
+from bot.conversation.outgoing import Files
 from bot.conversation.turn import Turn
 from pipeline.values.brief import Answer
 from storage.session import Note
@@ -10,10 +10,10 @@ from storage.session import Note
 
 def on_click(turn: Turn, click: Clicked) -> None:
     if click.action == "download":
-        turn.send(Upload(result=click.message, formats=(click.choice,), or_to=click.user))
+        turn.send(Files(click.message, (click.choice,), click.user))
         return
     if click.action == "evidence":
-        turn.whisper(click.user, "click.no_modal")
+        turn.say_to(click.user, "click.no_modal")
         return
     if click.message != turn.session.prompt:
         _on_outdated(turn, click)
@@ -40,19 +40,19 @@ def on_click(turn: Turn, click: Clicked) -> None:
 
 def on_revision(turn: Turn, revision: Revised) -> None:
     if turn.session.state not in ("outlining", "reviewing"):
-        turn.whisper(revision.user, "click.too_late_to_revise", text=revision.text)
+        turn.say_to(revision.user, "click.too_late_to_revise", text=revision.text)
         return
     if turn.session.state == "outlining":
-        turn.whisper(revision.user, "noted_for_next_version")
+        turn.say_to(revision.user, "noted_for_next_version")
     steps.ask_for_changes(turn, Note(id=revision.id, user=revision.user, text=revision.text), "revised_with")
 
 
 def _on_outdated(turn: Turn, click: Clicked) -> None:
     session = turn.session
     if click.message.startswith("outline") and session.status in ("outlining", "reviewing"):
-        turn.whisper(click.user, "click.old_outline", version=session.version + (session.state == "outlining"))
+        turn.say_to(click.user, "click.old_outline", version=session.version + (session.state == "outlining"))
     elif click.action != "pick":
-        turn.whisper(click.user, f"status.{session.status}")
+        turn.say_to(click.user, f"status.{session.status}")
 
 
 def _pick(turn: Turn, picks: dict[int, int]) -> None:

@@ -8,9 +8,10 @@ from pipeline.values.brief import Brief, Clarification, Request
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
 from pipeline.values.report import Gap, Report
+from pipeline.values.shape import Length
 from pipeline.values.usage import Usage
 from pipeline.values.value import Value
-from storage.session import Attachment, Pause
+from storage.session import Attachment, Pause, Session
 
 
 class Said(Value):
@@ -21,6 +22,8 @@ class Said(Value):
     addressed: bool
     """It mentions the bot, or is in a DM with it."""
     attachments: list[Attachment] = []
+    length: Length | None = None
+    """Given apart from the text, as by `ask --length`."""
 
 
 class Clicked(Value):
@@ -105,3 +108,8 @@ class Finished(Value):
 
 Event = Said | Clicked | Revised | Refused | Unread | Finished
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])
+
+
+def finished_key(session: Session) -> str:
+    """The inbox key of the current attempt's `Finished`, which is taken only once."""
+    return f"{session.id}/finished/{session.attempt}"

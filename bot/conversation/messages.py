@@ -1,10 +1,13 @@
 """What a message does in a thread that has a session."""
 
+from typing import assert_never
+
 from bot.conversation import steps
 from bot.conversation.events import Said
 from bot.conversation.limits import refuse_if_too_much
 from bot.conversation.phrases import Phrase, phrase_of, without_quick
 from bot.conversation.turn import Turn
+from bot.wording import Words
 from pipeline.values.outline import Steer
 from storage.session import Note, Session
 
@@ -40,7 +43,7 @@ def _on_stop(turn: Turn, said: Said) -> None:
     if following_up or session.status not in ("paused", "done"):
         steps.stop(turn, said.user)
     elif said.addressed:
-        turn.whisper(said.user, f"status.{session.status}")
+        turn.say_to(said.user, f"status.{session.status}")
 
 
 def _on_phrase(turn: Turn, said: Said, phrase: Phrase) -> None:
@@ -61,14 +64,15 @@ def _on_phrase(turn: Turn, said: Said, phrase: Phrase) -> None:
         case "reviewing", _ if not session.prompt.startswith("outline") and seen:
             turn.say("what_should_change")
         case _:
-            turn.whisper(said.user, f"status.{session.status}")
+            turn.say_to(said.user, f"status.{session.status}")
 
 
 def _on_attachments(turn: Turn, said: Said) -> None:
     if turn.session.state in ("researching", "done"):
         turn.say("kept_for_follow_ups")
     else:
-        _on_text(turn, said, turn.words.plain("use_attachments", names=", ".join(it.name for it in said.attachments)))
+        names = ", ".join(attachment.name for attachment in said.attachments)
+        _on_text(turn, said, Words(turn.language).plain("use_attachments", names=names))
 
 
 def _on_text(turn: Turn, said: Said, text: str) -> None:
@@ -82,7 +86,7 @@ def _on_text(turn: Turn, said: Said, text: str) -> None:
         case "outlining" | "reviewing":
             steps.ask_for_changes(turn, note)
             if session.working and session.state == "outlining":
-                turn.whisper(said.user, "noted_for_next_version")
+                turn.say_to(said.user, "noted_for_next_version")
         case "researching":
             turn.change(steering=[*session.steering, Steer(id=note.id, text=note.text)])
             turn.say("steered", text=note.text)
@@ -90,5 +94,7 @@ def _on_text(turn: Turn, said: Said, text: str) -> None:
                 turn.say("kept_for_follow_ups")
         case "done":
             turn.change(questions=[*session.questions, note])
+        case _:
+            assert_never(session.state)
     if turn.session.pause:
-        turn.whisper(said.user, "noted_while_paused")
+        turn.say_to(said.user, "noted_while_paused")

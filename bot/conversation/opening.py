@@ -28,10 +28,11 @@ def open_session(turn: Turn, said: Said) -> None:
             Session(
                 id=uuid.uuid4().hex[:10],
                 thread=turn.thread,
+                origin=turn.origin,
                 asked_at=said.ts,
                 requester=said.user,
                 language=language,
-                request=Request(question=question, asked_on=datetime.now(UTC).date()),
+                request=Request(question=question, asked_on=datetime.now(UTC).date(), length=said.length),
                 quick=quick,
                 state="outlining" if quick else "clarifying",
                 attachments=said.attachments,

@@ -1,12 +1,11 @@
 """What the end of a job does."""
 
+from typing import assert_never
+
 from bot.conversation import steps
 from bot.conversation.events import Answered, Asked, Drafted, Finished, FoundNothing, Halted, Reported, Unread
-from bot.conversation.outgoing import Post, Upload
+from bot.conversation.outgoing import Files, FollowUpAnswer, NoReport, Proposal, Questions, ReportAnswer
 from bot.conversation.turn import Turn
-from bot.slack.blocks.outline import nothing_found_message, outline_message
-from bot.slack.blocks.questions import questions_message
-from bot.slack.blocks.report import follow_up_message, report_message
 from pipeline.sources.documents import MAX_BYTES
 from pipeline.values.outline import Steer
 from storage.session import Job
@@ -41,20 +40,21 @@ def on_finished(turn: Turn, finished: Finished) -> None:
         case FoundNothing():
             turn.close_prompt("found_nothing")
             turn.change(state="reviewing", writing_up=False)
-            key = f"nothing-{turn.session.attempt}"
-            turn.prompt(key, nothing_found_message(turn.session, outcome.gap, key))
+            turn.prompt(f"nothing-{turn.session.attempt}", NoReport(turn.session, outcome.gap))
+        case _:
+            assert_never(outcome)
 
 
 def _on_asked(turn: Turn, asked: Asked) -> None:
     turn.change(request=asked.request, clarification=asked.clarification)
     if asked.clarification.questions:
-        turn.prompt("questions", questions_message(turn.session, "questions"))
+        turn.prompt("questions", Questions(turn.session))
     else:
         turn.change(state="outlining")
 
 
 def _on_drafted(turn: Turn, drafted: Drafted, job: Job) -> None:
-    # A proposal that was dropped has used up its number.
+    # The pipeline counts on from the reported version, but a later one that was stopped is stored under that number.
     outline = drafted.outline.model_copy(update={"version": turn.session.version + 1})
     turn.outlines.append(outline)
     turn.change(
@@ -68,8 +68,7 @@ def _on_drafted(turn: Turn, drafted: Drafted, job: Job) -> None:
         steering = [Steer(id=note.id, text=note.text) for note in turn.session.notes]
         turn.change(state="researching", steering=steering, notes=[])
     elif turn.session.notes:
-        key = f"outline-{turn.session.attempt}"
-        turn.prompt(key, outline_message(turn.session, outline, key, overtaken=True))
+        turn.prompt(f"outline-{turn.session.attempt}", Proposal(turn.session, outline, overtaken=True))
         turn.close_prompt("overtaken")
     else:
         turn.change(state="reviewing")
@@ -81,14 +80,13 @@ def _on_reported(turn: Turn, reported: Reported) -> None:
     session, key = turn.session, f"report-{turn.session.version}"
     turn.reports[session.version] = reported.report
     formats = () if session.quick and session.version == 1 else turn.settings.formats
-    message = report_message(session, reported.report, key, with_files=bool(formats))
-    turn.send(Post(message=message, or_to=session.requester), key)
+    turn.send(ReportAnswer(session, reported.report, with_files=bool(formats)), key)
     if formats:
-        turn.send(Upload(result=key, formats=formats, or_to=session.requester))
+        turn.send(Files(key, formats, session.requester))
 
 
 def _on_answered(turn: Turn, answered: Answered, job: Job) -> None:
     turn.change(follow_ups=turn.session.follow_ups + 1)
     turn.follow_ups[turn.session.follow_ups] = answered.follow_up
     asker, key = job.notes[0].user, f"follow_up-{turn.session.follow_ups}"
-    turn.send(Post(message=follow_up_message(turn.session, asker, answered.follow_up, key), or_to=asker), key)
+    turn.send(FollowUpAnswer(turn.session, asker, answered.follow_up), key)

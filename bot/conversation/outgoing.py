@@ -1,35 +1,108 @@
-"""What the bot can put in a thread. These wait in the outbox as JSON."""
+"""What the state machine has to show. Slack and the terminal each draw these values in their own way.
 
-from typing import Annotated, Literal
+Those that hold a session hold it as it was at that moment, since a later event of the same turn may change it.
+"""
 
-from pydantic import Field, TypeAdapter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from bot.slack.blocks.elements import Message
-from pipeline.values.value import Value
-
-
-class Post(Value):
-    type: Literal["post"] = "post"
-    message: Message
-    or_to: str = ""
-    """Who gets it in a DM if the thread will not take it."""
+from pipeline.values.follow_up import FollowUp
+from pipeline.values.outline import Outline
+from pipeline.values.report import Gap, Report
+from storage.session import Pause, Session
 
 
-class Whisper(Value):
-    """A message that only one person sees."""
+@dataclass(frozen=True)
+class Person:
+    """Somebody whom a notice names."""
 
-    type: Literal["whisper"] = "whisper"
-    user: str
-    message: Message
+    id: str
 
 
-class Upload(Value):
-    type: Literal["upload"] = "upload"
+@dataclass(frozen=True)
+class Notice:
+    """A line of fixed wording."""
+
+    wording: str
+    language: str
+    values: Mapping[str, str | int | Person] = field(default_factory=dict)
+    only_for: str = ""
+    """The one person who should see it, if not everyone."""
+
+
+@dataclass(frozen=True)
+class Questions:
+    session: Session
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """An outline that waits for approval."""
+
+    session: Session
+    outline: Outline
+    overtaken: bool = False
+    """More feedback came while it was drafted, so the next version is already under way."""
+
+
+@dataclass(frozen=True)
+class NoReport:
+    """The research found no evidence, and the outline can be revised."""
+
+    session: Session
+    gap: Gap | None
+    """None when the session is opened again later, since the gap is not stored."""
+
+
+@dataclass(frozen=True)
+class Researching:
+    session: Session
+    outline: Outline
+    queued: bool = False
+
+
+@dataclass(frozen=True)
+class Paused:
+    session: Session
+    pause: Pause
+
+    @property
+    def may_write_up(self) -> bool:
+        return self.pause.reason == "gathering_budget" and self.session.state == "researching"
+
+
+@dataclass(frozen=True)
+class ReportAnswer:
+    session: Session
+    report: Report
+    with_files: bool
+
+
+@dataclass(frozen=True)
+class FollowUpAnswer:
+    session: Session
+    asker: str
+    follow_up: FollowUp
+
+
+@dataclass(frozen=True)
+class Files:
     result: str
-    """The key of the message that announced the report."""
+    """The key of the answer that they belong to."""
     formats: tuple[str, ...]
-    or_to: str
+    recipient: str
 
 
-Outgoing = Post | Whisper | Upload
-OUTGOING: TypeAdapter[Outgoing] = TypeAdapter(Annotated[Outgoing, Field(discriminator="type")])
+@dataclass(frozen=True)
+class Closing:
+    """Ends a prompt: a note on who did what takes the place of its controls."""
+
+    note: Notice
+    answered: Questions | None = None
+    """The questions with their answers, if the prompt asked them."""
+
+
+Prompt = Questions | Proposal | NoReport | Researching | Paused
+"""What people can act on. A session has one open prompt at most."""
+
+Outgoing = Notice | Prompt | ReportAnswer | FollowUpAnswer | Files

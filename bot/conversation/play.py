@@ -1,6 +1,7 @@
 """Plays the events of one turn."""
 
 from collections.abc import Iterable
+from typing import assert_never
 
 from bot.conversation.clicks import on_click, on_revision
 from bot.conversation.events import Clicked, Event, Finished, Refused, Revised, Said, Unread
@@ -16,20 +17,24 @@ def play(turn: Turn, events: Iterable[Event]) -> None:
     for event in events:
         match event:
             case Refused():
-                turn.whisper(event.user, f"refused.{event.reason}", language=event.language)
+                turn.say_to(event.user, f"refused.{event.reason}", language=event.language)
             case Said() if not turn.has_session:
                 open_session(turn, event)
             case Clicked() | Revised() if not turn.has_session:
-                turn.whisper(event.user, "click.gone")
+                turn.say_to(event.user, "click.gone")
             case Said():
                 on_message(turn, event)
             case Clicked():
                 on_click(turn, event)
             case Revised():
                 on_revision(turn, event)
-            case Unread() if turn.has_session:
+            case Unread() | Finished() if not turn.has_session:
+                pass  # The session was deleted while its job ran.
+            case Unread():
                 on_unread(turn, event)
-            case Finished() if turn.has_session:
+            case Finished():
                 on_finished(turn, event)
+            case _:
+                assert_never(event)
     if turn.has_session:
         move_on(turn)

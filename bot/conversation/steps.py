@@ -1,11 +1,9 @@
 """The moves between states. A click and a typed reply that mean the same make the same move."""
 
+from typing import assert_never
+
+from bot.conversation.outgoing import Paused, Person, Proposal, Questions, Researching
 from bot.conversation.turn import Turn
-from bot.slack.blocks.outline import outline_message
-from bot.slack.blocks.pause import pause_message
-from bot.slack.blocks.progress import progress_message
-from bot.slack.blocks.questions import answered_message
-from bot.wording import person
 from storage.session import Attachment, Job, JobKind, Note, Pause
 
 
@@ -24,13 +22,16 @@ def move_on(turn: Turn) -> None:
             _start(turn, "draft", session.notes)
         case "reviewing" if not session.prompt:
             _start(turn, "prepare")
-            key = f"outline-{turn.session.attempt}"
-            turn.prompt(key, outline_message(turn.session, turn.outline, key))
+            turn.prompt(f"outline-{turn.session.attempt}", Proposal(turn.session, turn.outline))
         case "researching":
             _start(turn, "research")
         case "done" if session.questions:
             turn.say("working.follow_up")
             _start(turn, "follow_up", session.questions[:1])
+        case "clarifying" | "reviewing" | "done":
+            pass  # It waits for a person.
+        case _:
+            assert_never(session.state)
 
 
 def end_job(turn: Turn) -> None:
@@ -43,28 +44,28 @@ def attach(turn: Turn, attachments: list[Attachment]) -> None:
 
 
 def finish_questions(turn: Turn, user: str, wording: str) -> None:
-    turn.close_prompt(wording, answered_message(turn.session), user=person(user))
+    turn.close_prompt(wording, Questions(turn.session), user=Person(user))
     turn.change(state="outlining")
 
 
 def ask_for_changes(turn: Turn, note: Note, wording: str = "revised") -> None:
     turn.change(notes=[*turn.session.notes, note])
     if turn.session.state == "reviewing":
-        turn.close_prompt(wording, user=person(note.user), text=note.text)
+        turn.close_prompt(wording, user=Person(note.user), text=note.text)
         end_job(turn)
         turn.change(state="outlining", pause=None)
 
 
 def approve(turn: Turn, user: str) -> None:
-    if _decides(turn, user):
-        turn.close_prompt("approved", user=person(user))
+    if _may_spend(turn, user):
+        turn.close_prompt("approved", user=Person(user))
         end_job(turn)
         turn.change(state="researching")
 
 
 def stop(turn: Turn, user: str) -> None:
     session = turn.session
-    turn.close_prompt("stopped", user=person(user))
+    turn.close_prompt("stopped", user=Person(user))
     if session.reported_version and session.state != "researching":
         # The report stands. What was being added to it is dropped, so that the thread takes follow-ups again.
         end_job(turn)
@@ -79,19 +80,18 @@ def pause(turn: Turn, why: Pause) -> None:
     # Research keeps its job, and with it the attachments that it began with. Any other job starts afresh.
     job = turn.session.job if turn.session.state == "researching" else None
     turn.change(pause=why, job=job, attempt=turn.session.attempt + 1)
-    key = f"pause-{turn.session.attempt}"
-    turn.prompt(key, pause_message(turn.session, why, key, turn.settings), or_to=turn.session.requester)
+    turn.prompt(f"pause-{turn.session.attempt}", Paused(turn.session, why))
 
 
 def resume(turn: Turn, user: str, *, write_up: bool = False) -> None:
     session = turn.session
-    if not session.pause or not _decides(turn, user):
+    if not session.pause or not _may_spend(turn, user):
         return
-    turn.close_prompt("written_up" if write_up else "resumed", user=person(user))
+    turn.close_prompt("written_up" if write_up else "resumed", user=Person(user))
     turn.change(pause=None)
     if write_up:
         turn.change(writing_up=True)
-    elif session.pause.reason in ("gathering_budget", "session_budget"):
+    elif session.pause.at_session_cap:
         turn.change(allowance=session.allowance + 1)
     if session.job:
         _run(turn, session.job)
@@ -99,11 +99,11 @@ def resume(turn: Turn, user: str, *, write_up: bool = False) -> None:
         turn.change(state="outlining")
 
 
-def _decides(turn: Turn, user: str) -> bool:
-    """Spending is the requester's call. Anybody else is told so."""
+def _may_spend(turn: Turn, user: str) -> bool:
+    """Whether this person may start spending. One who may not is told so."""
     if user == turn.session.requester or turn.settings.anyone_approves:
         return True
-    turn.whisper(user, "click.not_yours", requester=person(turn.session.requester))
+    turn.say_to(user, "click.not_yours", requester=Person(turn.session.requester))
     return False
 
 
@@ -114,6 +114,5 @@ def _start(turn: Turn, kind: JobKind, notes: list[Note] | None = None) -> None:
 def _run(turn: Turn, job: Job) -> None:
     turn.change(job=job, attempt=turn.session.attempt + 1)
     if job.kind == "research":
-        key = f"progress-{turn.session.attempt}"
         queued = turn.runs >= turn.settings.max_runs
-        turn.prompt(key, progress_message(turn.session, turn.outline, key, queued=queued))
+        turn.prompt(f"progress-{turn.session.attempt}", Researching(turn.session, turn.outline, queued))

@@ -2,32 +2,53 @@
 
 import uuid
 from dataclasses import dataclass, field
+from typing import TypedDict, Unpack
 
-from bot.conversation.outgoing import Outgoing, Post, Whisper
+from bot.conversation.outgoing import Closing, Notice, Outgoing, Person, Prompt, Questions
 from bot.settings import Settings
-from bot.slack.blocks.elements import Message, notice
-from bot.wording import Words
+from pipeline.values.brief import Answer, Brief, Clarification, Request
 from pipeline.values.follow_up import FollowUp
-from pipeline.values.outline import Outline
+from pipeline.values.outline import Outline, Steer
 from pipeline.values.report import Report
-from storage.session import Session, Thread
+from pipeline.values.usage import Usage
+from storage.session import Attachment, Job, Note, Origin, Pause, Session, State, Thread
 
 
-@dataclass(frozen=True)
-class Closing:
-    note: str
-    message: Message | None
+class Changes(TypedDict, total=False):
+    """The fields of a session that a turn may change."""
+
+    request: Request
+    state: State
+    pause: Pause | None
+    job: Job | None
+    attempt: int
+    prompt: str
+    clarification: Clarification
+    picks: list[Answer]
+    brief: Brief
+    notes: list[Note]
+    questions: list[Note]
+    steering: list[Steer]
+    attachments: list[Attachment]
+    version: int
+    estimate: Usage
+    minutes: int
+    reported_version: int
+    follow_ups: int
+    allowance: int
+    writing_up: bool
 
 
 @dataclass
 class Turn:
     thread: Thread
+    origin: Origin
     settings: Settings
     stored: Session | None = None
     outlines: list[Outline] = field(default_factory=list)
     """The session's latest outline, if it has one, then those of this turn."""
     shown_at: str | None = None
-    """When the message with the live buttons appeared in Slack, if it has."""
+    """When people could first see the open prompt. None if they cannot yet."""
     started_this_hour: dict[str, int] = field(default_factory=dict)
     """Sessions by requester."""
     runs: int = 0
@@ -55,36 +76,32 @@ class Turn:
         return self.outlines[-1]
 
     @property
-    def words(self) -> Words:
-        return Words(self._session.language if self._session else "en")
+    def language(self) -> str:
+        return self._session.language if self._session else "en"
 
     def begin(self, session: Session) -> None:
         self._session = session
 
-    def change(self, **fields: object) -> None:
-        self._session = Session(**{**dict(self.session), **fields})
+    def change(self, **fields: Unpack[Changes]) -> None:
+        self._session = self.session.model_copy(update=fields)
 
     def send(self, outgoing: Outgoing, key: str = "") -> None:
         self.outgoing[key or uuid.uuid4().hex] = outgoing
 
-    def say(self, wording: str, language: str = "", **values: object) -> None:
-        self.send(Post(message=self._notice(wording, language, values)))
+    def say(self, wording: str, language: str = "", **values: str | int | Person) -> None:
+        self.send(Notice(wording, language or self.language, values))
 
-    def whisper(self, user: str, wording: str, language: str = "", **values: object) -> None:
-        self.send(Whisper(user=user, message=self._notice(wording, language, values)))
+    def say_to(self, user: str, wording: str, language: str = "", **values: str | int | Person) -> None:
+        self.send(Notice(wording, language or self.language, values, only_for=user))
 
-    def prompt(self, key: str, message: Message, or_to: str = "") -> None:
-        """Posts the message whose buttons are the live ones from now on."""
-        self.send(Post(message=message, or_to=or_to), key)
+    def prompt(self, key: str, prompt: Prompt) -> None:
+        """Shows a prompt and makes it the open one."""
+        self.send(prompt, key)
         self.change(prompt=key)
         self.shown_at = None
 
-    def close_prompt(self, wording: str, message: Message | None = None, **values: object) -> None:
-        """Replaces the live buttons with a note on who did what."""
+    def close_prompt(self, wording: str, answered: Questions | None = None, **values: str | Person) -> None:
         if self.session.prompt:
-            self.closings[self.session.prompt] = Closing(self.words(f"closed.{wording}", **values), message)
+            self.closings[self.session.prompt] = Closing(Notice(f"closed.{wording}", self.language, values), answered)
             self.change(prompt="")
             self.shown_at = None
-
-    def _notice(self, wording: str, language: str, values: dict[str, object]) -> Message:
-        return notice((Words(language) if language else self.words)(wording, **values))

@@ -66,7 +66,7 @@ class Engine:
                     queue,
                     partition_concurrency=1,
                     global_concurrency=self._settings.max_runs if queue == "research" else None,
-                    # A sole worker wakes its queues whenever there is news, so its polls are only a safety net.
+                    # A sole worker wakes its queues whenever it enqueues, so it can poll less often.
                     polling_interval_sec=1 if self._settings.database_url else 3,
                     on_conflict="always_update",
                 )
@@ -113,7 +113,7 @@ class Engine:
     async def _stop(self) -> None:
         """DBOS records nothing of a cancelled step, so the next start runs it again."""
         self._stopping = True
-        # It would report each workflow that is cut off as a fault.
+        # DBOS would log an error for each workflow that the shutdown cancels.
         _dbos_log.disabled = True
         await cancel_all(self._steps)
         # DBOS waits for threads that need the event loop, and shuts down the loop's default executor, which is its own.

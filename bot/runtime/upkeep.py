@@ -1,12 +1,11 @@
-"""Finds work that fell between the store and the engine in a crash or an outage, and clears out what is old."""
+"""Enqueues work that was stored but, through a crash or an outage, never enqueued. Deletes what is old."""
 
 import time
 from dataclasses import dataclass
 
-from bot.conversation.events import Finished, Halted
+from bot.conversation.events import Finished, Halted, finished_key
 from bot.runtime.engine import Engine
 from bot.runtime.event_queue import EventQueue
-from bot.work.attempt import finished_key
 from storage.retention import expire
 from storage.session import Pause, Thread
 from storage.store import Store
@@ -33,7 +32,7 @@ class Upkeep:
             if session.id not in under_way:
                 await self.engine.enqueue_job(session)
             elif not under_way[session.id]:
-                # An attempt that reported its own end has taken this key. One that did not has failed for good.
+                # If the attempt reported its own end, the key is taken and this does nothing. Otherwise it crashed.
                 failed = Finished(attempt=session.attempt, outcome=Halted(pause=Pause(reason="error")))
                 await self.events.put(session.thread, finished_key(session), failed)
 

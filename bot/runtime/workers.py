@@ -1,4 +1,4 @@
-"""This process's place among those that share the database."""
+"""This process as one of the workers that share the database: its id, its heartbeat, and takeovers."""
 
 import logging
 import time
@@ -14,7 +14,7 @@ from storage.workers import Workers
 BEAT_SECONDS = 2
 DEAD_SECONDS = 30
 SETTLE_SECONDS = 10
-"""After our own start or loss of the database, the others get this long to be heard from."""
+"""After this worker starts or regains the database, it waits this long before it takes another for dead."""
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ class ThisWorker:
         alive = [worker for worker, silence in silences.items() if silence < SETTLE_SECONDS]
         self.leads = min(alive, default=None) == self.id
         dead = [worker for worker, silence in silences.items() if silence > DEAD_SECONDS]
-        # Only the leader, or a second taker would restart work that the first has begun.
+        # Only the leader takes over. If two did, the second would restart work that the first had begun.
         if dead and self.leads and now - self._steady_since > SETTLE_SECONDS:
             log.warning("Taking over from %s", ", ".join(dead))
             await take_over(dead)

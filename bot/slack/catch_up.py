@@ -12,7 +12,7 @@ from storage.sessions import Sessions
 
 FOLLOW_UP_DAYS = 3
 KEPT_FOR_SESSIONS = 20
-"""Of each minute's 50 readings of a thread."""
+"""Slack allows 50 readings of a thread a minute. Catching up leaves this many for running sessions."""
 
 log = logging.getLogger(__name__)
 

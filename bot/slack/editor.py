@@ -10,7 +10,7 @@ from bot.slack.sender import content_of
 from storage.outbox import Item, Outbox
 
 KEPT_FOR_BUTTONS = 15
-"""Of each minute's 50 edits."""
+"""Slack allows 50 edits a minute. Progress leaves this many for closing prompts."""
 BETWEEN_PROGRESS = 60 / (50 - KEPT_FOR_BUTTONS)
 
 log = logging.getLogger(__name__)

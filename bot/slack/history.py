@@ -34,7 +34,7 @@ async def replies(slack: Slack, thread: Thread, after: str | None = None) -> Asy
 
 
 async def discussion_before(slack: Slack, identity: Identity, session: Session) -> Discussion:
-    """Of a long one, the opening message and the end."""
+    """What the thread held before the question. A long discussion is cut to its opening message and its end."""
     if session.asked_at == session.thread.ts:
         return Discussion()
     try:
@@ -61,7 +61,7 @@ async def discussion_before(slack: Slack, identity: Identity, session: Session) 
 
 
 async def find(slack: Slack, item: Item, is_it: Callable[[Payload], bool]) -> str | None:
-    """The `ts` of the message that a doubtful send has left, if it left one."""
+    """The `ts` of the item's message, if an earlier send that got no reply did reach Slack."""
     if item.channel:
         messages = (await slack.call("conversations.history", channel=item.channel, include_all_metadata=True))[
             "messages"

@@ -34,7 +34,7 @@ class Intake:
         self._background = background
 
     async def message(self, channel: str, message: Payload) -> None:
-        """`app_mention` and `message` events are read alike, so it does not matter which twin comes first."""
+        """`app_mention` and `message` events are read alike, since a mention sends both, in either order."""
         if not reading.is_from_a_person(message):
             return
         thread = Thread(channel=channel, ts=message.get("thread_ts") or message["ts"])
@@ -84,7 +84,7 @@ class Intake:
         await self._put(body, target, view, Revised(user=body["user"]["id"], id=view, text=text))
 
     async def _stop_spending(self, thread: Thread, applies: Callable[[Session], bool]) -> None:
-        """Stop does not wait for the thread's turn."""
+        """Spending ends now, since the thread's turn may be queued behind a slow upload."""
         if (session := await self._store.sessions.in_thread(thread)) and applies(session):
             await self._store.sessions.stop(session.id, session.attempt)
 
@@ -95,7 +95,7 @@ class Intake:
         try:
             await self._slack.call("reactions.add", channel=channel, timestamp=ts, name="eyes")
         except (SlackRefused, SlackUnavailable):
-            return  # It is a courtesy, and the reply follows anyway.
+            return  # The reaction only shows that the message arrived, and the reply follows anyway.
 
 
 def _controls(body: Payload) -> list[Payload]:

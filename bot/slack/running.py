@@ -1,4 +1,4 @@
-"""Puts the bot together, and takes it apart in the order that loses nothing."""
+"""Starts the bot's parts, and stops them in reverse order so that none outlives what it uses."""
 
 import logging
 from collections.abc import AsyncIterator

@@ -3,11 +3,12 @@
 import logging
 from dataclasses import replace
 from functools import partial
+from typing import assert_never
 
-from bot.conversation.outgoing import OUTGOING, Post, Upload, Whisper
 from bot.slack.api import BAD_TOKEN, Payload, Slack, SlackRefused, SlackUnavailable
 from bot.slack.blocks.elements import Message, closed, context, notice
 from bot.slack.history import find
+from bot.slack.outbox import DRAWN, Ephemeral, Post, Upload
 from bot.slack.uploads import Uploads
 from bot.wording import Words
 from storage.outbox import Item
@@ -51,27 +52,30 @@ class Sender:
         """The item is read anew for each try, so a try knows whether an earlier one may have reached Slack."""
         if (item := await self._outbox.next_to_send(thread)) is None:
             return False
-        outgoing, ts = OUTGOING.validate_json(item.data), None
+        drawn, ts = DRAWN.validate_json(item.data), None
         words = Words(session.language if session else "en")
         try:
-            match outgoing:
+            match drawn:
                 case Post() if item.receipt and (ts := await find(self._slack, item, partial(_is_post, item))):
-                    item = replace(item, edits=0)  # What Slack has may be from before any edit.
+                    item = replace(item, edits=0)  # Slack may have got it before its edits, so they are due again.
                 case Post():
                     ts = await self._post(item, words)
-                case Whisper():
-                    await self._whisper(thread, outgoing, in_thread=session is not None)
-                case Upload() if session:
-                    await self._uploads.send(session, item, outgoing)
+                case Ephemeral():
+                    await self._post_ephemeral(thread, drawn, in_thread=session is not None)
+                case Upload():
+                    if session:
+                        await self._uploads.send(session, item, drawn)
+                case _:
+                    assert_never(drawn)
         except SlackRefused as error:
             if str(error) in BAD_TOKEN:
                 raise
             log.warning("Slack refused %s (%s)", item.key, error)
-            if not isinstance(outgoing, Whisper) and await self._divert(item, outgoing.or_to, str(error)):
+            if not isinstance(drawn, Ephemeral) and await self._divert(item, drawn.or_to, str(error)):
                 return True
-            if isinstance(outgoing, Upload) and session:
-                await self._uploads.explain(session, item, outgoing, "failed", str(error))
-            elif isinstance(outgoing, Post) and not item.key.endswith(_NOT_POSTED):
+            if isinstance(drawn, Upload) and session:
+                await self._uploads.explain(session, item, drawn, "failed", str(error))
+            elif isinstance(drawn, Post) and not item.key.endswith(_NOT_POSTED):
                 explanation = Post(message=notice(words("not_posted", error=str(error))))
                 await self._outbox.add(thread, item.key + _NOT_POSTED, explanation.model_dump_json())
         await self._outbox.shown(item, ts)
@@ -93,14 +97,14 @@ class Sender:
         )
         return str(posted["ts"])
 
-    async def _whisper(self, thread: Thread, whisper: Whisper, *, in_thread: bool) -> None:
+    async def _post_ephemeral(self, thread: Thread, ephemeral: Ephemeral, *, in_thread: bool) -> None:
         # Slack shows no ephemeral message in a thread that has no replies yet.
         await self._slack.call_once(
             "chat.postEphemeral",
             channel=thread.channel,
             thread_ts=thread.ts if in_thread else None,
-            user=whisper.user,
-            **dict(whisper.message),
+            user=ephemeral.user,
+            **dict(ephemeral.message),
         )
 
     async def _divert(self, item: Item, user: str, error: str) -> bool:

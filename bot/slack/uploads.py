@@ -3,11 +3,11 @@
 import json
 import logging
 
-from bot.conversation.outgoing import Post, Upload
 from bot.exports import export, file_name, report_behind
 from bot.slack.api import Slack, SlackRefused, SlackUnavailable, sorting_failures
 from bot.slack.blocks.elements import notice
 from bot.slack.history import find
+from bot.slack.outbox import Post, Upload
 from bot.wording import Words
 from pipeline.report.render import MissingFont
 from storage.outbox import Item

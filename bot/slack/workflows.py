@@ -5,18 +5,21 @@ import logging
 from dataclasses import dataclass, field
 from functools import partial
 
-from bot.conversation.outgoing import Post
+from sqlalchemy import Executable
+
+from bot.conversation.turn import Turn
 from bot.logs import SESSION
 from bot.runtime.background import BackgroundTasks
 from bot.runtime.engine import Engine
 from bot.runtime.event_queue import EventQueue
 from bot.runtime.turns import take_turn
 from bot.settings import Settings
-from bot.slack.blocks.progress import Standing, progress_message
+from bot.slack.blocks.progress import progress_message
 from bot.slack.editor import Editor
+from bot.slack.outbox import Post, outbox_rows
 from bot.slack.sender import Sender
 from bot.work.attempt import Attempts
-from bot.work.progress import Watch
+from bot.work.progress import JobProgress, ProgressReporter
 from pipeline.values.outline import Outline
 from storage.database import Conflict
 from storage.session import Session, Thread
@@ -43,7 +46,7 @@ class Workflows:
     async def turn(self, thread: Thread) -> None:
         try:
             async with self._deciding:
-                turn = await take_turn(self.store, self.settings, thread, await self.events.unhandled(thread))
+                turn = await self._take_turn(thread)
         except Conflict:
             self.background.start(self.engine.enqueue_turn(thread))
             return
@@ -62,12 +65,20 @@ class Workflows:
         session = await self.store.sessions.get(id)
         if session is None or session.job is None or session.attempt != attempt:
             return
-        watch = Watch()
+        progress = ProgressReporter()
         if session.job.kind == "research":
             outline = await self.store.outlines.get(id, session.version)
-            watch = Watch(partial(self._show_progress, session, outline), PROGRESS_SECONDS)
-        await self.attempts.run(session, watch, partial(self.events.put, session.thread))
+            progress = ProgressReporter(partial(self._show_progress, session, outline), PROGRESS_SECONDS)
+        await self.attempts.run(session, progress, partial(self.events.put, session.thread))
 
-    async def _show_progress(self, session: Session, outline: Outline, standing: Standing) -> None:
-        post = Post(message=progress_message(session, outline, session.prompt, standing))
+    async def _take_turn(self, thread: Thread) -> Turn:
+        events = await self.events.unhandled(thread)
+
+        def rows(turn: Turn) -> list[Executable]:
+            return [*map(self.store.inbox.handling, events), *outbox_rows(self.store.outbox, turn)]
+
+        return await take_turn(self.store, self.settings, thread, "slack", list(events.values()), rows)
+
+    async def _show_progress(self, session: Session, outline: Outline, progress: JobProgress) -> None:
+        post = Post(message=progress_message(session, outline, session.prompt, progress))
         await self.store.outbox.show_progress(session.thread, session.prompt, post.model_dump_json())

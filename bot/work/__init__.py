@@ -1,1 +1,1 @@
-"""The paid work that a session waits for. It knows no Slack, so the terminal runs it too."""
+"""The paid work that a session waits for, and the driver that runs a session without Slack."""

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from bot.conversation.events import Finished, Halted, Outcome, Unread
+from bot.conversation.events import Finished, Halted, Outcome, Unread, finished_key
 from bot.work.jobs import do_job
 from bot.work.materials import Discussion, Download, read_materials
-from bot.work.progress import Watch
+from bot.work.progress import ProgressReporter
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from pipeline.context import Context
@@ -21,14 +21,10 @@ from storage.ledger import StoredLedger
 from storage.session import Attachment, Job, Pause, Session
 from storage.store import Store
 
-Tell = Callable[[str, Finished | Unread], Awaitable[object]]
+Emit = Callable[[str, Finished | Unread], Awaitable[object]]
 """Takes an event, under a key that is the same when the attempt is run again."""
 
 log = logging.getLogger(__name__)
-
-
-def finished_key(session: Session) -> str:
-    return f"{session.id}/finished/{session.attempt}"
 
 
 @dataclass(frozen=True)
@@ -40,22 +36,22 @@ class Attempts:
     download: Download
     discussion: Callable[[Session], Awaitable[Discussion]]
 
-    async def run(self, session: Session, watch: Watch, tell: Tell) -> None:
+    async def run(self, session: Session, progress: ProgressReporter, emit: Emit) -> None:
         job = session.job
         assert job
         log.info("Attempt %d begins: %s", session.attempt, job.kind)
         found: list[Attachment] = []
         try:
-            outcome, found = await self._work(job, session, watch, tell)
+            outcome, found = await self._work(job, session, progress, emit)
         except Exception as error:
             outcome = Halted(pause=_pause_for(error))
         log.info("Attempt %d ends: %s", session.attempt, outcome.type if outcome else "prepared")
-        # Preparing is only a head start: research will meet, and report, whatever went wrong with it.
+        # Nobody waits for preparing. If it failed, research repeats the work and reports the failure then.
         if outcome and job.kind != "prepare":
-            await tell(finished_key(session), Finished(attempt=session.attempt, outcome=outcome, found=found))
+            await emit(finished_key(session), Finished(attempt=session.attempt, outcome=outcome, found=found))
 
     async def _work(
-        self, job: Job, session: Session, watch: Watch, tell: Tell
+        self, job: Job, session: Session, progress: ProgressReporter, emit: Emit
     ) -> tuple[Outcome | None, list[Attachment]]:
         ledger = await StoredLedger.open(self.store.database, session, self.budget)
         request, found = session.request, []
@@ -66,7 +62,7 @@ class Attempts:
         materials = await read_materials(attachments, self.download, self.search, ledger)
         for attachment, material in zip(attachments, materials, strict=True):
             if material.unread:
-                await tell(f"{session.id}/unread/{digest(attachment.id)}", material.unread)
+                await emit(f"{session.id}/unread/{digest(attachment.id)}", material.unread)
 
         async def steering() -> list[Steer]:
             now = await self.store.sessions.get(session.id)
@@ -78,10 +74,10 @@ class Attempts:
             ledger,
             today=datetime.now(UTC).date(),
             materials=[material.page for material in materials if material.page],
-            progress=watch.note,
+            progress=progress.update,
             steering=steering,
         )
-        async with watch.during(lambda: ledger.spent):
+        async with progress.reporting(lambda: ledger.spent):
             return await do_job(job, request, session, self.store, ctx), found
 
 

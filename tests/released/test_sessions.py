@@ -7,8 +7,8 @@ from dbos import DBOS
 from sqlalchemy import select
 
 from bot.conversation.events import Clicked
-from bot.conversation.outgoing import OUTGOING
 from bot.sandbox.slack import PUBLIC
+from bot.slack.outbox import DRAWN
 from storage import tables
 from tests.bot.team import at, download
 from tests.released.stores import differences, exported_records, released_surface, unpack
@@ -35,7 +35,7 @@ async def test_database_alone_carries_its_sessions_on(bot, services, folder):
     unpack("1.db.xz", folder)
     slack = await bot.start(keep_days=0)
     _, waiting, _ = (listed.session for listed in await bot.store.sessions.latest(3))
-    assert [OUTGOING.validate_json(row.data) for row in await bot.store.database.run(select(tables.outbox))]
+    assert [DRAWN.validate_json(row.data) for row in await bot.store.database.run(select(tables.outbox))]
 
     # This Slack has none of the threads, so the reports come as DMs.
     await slack.until(lambda: [message for message in slack.messages_to() if "evidence" in message.actions])

@@ -1,16 +1,25 @@
-"""Links in what was typed, and files on this machine, as sources."""
+"""What was typed as a message, with its links and the files on this machine as attachments."""
 
 import asyncio
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
+from bot.conversation.events import Said
+from bot.work.driver import said
 from bot.work.materials import Unavailable
 from pipeline.checking.links import urls_in
 from pipeline.clients.wire import storable
 from pipeline.sources.documents import MAX_BYTES
+from pipeline.values.shape import Length
 from storage.session import Attachment
+
+
+def typed_message(text: str, files: Sequence[Path] = (), length: Length | None = None) -> Said:
+    text = storable(text).strip()
+    return said("terminal", text, [*map(attachment_of, files), *links_in(text)], length)
 
 
 def links_in(text: str) -> list[Attachment]:

@@ -2,120 +2,130 @@
 
 import unicodedata
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import NoReturn, assert_never
 
 import typer
+from rich.live import Live
 
 from bot.cli.keyboard import read_line
 from bot.cli.output import ERR, note
-from bot.cli.terminal.thread import TerminalThread, said
+from bot.cli.terminal.attachments import typed_message
+from bot.cli.terminal.progress import ProgressView
+from bot.cli.terminal.signals import Signals
 from bot.cli.terminal.views import outline_view, question_view
-from bot.cli.terminal.work import Work
-from bot.conversation.events import FoundNothing
+from bot.conversation.outgoing import NoReport, Paused, Proposal, Questions, Researching
 from bot.conversation.phrases import phrase_of
-from bot.slack.blocks.pause import pause_reason
+from bot.wording import Words
+from bot.wording.notices import pause_values
+from bot.work.driver import Driver
+from bot.work.progress import ProgressReporter
 from pipeline.report.wording import gap_text
-from storage.session import Pause
 
 INTERRUPTED = 130
-_CAPS = ("gathering_budget", "session_budget")
+PROGRESS_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
 class Dialogue:
-    thread: TerminalThread
-    work: Work
+    driver: Driver
+    signals: Signals
     yes: bool
     resume_command: str
 
+    @property
+    def words(self) -> Words:
+        return Words(self.driver.session.language)
+
     async def take_over(self) -> None:
-        """Stopping first shuts out a command that may still be at work on the session."""
-        thread = self.thread
-        if thread.session.working:
-            await thread.click("stop")
-        if (pause := thread.session.pause) and (self.yes or pause.reason not in _CAPS):
-            await thread.click("resume")
+        """It stops the session first, which ends any other command that is still working on it."""
+        driver = self.driver
+        if driver.session.working:
+            await driver.click("stop")
+        if (pause := driver.session.pause) and (self.yes or not pause.at_session_cap):
+            await driver.click("resume")
 
     async def finish(self) -> None:
         """Returns once there is a report. Any other end leaves the session stored, and says how to go on."""
         try:
-            while (session := self.thread.session).state != "done":
-                if self.work.signalled:
+            while self.driver.session.state != "done":
+                if self.signals.received:
                     raise KeyboardInterrupt
-                if session.pause:
-                    await self._on_pause(session.pause)
-                elif session.working:
-                    await self._do_job()
-                elif session.state == "clarifying":
-                    await self._ask_questions()
-                else:
-                    await self._review()
+                match prompt := await self.driver.prompt():
+                    case None | Researching():
+                        await self._work(prompt)
+                    case Questions():
+                        await self._ask_questions(prompt)
+                    case Proposal() | NoReport():
+                        await self._review(prompt)
+                    case Paused():
+                        await self._on_pause(prompt)
+                    case _:
+                        assert_never(prompt)
         except KeyboardInterrupt:
-            if self.thread.session.working:
-                await self.thread.click("stop")
+            if self.driver.session.working:
+                await self.driver.click("stop")
             ERR.print()
             self._leave("terminal.pause.stopped", INTERRUPTED)
 
-    async def _do_job(self) -> None:
-        if finished := await self.work.run(self.thread.session):
-            await self.thread.play(finished)
-            if isinstance(finished.outcome, FoundNothing):
-                note(gap_text(finished.outcome.gap, self.thread.words.language), "yellow")
+    async def _work(self, researching: Researching | None) -> None:
+        view = ProgressView(researching.outline if researching else None, self.words)
+        with Live(view, console=ERR, transient=True, refresh_per_second=8), self.signals.stopping(self.driver):
+            await self.driver.work(ProgressReporter(view.show, PROGRESS_SECONDS))
 
-    async def _ask_questions(self) -> None:
-        thread, clarification = self.thread, self.thread.session.clarification
+    async def _ask_questions(self, questions: Questions) -> None:
+        driver, clarification = self.driver, questions.session.clarification
         assert clarification
         if self.yes:
-            await thread.click("skip")
+            await driver.click("skip")
             return
-        self._say("terminal.questions", kind=thread.words.plain(f"kind.{clarification.kind}"))
+        self._say("terminal.questions", kind=self.words.plain(f"kind.{clarification.kind}"))
         picks, replies = {}, []
         for at, question in enumerate(clarification.questions):
-            ERR.print(question_view(question, at + 1, thread.words))
+            ERR.print(question_view(question, at + 1, self.words))
             if (typed := self._read()) is None or phrase_of(typed) == "skip":
                 break
             choices = {str(number + 1): number for number in range(len(question.suggestions))}
             if (choice := choices.get(_plain(typed))) is not None:
                 picks[at] = choice
-                note(thread.words.plain("questions.picked", text=question.suggestions[choice]), "dim")
+                note(self.words.plain("questions.picked", text=question.suggestions[choice]), "dim")
             elif typed:
                 replies.append(f"{at + 1}. {typed}")
         ERR.print()
         if replies:
-            await thread.play(thread.button("pick", picks), said("\n".join(replies)))
+            await driver.play(driver.button("pick", picks), typed_message("\n".join(replies)))
         else:
-            await thread.play(thread.button("answer" if picks else "skip", picks))
+            await driver.play(driver.button("answer" if picks else "skip", picks))
 
-    async def _review(self) -> None:
-        thread, session = self.thread, self.thread.session
-        approvable = session.prompt.startswith("outline")
-        if approvable:
-            ERR.print(outline_view(session, await thread.store.outlines.get(session.id, session.version)))
+    async def _review(self, prompt: Proposal | NoReport) -> None:
+        driver, approvable = self.driver, isinstance(prompt, Proposal)
+        if isinstance(prompt, Proposal):
+            ERR.print(outline_view(prompt.session, prompt.outline))
+        elif prompt.gap:
+            note(gap_text(prompt.gap, self.words.language), "yellow")
         if self.yes:
             if not approvable:
                 self._leave("terminal.no_report")
-            await thread.click("approve")
+            await driver.click("approve")
             return
-        while thread.session.state == "reviewing":
+        while driver.session.state == "reviewing":
             self._say("terminal.review" if approvable else "terminal.nothing")
             if (typed := self._read()) is None:
                 self._leave("terminal.unapproved" if approvable else "terminal.no_report")
             typed = {"y": "yes", "n": "no"}.get(_plain(typed), typed)
             if phrase_of(typed) in (None, "approval", "rejection"):
-                await thread.play(said(typed))
+                await driver.play(typed_message(typed))
 
-    async def _on_pause(self, pause: Pause) -> None:
-        thread = self.thread
-        values = pause_reason(thread.session, pause, thread.settings) | {"detail": pause.detail}
+    async def _on_pause(self, paused: Paused) -> None:
+        driver, pause, may_write_up = self.driver, paused.pause, paused.may_write_up
+        values = pause_values(paused.session, pause, driver.settings) | {"detail": pause.detail}
         if pause.reason in ("bad_setting", "outage"):
-            values["setting"] = thread.words.plain(f"terminal.settings.{pause.reason}.{pause.service}")
+            values["setting"] = self.words.plain(f"terminal.settings.{pause.reason}.{pause.service}")
         wording = f"terminal.pause.{pause.reason}"
-        may_write_up = pause.reason == "gathering_budget" and thread.session.state == "researching"
-        if pause.reason not in _CAPS or (self.yes and not may_write_up):
+        if not pause.at_session_cap or (self.yes and not may_write_up):
             self._leave(wording, 1, **values)
         self._say(wording, **values)
         # --yes approves an outline, never a larger budget.
-        await thread.click("write_up" if self.yes else self._choose(may_write_up))
+        await driver.click("write_up" if self.yes else self._choose(may_write_up))
 
     def _choose(self, may_write_up: bool) -> str:
         actions = {"1": "resume"} | ({"2": "write_up"} if may_write_up else {})
@@ -128,16 +138,16 @@ class Dialogue:
 
     def _read(self) -> str | None:
         """A typed "stop" is a Ctrl-C."""
-        typed = read_line(signalled=lambda: self.work.signalled)
+        typed = read_line(signalled=lambda: self.signals.received)
         if typed and phrase_of(typed) == "stop":
             raise KeyboardInterrupt
         return typed
 
     def _say(self, wording: str, **values: object) -> None:
-        note(self.thread.words.plain(wording, **values), "cyan")
+        note(self.words.plain(wording, **values), "cyan")
 
     def _leave(self, wording: str, status: int = 1, **values: object) -> NoReturn:
-        words = self.thread.words
+        words = self.words
         note(words.plain("terminal.leaving", why=words.plain(wording, **values), command=self.resume_command), "yellow")
         raise typer.Exit(status)
 

@@ -3,7 +3,9 @@
 import logging
 import shlex
 import time
-import uuid
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import typer
@@ -12,82 +14,129 @@ from bot.cli.exits import fail
 from bot.cli.files import default_name, make_folder, write_file
 from bot.cli.lookup import find_session
 from bot.cli.output import ERR, OUT, note, show
-from bot.cli.terminal.attachments import attachment_of
+from bot.cli.terminal.attachments import read_file, typed_message
 from bot.cli.terminal.dialogue import Dialogue
-from bot.cli.terminal.thread import TerminalThread, said, show_notices
+from bot.cli.terminal.signals import Signals
 from bot.cli.terminal.views import answer_view
-from bot.cli.terminal.work import working
+from bot.conversation.outgoing import Notice, Outgoing
 from bot.conversation.phrases import language_of, phrase_of, without_quick
 from bot.exports import export, latest_report
 from bot.logs import SESSION, configure_logs
-from bot.runtime.turns import take_turn
 from bot.settings import Settings, load_settings
 from bot.store import store_of
 from bot.wording import Words
+from bot.work.attempt import Attempts
+from bot.work.driver import Driver, SessionLost
+from bot.work.materials import Discussion
 from pipeline.clients import retries
+from pipeline.clients.model.client import Model
+from pipeline.clients.search.client import Search
 from pipeline.report.render import MissingFont
-from storage.session import Session, Thread
+from pipeline.values.shape import Length
+from storage.session import Session
 from storage.store import Store
 
 RETRY_NOTE_SECONDS = 30
 
 
-async def run_session(question: str, resume: str | None, files: list[Path], yes: bool, out: Path | None) -> None:
+@dataclass(frozen=True)
+class NewQuestion:
+    text: str
+    files: list[Path]
+    length: Length | None
+
+
+async def run_session(asked: NewQuestion | str, yes: bool, out: Path | None) -> None:
+    """`asked` is a new question, or the id of a session to resume."""
     settings = load_settings()
     _configure_logs(settings)
-    async with store_of(settings) as store, working(store, settings) as work:
+    async with store_of(settings) as store, _attempts(store, settings) as attempts:
+        signals = Signals()
         if out:
             make_folder(out)
-        session = await (_open(store, settings, question, files) if resume is None else _find(store, resume))
+        if isinstance(asked, NewQuestion):
+            driver = await _start(attempts, settings, asked)
+        else:
+            driver = Driver(attempts, settings, await _find(store, asked), _show)
+        session = driver.session
         SESSION.set(session.id)
-        thread = TerminalThread(store, settings, session)
         options = [*(["--yes"] if yes else []), *(["--out", str(out)] if out else [])]
-        dialogue = Dialogue(thread, work, yes, shlex.join(["footnote", "ask", "--resume", session.id, *options]))
-        if resume:
-            await dialogue.take_over()
-        await dialogue.finish()
-        await _deliver(thread, out or Path(default_name(session)))
+        dialogue = Dialogue(driver, signals, yes, shlex.join(["footnote", "ask", "--resume", session.id, *options]))
+        try:
+            if not isinstance(asked, NewQuestion):
+                await dialogue.take_over()
+            await dialogue.finish()
+        except SessionLost as lost:
+            wording = "terminal.deleted" if lost.deleted else "terminal.taken_over"
+            fail(dialogue.words.plain(wording, session=session.id))
+        await _deliver(driver, out or Path(default_name(session)))
 
 
-async def _open(store: Store, settings: Settings, question: str, files: list[Path]) -> Session:
-    if phrase_of(without_quick(question)[0]):
-        fail(Words(language_of(question)).plain("terminal.no_question"))
-    opening = said(question, tuple(map(attachment_of, files)))
-    turn = await take_turn(store, settings, Thread(channel="", ts=uuid.uuid4().hex), {"question": opening})
-    show_notices(turn)
-    if not turn.has_session:
+@asynccontextmanager
+async def _attempts(store: Store, settings: Settings) -> AsyncIterator[Attempts]:
+    async def no_discussion(_: Session) -> Discussion:
+        return Discussion()
+
+    model, search = Model(settings.model()), Search(settings.search())
+    try:
+        yield Attempts(store, model, search, settings.budget(), read_file, no_discussion)
+    finally:
+        await model.close()
+        await search.close()
+
+
+async def _start(attempts: Attempts, settings: Settings, question: NewQuestion) -> Driver:
+    words, (text, quick) = Words(language_of(question.text)), without_quick(question.text)
+    if phrase_of(text):
+        fail(words.plain("terminal.no_question"))
+    if quick and question.length:
+        fail(words.plain("terminal.quick_has_no_length"))
+    opening = typed_message(question.text, question.files, question.length)
+    if (driver := await Driver.start(attempts, settings, "terminal", opening, _show)) is None:
         raise typer.Exit(1)
-    return turn.session
+    return driver
 
 
 async def _find(store: Store, id: str) -> Session:
     session = await find_session(store, id)
-    if session.thread.channel:
+    if session.origin == "slack":
         fail(f"Session {session.id} is a Slack thread, and goes on there. `footnote export` gives its files.")
     return session
 
 
-async def _deliver(thread: TerminalThread, folder: Path) -> None:
-    store, session = thread.store, thread.session
+def _show(outgoing: Outgoing) -> None:
+    """Only notices are shown as they come. The dialogue draws a prompt when it asks, and the report at the end."""
+    if not isinstance(outgoing, Notice):
+        return
+    words = Words(outgoing.language)
+    if outgoing.only_for:
+        # The terminal sends only what the state calls for, so a refusal is a bug, and trying again would never end.
+        fail(words.plain("terminal.pause.error"))
+    wording = "terminal.unavailable" if outgoing.wording == "unread.unavailable" else outgoing.wording
+    note(words.plain(wording, **outgoing.values), "yellow" if outgoing.wording.startswith("unread.") else "")
+
+
+async def _deliver(driver: Driver, folder: Path) -> None:
+    store, session, words = driver.store, driver.session, Words(driver.session.language)
     report = await latest_report(store, session)
     assert report
     ERR.print()
-    for text in answer_view(report, thread.words):
+    for text in answer_view(report, words):
         show(OUT, text)
     OUT.print()
-    formats = list(dict.fromkeys(["md", "json", *thread.settings.formats]))
+    formats = list(dict.fromkeys(["md", "json", *driver.settings.formats]))
     for format in formats:
         try:
             content = await export(store, session, report, format)
         except MissingFont:
-            note(thread.words.plain("upload.no_font"), "yellow")
+            note(words.plain("upload.no_font"), "yellow")
             formats += [] if "html" in formats else ["html"]
         else:
             write_file(folder / ("research.json" if format == "json" else f"report.{format}"), content, session)
 
 
 def _configure_logs(settings: Settings) -> None:
-    """The terminal says what the log would, so the log holds only bugs unless a level is set."""
+    """The dialogue already reports pauses and faults, so only bugs are logged unless a level is set."""
     if "log_level" in settings.model_fields_set:
         configure_logs(settings)
         return

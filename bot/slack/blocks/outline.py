@@ -22,7 +22,7 @@ from storage.session import Session
 
 
 def outline_message(session: Session, outline: Outline, key: str, *, overtaken: bool = False) -> Message:
-    """An `overtaken` version is already being revised, so it calls for nobody."""
+    """An `overtaken` version is already being revised, so its opening mentions nobody."""
     words, target = Words(session.language), Target(thread=session.thread, message=key)
     purpose = "overtaken" if overtaken else "reissue" if session.reported_version else "opening"
     opening = words(f"outline.{purpose}", user=person(session.requester), version=outline.version)
@@ -59,12 +59,12 @@ def outline_message(session: Session, outline: Outline, key: str, *, overtaken: 
     return Message(text=opening, blocks=blocks)
 
 
-def nothing_found_message(session: Session, gap: Gap, key: str) -> Message:
+def nothing_found_message(session: Session, gap: Gap | None, key: str) -> Message:
     words, target = Words(session.language), Target(thread=session.thread, message=key)
     opening = words("nothing.opening", user=person(session.requester))
     blocks = [
         section(opening),
-        section(escape(gap_text(gap, session.language), 2_500)),
+        *sections([escape(gap_text(gap, session.language), 2_500)] if gap else []),
         actions(
             button("revise", words.plain("button.revise"), target, "primary"),
             button("stop", words.plain("button.stop"), target),

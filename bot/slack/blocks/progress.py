@@ -1,40 +1,30 @@
 """The one message that is edited while research runs."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-
 from bot.slack.blocks.elements import Message, Target, actions, button, context, section, sections
 from bot.wording import Markup, Words, escape
+from bot.work.progress import JobProgress
 from pipeline.report.wording import usage_text
 from pipeline.values.outline import Outline
 from pipeline.values.progress import SUMMARY, Progress
-from pipeline.values.usage import Usage
 from storage.session import Session
 
 _MARKS = {"waiting": "▫️", "done": "✅", "gap": "⚠️"}
 
 
-@dataclass(frozen=True)
-class Standing:
-    parts: Mapping[str, Progress] = field(default_factory=dict)
-    seconds: int = 0
-    spent: Usage | None = None
-
-
 def progress_message(
-    session: Session, outline: Outline, key: str, standing: Standing | None = None, *, queued: bool = False
+    session: Session, outline: Outline, key: str, job: JobProgress | None = None, *, queued: bool = False
 ) -> Message:
-    words, standing = Words(session.language), standing or Standing()
+    words, job = Words(session.language), job or JobProgress()
     title = words("progress.queued" if queued else "progress.title", topic=escape(outline.main_topic, 200))
     if session.quick and outline.version == 1 and not queued:
-        latest = standing.parts.get(SUMMARY) or standing.parts.get(outline.sub_topics[0].id)
+        latest = job.parts.get(SUMMARY) or job.parts.get(outline.sub_topics[0].id)
         blocks = [section(_line(words.plain("progress.quick"), latest, words))]
     else:
         names = {it.id: it.topic for it in outline.sub_topics} | {SUMMARY: words.plain("progress.summary")}
-        blocks = [section(title), *sections(_line(name, standing.parts.get(id), words) for id, name in names.items())]
-    if standing.spent is not None:
-        minutes, seconds = divmod(standing.seconds, 60)
-        spent = usage_text(standing.spent, session.language)
+        blocks = [section(title), *sections(_line(name, job.parts.get(id), words) for id, name in names.items())]
+    if job.spent is not None:
+        minutes, seconds = divmod(job.seconds, 60)
+        spent = usage_text(job.spent, session.language)
         blocks.append(context(words("progress.spent", minutes=minutes, seconds=seconds, spent=spent)))
     stop = button("stop", words.plain("button.stop"), Target(thread=session.thread, message=key), "danger")
     blocks += [actions(stop), context(words("progress.queued_hint" if queued else "progress.hint"))]
