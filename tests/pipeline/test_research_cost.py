@@ -1,7 +1,6 @@
 """How many calls stand in a row, and how many tokens a run reads."""
 
 import asyncio
-from pathlib import Path
 
 import pytest
 
@@ -14,16 +13,20 @@ class Lockstep:
     """Holds model calls until nothing else can happen, then answers them all. Each such round is one call in a row."""
 
     def __init__(self, desk):
-        self.rounds, self._desk, self._waiting = 0, desk, []
-        ask = desk.model.ask
+        self.rounds, self._waiting, self._under_way = 0, [], set()
+        loop = asyncio.get_running_loop()
+        ask = self._tracked(desk.model.ask)
 
-        async def held(*arguments):
-            reply = await ask(*arguments)
-            self._waiting.append(turn := asyncio.get_running_loop().create_future())
+        async def held(*arguments, **options):
+            reply = await ask(*arguments, **options)
+            self._waiting.append(turn := loop.create_future())
             await turn
             return reply
 
         desk.model.ask = held
+        # Besides the model, the method waits only for searches and for threads.
+        desk.search.search, desk.search.extract = self._tracked(desk.search.search), self._tracked(desk.search.extract)
+        loop.run_in_executor = self._tracked(loop.run_in_executor)
 
     async def run(self, work):
         task = asyncio.create_task(work)
@@ -35,23 +38,21 @@ class Lockstep:
                     self._waiting.pop().set_result(None)
         return task.result()
 
-    async def _is_still(self):
-        """A task whose children have all ended looks stuck until the loop has run their callbacks."""
-        for _ in range(3):
-            await asyncio.sleep(0)
-            if not all(map(self._is_stuck, asyncio.all_tasks())):
-                return False
-        return True
+    def _tracked(self, function):
+        def start(*arguments, **options):
+            self._under_way.add(future := asyncio.ensure_future(function(*arguments, **options)))
+            future.add_done_callback(self._under_way.discard)
+            return future
 
-    def _is_stuck(self, task):
-        """Whether it is no task of the method's, or is held here, or waits for others that it started."""
-        frames, step = [], task.get_coro()
-        while hasattr(step, "cr_frame"):
-            frames.append(step.cr_code)
-            step = step.cr_await
-        is_ours = any("pipeline" in Path(code.co_filename).parts for code in frames) and task != asyncio.current_task()
-        awaited = task._fut_waiter
-        return not is_ours or (frames[-1].co_name in ("held", "together") and awaited and not awaited.done())
+        return start
+
+    async def _is_still(self):
+        """A result passes up through nested tasks at a step or two of the event loop each, so it gets many steps."""
+        for _ in range(200):
+            if self._under_way:
+                return False
+            await asyncio.sleep(0)
+        return True
 
 
 @pytest.mark.parametrize("count", [3, 10])
