@@ -75,6 +75,10 @@ class Outbox:
     async def sending(self, item: Item, receipt: str) -> None:
         await self._database.run(_updating(item).values(receipt=receipt))
 
+    async def replace(self, item: Item, data: str) -> None:
+        """Gives an item that Slack refused other content to send."""
+        await self._database.run(_updating(item).values(data=data, receipt=None))
+
     async def divert(self, item: Item, channel: str) -> None:
         await self._database.run(_updating(item).values(channel=channel, receipt=None))
 

@@ -1,4 +1,4 @@
-"""A session's outline versions, reports and answers to follow-ups."""
+"""A session's outline versions, reports, answers to follow-ups, and how its estimates turned out."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -30,6 +30,15 @@ class Results(Generic[V]):
     async def all(self, session: str) -> list[V]:
         query = select(_table.c.data).filter_by(session=session, kind=self.kind).order_by(_table.c.number)
         return [self.shape.model_validate_json(data) for (data,) in await self.database.run(query)]
+
+    async def latest(self, limit: int) -> list[V]:
+        """Across all sessions, those of the most recently active first."""
+        sessions = tables.sessions
+        query = (
+            select(_table.c.data).join(sessions, sessions.c.id == _table.c.session).where(_table.c.kind == self.kind)
+        )
+        rows = await self.database.run(query.order_by(sessions.c.updated_at.desc()).limit(limit))
+        return [self.shape.model_validate_json(data) for (data,) in rows]
 
     def adding(self, session: str, number: int, result: V) -> Executable:
         row = {"session": session, "kind": self.kind, "number": number, "data": result.model_dump_json()}

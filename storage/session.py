@@ -10,6 +10,7 @@ from pipeline.values.outline import Steer
 from pipeline.values.usage import Usage
 from pipeline.values.value import Value
 from storage.budget import Reason
+from storage.estimates import Baseline
 
 Origin = Literal["slack", "terminal"]
 State = Literal["clarifying", "outlining", "reviewing", "researching", "done"]
@@ -39,6 +40,8 @@ class Attachment(Value):
     id: str
     """The URL of a link, or Slack's id of a file."""
     name: str
+    resent: int = 0
+    """How many times it was offered again. Each is a new try, if it could not be read before."""
 
 
 class Note(Value):
@@ -97,13 +100,19 @@ class Session(Value):
     questions: list[Note] = []
     """Follow-ups that wait for their turn."""
     steering: list[Steer] = []
+    """The instructions of all its runs, for the record."""
+    earlier_steering: int = 0
+    """How many of them were given before the latest run was approved."""
     attachments: list[Attachment] = []
+    unread: list[str] = []
+    """The ids of the attachments that the latest job could not read."""
 
     version: int = 0
     """Of the latest outline."""
     estimate: Usage = Usage()
     minutes: int = 0
     """What researching it is expected to take."""
+    baseline: Baseline | None = None
     reported_version: int = 0
     """Of the outline that the latest report was written from."""
     follow_ups: int = 0
@@ -118,6 +127,11 @@ class Session(Value):
     def working(self) -> bool:
         """Whether the session is waiting for a job. Preparing runs during the review, so nobody waits for it."""
         return self.job is not None and self.job.kind != "prepare" and self.pause is None
+
+    @property
+    def steering_in_force(self) -> list[Steer]:
+        """An instruction ends with the run that it was given in."""
+        return self.steering[self.earlier_steering :] if self.state == "researching" else []
 
     @property
     def status(self) -> State | Literal["paused"]:

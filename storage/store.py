@@ -8,6 +8,7 @@ from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report
 from storage.database import Database
+from storage.estimates import Ratios
 from storage.inbox import Inbox
 from storage.outbox import Outbox
 from storage.results import Results
@@ -23,6 +24,8 @@ class Store:
         self.reports = Results(database, "report", Report)
         """Each has the number of the outline version that it was written from."""
         self.follow_ups = Results(database, "follow_up", FollowUp)
+        self.ratios = Results(database, "ratios", Ratios)
+        """Numbered like the reports. Not every report has one."""
         self.inbox = Inbox(database)
         self.outbox = Outbox(database)
         self.workers = Workers(database)

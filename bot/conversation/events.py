@@ -11,6 +11,7 @@ from pipeline.values.report import Gap, Report
 from pipeline.values.shape import Length
 from pipeline.values.usage import Usage
 from pipeline.values.value import Value
+from storage.estimates import Baseline, Ratios
 from storage.session import Attachment, Pause, Session
 
 
@@ -71,11 +72,13 @@ class Drafted(Value):
     outline: Outline
     estimate: Usage
     minutes: int
+    baseline: Baseline | None = None
 
 
 class Reported(Value):
     type: Literal["reported"] = "reported"
     report: Report
+    ratios: Ratios | None = None
 
 
 class Answered(Value):
@@ -104,6 +107,8 @@ class Finished(Value):
     outcome: Annotated[Outcome, Field(discriminator="type")]
     found: list[Attachment] = []
     """Files and links from the discussion before the question."""
+    unread: list[str] = []
+    """The ids of the attachments that could not be read."""
 
 
 Event = Said | Clicked | Revised | Refused | Unread | Finished

@@ -23,8 +23,10 @@ def on_finished(turn: Turn, finished: Finished) -> None:
         steps.pause(turn, outcome.pause)
         return
     steps.end_job(turn)
-    steps.attach(turn, finished.found)
+    known = {attachment.id for attachment in turn.session.attachments}
+    steps.attach(turn, [attachment for attachment in finished.found if attachment.id not in known])
     turn.change(
+        unread=finished.unread,
         notes=[note for note in turn.session.notes if note not in job.notes],
         questions=[note for note in turn.session.questions if note not in job.notes],
     )
@@ -63,6 +65,7 @@ def _on_drafted(turn: Turn, drafted: Drafted, job: Job) -> None:
         version=outline.version,
         estimate=drafted.estimate,
         minutes=drafted.minutes,
+        baseline=drafted.baseline,
     )
     if job.kind == "plan_quickly":
         steering = [Steer(id=note.id, text=note.text) for note in turn.session.notes]
@@ -79,6 +82,8 @@ def _on_reported(turn: Turn, reported: Reported) -> None:
     turn.change(state="done", reported_version=turn.session.version, writing_up=False)
     session, key = turn.session, f"report-{turn.session.version}"
     turn.reports[session.version] = reported.report
+    if reported.ratios:
+        turn.ratios[session.version] = reported.ratios
     formats = () if session.quick and session.version == 1 else turn.settings.formats
     turn.send(ReportAnswer(session, reported.report, with_files=bool(formats)), key)
     if formats:

@@ -39,7 +39,10 @@ def end_job(turn: Turn) -> None:
 
 
 def attach(turn: Turn, attachments: list[Attachment]) -> None:
-    by_id = {attachment.id: attachment for attachment in [*turn.session.attachments, *attachments]}
+    by_id = {attachment.id: attachment for attachment in turn.session.attachments}
+    for attachment in attachments:
+        before = by_id.get(attachment.id)
+        by_id[attachment.id] = before.model_copy(update={"resent": before.resent + 1}) if before else attachment
     turn.change(attachments=list(by_id.values()))
 
 
@@ -60,7 +63,7 @@ def approve(turn: Turn, user: str) -> None:
     if _may_spend(turn, user):
         turn.close_prompt("approved", user=Person(user))
         end_job(turn)
-        turn.change(state="researching")
+        turn.change(state="researching", earlier_steering=len(turn.session.steering))
 
 
 def stop(turn: Turn, user: str) -> None:

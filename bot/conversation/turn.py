@@ -11,6 +11,7 @@ from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline, Steer
 from pipeline.values.report import Report
 from pipeline.values.usage import Usage
+from storage.estimates import Baseline, Ratios
 from storage.session import Attachment, Job, Note, Origin, Pause, Session, State, Thread
 
 
@@ -29,10 +30,13 @@ class Changes(TypedDict, total=False):
     notes: list[Note]
     questions: list[Note]
     steering: list[Steer]
+    earlier_steering: int
     attachments: list[Attachment]
+    unread: list[str]
     version: int
     estimate: Usage
     minutes: int
+    baseline: Baseline | None
     reported_version: int
     follow_ups: int
     allowance: int
@@ -57,6 +61,7 @@ class Turn:
     outgoing: dict[str, Outgoing] = field(default_factory=dict)
     closings: dict[str, Closing] = field(default_factory=dict)
     reports: dict[int, Report] = field(default_factory=dict)
+    ratios: dict[int, Ratios] = field(default_factory=dict)
     follow_ups: dict[int, FollowUp] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -89,5 +89,7 @@ def _results(store: Store, turn: Turn, known: int) -> Iterator[Executable]:
         yield store.outlines.adding(turn.session.id, outline.version, outline)
     for number, report in turn.reports.items():
         yield store.reports.adding(turn.session.id, number, report)
+    for number, ratios in turn.ratios.items():
+        yield store.ratios.adding(turn.session.id, number, ratios)
     for number, follow_up in turn.follow_ups.items():
         yield store.follow_ups.adding(turn.session.id, number, follow_up)

@@ -7,6 +7,7 @@ from typing import assert_never
 
 from bot.slack.api import BAD_TOKEN, Payload, Slack, SlackRefused, SlackUnavailable
 from bot.slack.blocks.elements import Message, closed, context, notice
+from bot.slack.blocks.table import without_table
 from bot.slack.history import find
 from bot.slack.outbox import DRAWN, Ephemeral, Post, Upload
 from bot.slack.uploads import Uploads
@@ -72,6 +73,10 @@ class Sender:
                 raise
             log.warning("Slack refused %s (%s)", item.key, error)
             if not isinstance(drawn, Ephemeral) and await self._divert(item, drawn.or_to, str(error)):
+                return True
+            # Slack does not document all of a table's limits, and the answer must not be lost to one.
+            if isinstance(drawn, Post) and (simpler := without_table(drawn.message, words)):
+                await self._outbox.replace(item, Post(message=simpler, or_to=drawn.or_to).model_dump_json())
                 return True
             if isinstance(drawn, Upload) and session:
                 await self._uploads.explain(session, item, drawn, "failed", str(error))

@@ -5,22 +5,29 @@ from collections.abc import Iterator
 from bot.settings import Settings
 from bot.wording import Words
 from pipeline.report.wording import gap_text
+from pipeline.report.wording.catalogue import primary
 from pipeline.values.outline import Outline
-from pipeline.values.report import Report
+from pipeline.values.report import Report, Statement
+from pipeline.values.shape import Deliverable, Shape
 from storage.session import Pause, Session
+
+UNANSWERED_SHOWN = 3
 
 
 def outline_terms(session: Session, outline: Outline) -> dict[str, str]:
     """What bounds the research, by the key of its label. A person should see it before approving."""
-    scope = outline.scope
+    scope, shape = outline.scope, outline.shape
     terms = {
+        "length": [_length(session, shape)],
+        "audience": [shape.audience] if shape.audience.strip() else [],
+        "deliverables": [_deliverable(deliverable, Words(session.language)) for deliverable in shape.deliverables],
         "options": outline.options,
         "criteria": outline.criteria,
         "only": scope.include_domains,
         "not": scope.exclude_domains,
         "from": [str(scope.start_date)] if scope.start_date else [],
         "until": [str(scope.end_date)] if scope.end_date else [],
-        "attachments": [attachment.name for attachment in session.attachments],
+        "attachments": [attachment.name for attachment in session.attachments if attachment.id not in session.unread],
         "assumptions": session.brief.assumptions if session.brief else [],
     }
     return {f"outline.{name}": " · ".join(items) for name, items in terms.items() if items}
@@ -44,10 +51,53 @@ def pause_values(session: Session, pause: Pause, settings: Settings) -> dict[str
     }
 
 
+def marks(statement: Statement) -> list[str]:
+    """The keys of the wording that must go with a statement wherever it is shown."""
+    kinds = {"example": statement.example, "analysis": statement.inference, "disputed": statement.disputed}
+    return [f"report.{kind}" for kind, applies in kinds.items() if applies]
+
+
+def marked_text(statement: Statement, report: Report, words: Words) -> str:
+    """The statement with its marks and the numbers of its sources."""
+    sources = {report.passages[id].source for id in statement.passages}
+    parts = [
+        words.plain("report.plain_lead", lead=statement.lead, text=statement.text)
+        if statement.lead
+        else statement.text,
+        *(words.plain(mark).strip("_") for mark in marks(statement)),
+        "".join(f"[{source.number}]" for source in report.sources if source.id in sources),
+    ]
+    return " ".join(parts)
+
+
 def shortfalls(report: Report, words: Words) -> Iterator[str]:
+    if report.main_publisher:
+        yield words.plain("report.main_publisher", name=report.main_publisher)
+    if report.short_of_length:
+        yield words.plain("report.short_of_length")
     if report.cut_short:
         yield words.plain("report.cut_short")
     for chapter in report.chapters:
         if chapter.gap:
             named = chapter.gap.model_copy(update={"subject": chapter.topic, "searched": []})
             yield words.plain("report.gap", text=gap_text(named, words.language))
+    for gap in report.unanswered[:UNANSWERED_SHOWN]:
+        yield words.plain("report.gap", text=gap_text(gap.model_copy(update={"searched": []}), words.language))
+    if (more := len(report.unanswered) - UNANSWERED_SHOWN) > 0:
+        yield words.plain("report.more_unanswered", count=more)
+
+
+def _length(session: Session, shape: Shape) -> str:
+    words = Words(session.language)
+    if not shape.size:
+        return words.plain(f"length.{shape.length}")
+    in_chinese = primary(session.brief.language if session.brief else session.language) == "zh"
+    return words.plain("length.characters" if in_chinese else "length.words", size=shape.size)
+
+
+def _deliverable(deliverable: Deliverable, words: Words) -> str:
+    if not deliverable.rows:
+        return deliverable.name
+    return words.plain(
+        "outline.deliverable", name=deliverable.name, rows=words.plain("separator").join(deliverable.rows)
+    )

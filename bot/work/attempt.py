@@ -1,13 +1,15 @@
 """One attempt at a session's job. However it ends, the session hears of it as an event."""
 
 import logging
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from bot.conversation.events import Finished, Halted, Outcome, Unread, finished_key
+from bot.conversation.events import Drafted, Finished, Halted, Reported, Unread, finished_key
+from bot.work.estimates import RUNS_READ, corrected, measured
 from bot.work.jobs import do_job
-from bot.work.materials import Discussion, Download, read_materials
+from bot.work.materials import Discussion, Download, left_out, read_materials
 from bot.work.progress import ProgressReporter
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
@@ -40,33 +42,34 @@ class Attempts:
         job = session.job
         assert job
         log.info("Attempt %d begins: %s", session.attempt, job.kind)
-        found: list[Attachment] = []
         try:
-            outcome, found = await self._work(job, session, progress, emit)
+            finished = await self._work(job, session, progress, emit)
         except Exception as error:
-            outcome = Halted(pause=_pause_for(error))
-        log.info("Attempt %d ends: %s", session.attempt, outcome.type if outcome else "prepared")
+            finished = Finished(attempt=session.attempt, outcome=Halted(pause=_pause_for(error)))
+        log.info("Attempt %d ends: %s", session.attempt, finished.outcome.type if finished else "prepared")
         # Nobody waits for preparing. If it failed, research repeats the work and reports the failure then.
-        if outcome and job.kind != "prepare":
-            await emit(finished_key(session), Finished(attempt=session.attempt, outcome=outcome, found=found))
+        if finished and job.kind != "prepare":
+            await emit(finished_key(session), finished)
 
-    async def _work(
-        self, job: Job, session: Session, progress: ProgressReporter, emit: Emit
-    ) -> tuple[Outcome | None, list[Attachment]]:
+    async def _work(self, job: Job, session: Session, progress: ProgressReporter, emit: Emit) -> Finished | None:
         ledger = await StoredLedger.open(self.store.database, session, self.budget)
+        started, spent_before = time.monotonic(), ledger.spent
         request, found = session.request, []
         if job.kind in ("clarify", "plan_quickly"):
             before = await ledger.once(discussion_name(), Discussion, lambda: self.discussion(session))
             request, found = request.model_copy(update={"discussion": before.text}), before.attachments
-        attachments = list({it.id: it for it in [*job.attachments, *found]}.values())
+        offered = {attachment.id for attachment in job.attachments}
+        attachments = [*job.attachments, *(attachment for attachment in found if attachment.id not in offered)]
         materials = await read_materials(attachments, self.download, self.search, ledger)
+        unread = []
         for attachment, material in zip(attachments, materials, strict=True):
             if material.unread:
-                await emit(f"{session.id}/unread/{digest(attachment.id)}", material.unread)
+                unread.append(attachment.id)
+                await emit(_unread_key(session, attachment), material.unread)
 
         async def steering() -> list[Steer]:
             now = await self.store.sessions.get(session.id)
-            return now.steering if now else []
+            return now.steering_in_force if now else []
 
         ctx = Context(
             self.model,
@@ -74,11 +77,25 @@ class Attempts:
             ledger,
             today=datetime.now(UTC).date(),
             materials=[material.page for material in materials if material.page],
+            left_out=left_out(materials),
             progress=progress.update,
             steering=steering,
         )
         async with progress.reporting(lambda: ledger.spent):
-            return await do_job(job, request, session, self.store, ctx), found
+            outcome = await do_job(job, request, session, self.store, ctx)
+        # A quick answer shows no estimate, and takes too short a way to say anything about the others.
+        if isinstance(outcome, Drafted) and job.kind != "plan_quickly":
+            outcome = corrected(outcome, await self.store.ratios.latest(RUNS_READ), self.model.names, ledger.spent)
+        elif isinstance(outcome, Reported) and session.baseline:
+            ratios = measured(outcome.report, session.baseline, spent_before, time.monotonic() - started)
+            outcome = Reported(report=outcome.report, ratios=ratios)
+        return Finished(attempt=session.attempt, outcome=outcome, found=found, unread=unread) if outcome else None
+
+
+def _unread_key(session: Session, attachment: Attachment) -> str:
+    """People are told once for each time that they offered it."""
+    key = f"{session.id}/unread/{digest(attachment.id)}"
+    return f"{key}/{attachment.resent}" if attachment.resent else key
 
 
 def _pause_for(error: Exception) -> Pause:

@@ -1,4 +1,4 @@
-"""Reads the links and files that people offered, once each."""
+"""Reads the links and files that people offered. Each is read once; one that failed is tried again if it is resent."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -9,6 +9,7 @@ from pipeline.concurrency import together
 from pipeline.ledger.names import material_name
 from pipeline.ledger.once import Ledger, Meter
 from pipeline.sources.documents import UnreadableFile, read_document
+from pipeline.values.report import LeftOut
 from pipeline.values.source import Page
 from pipeline.values.value import Value
 from storage.session import Attachment
@@ -47,7 +48,18 @@ async def read_materials(
         pages = (await search.extract([attachment.id], Meter(ledger, "links"))).pages
         return Material(page=pages[0]) if pages else Material(unread=Unread(name=attachment.name, cause="link"))
 
-    return await together(
-        ledger.once(material_name(it.id), Material, partial(read_file if it.kind == "file" else read_link, it))
-        for it in attachments
-    )
+    async def read(attachment: Attachment) -> Material:
+        for retry in range(attachment.resent):
+            if (earlier := await ledger.recall(material_name(attachment.id, retry), Material)) and earlier.page:
+                return earlier
+        reading = partial(read_file if attachment.kind == "file" else read_link, attachment)
+        return await ledger.once(material_name(attachment.id, attachment.resent), Material, reading)
+
+    return await together(map(read, attachments))
+
+
+def left_out(materials: list[Material]) -> list[LeftOut]:
+    """A file that is sent again has a new id, so it is known by its name that the second copy was read."""
+    read = {material.page.title for material in materials if material.page and not material.page.url}
+    causes = {it.unread.name: it.unread.cause for it in materials if it.unread and it.unread.name not in read}
+    return [LeftOut(name=name, cause=cause) for name, cause in causes.items()]

@@ -94,7 +94,9 @@ def _lines(message: Message) -> Iterator[str]:
     if not message.blocks:
         yield from message.text.splitlines()
     for block in message.blocks:
-        if block["type"] != "actions":
+        if block["type"] == "table":
+            yield from (" | ".join(map(as_read, row)) for row in block["rows"])
+        elif block["type"] != "actions":
             yield from (line for text in texts(block) for line in as_read(text).splitlines())
         elif block["elements"][0]["type"] == "radio_buttons":
             yield from (f"( ) {as_read(option['text'])}" for option in block["elements"][0]["options"])

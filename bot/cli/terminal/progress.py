@@ -11,7 +11,7 @@ from bot.wording import Words
 from bot.work.progress import JobProgress
 from pipeline.report.wording import usage_text
 from pipeline.values.outline import Outline
-from pipeline.values.progress import SUMMARY, Progress
+from pipeline.values.progress import SUMMARY, ChiefFinding, Progress
 from pipeline.values.usage import Usage
 
 _MARKS = {"waiting": ("·", "dim"), "done": ("✓", "green"), "gap": ("!", "yellow")}
@@ -32,6 +32,8 @@ class ProgressView:
         for part, name in self._names.items():
             if not ERR.is_interactive and (now := job.parts.get(part)) != before.parts.get(part):
                 note(f"{name} — {self._doing(now)}")
+            if (finding := _finding(job, part)) and finding != _finding(before, part):
+                note(self._words.plain("progress.finding", text=finding.text, source=finding.url or finding.site))
 
     def __rich__(self) -> Group:
         table = Table.grid(padding=(0, 2))
@@ -53,3 +55,7 @@ class ProgressView:
         if progress and progress.sources:
             doing.append(self._words.plain("progress.sources", count=progress.sources))
         return " · ".join(doing)
+
+
+def _finding(job: JobProgress, part: str) -> ChiefFinding | None:
+    return job.parts[part].finding if part in job.parts else None

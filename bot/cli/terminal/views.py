@@ -8,11 +8,11 @@ from rich.text import Text
 
 from bot.cli.output import line
 from bot.wording import Words
-from bot.wording.notices import estimate_text, outline_terms, shortfalls
+from bot.wording.notices import estimate_text, marked_text, outline_terms, shortfalls
 from pipeline.report.wording import counts_text, usage_text
 from pipeline.values.brief import Question
 from pipeline.values.outline import Outline
-from pipeline.values.report import Report, Statement
+from pipeline.values.report import Report
 from storage.session import Session
 
 
@@ -49,9 +49,9 @@ def answer_view(report: Report, words: Words) -> Iterator[Text]:
     if not summary.answer:
         yield line(words.plain("report.no_short_answer"))
     for statement in summary.answer:
-        yield line(_cited(statement, report, words))
+        yield line(marked_text(statement, report, words))
     if summary.caveat:
-        yield _worded(words, "report.caveat", _cited(summary.caveat, report, words))
+        yield _worded(words, "report.caveat", marked_text(summary.caveat, report, words))
     yield Text()
     statements = [*summary.answer, *filter(None, [summary.caveat])]
     cited = {report.passages[id].source for statement in statements for id in statement.passages}
@@ -60,17 +60,6 @@ def answer_view(report: Report, words: Words) -> Iterator[Text]:
     yield from (line(text, "yellow") for text in shortfalls(report, words))
     yield line(counts_text(report.counts, words.language), "dim")
     yield line(usage_text(report.usage, words.language), "dim")
-
-
-def _cited(statement: Statement, report: Report, words: Words) -> str:
-    sources = {report.passages[id].source for id in statement.passages}
-    parts = [
-        words.plain("terminal.lead", lead=statement.lead, text=statement.text) if statement.lead else statement.text,
-        words.plain("report.analysis").strip("_") if statement.inference else "",
-        words.plain("report.disputed").strip("_") if statement.disputed else "",
-        "".join(f"[{source.number}]" for source in report.sources if source.id in sources),
-    ]
-    return " ".join(parts)
 
 
 def _worded(words: Words, key: str, text: str = "") -> Text:

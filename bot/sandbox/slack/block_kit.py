@@ -174,7 +174,28 @@ class Input(Block):
         return self
 
 
-AnyBlock = Annotated[Section | Header | Context | Divider | Actions | Input, Field(discriminator="type")]
+class RawText(Strict):
+    type: Literal["raw_text"]
+    text: str = Field(min_length=1)
+
+
+class ColumnSetting(Strict):
+    align: Literal["left", "center", "right"] = "left"
+    is_wrapped: bool = False
+
+
+class Table(Block):
+    type: Literal["table"]
+    rows: list[Annotated[list[RawText], Field(min_length=1, max_length=20)]] = Field(min_length=1, max_length=100)
+    column_settings: list[ColumnSetting] | None = Field(None, max_length=20)
+
+    @model_validator(mode="after")
+    def _is_small_enough(self) -> Self:
+        _ensure(sum(len(cell.text) for row in self.rows for cell in row) <= 10_000, "no more than 10000 characters")
+        return self
+
+
+AnyBlock = Annotated[Section | Header | Context | Divider | Actions | Input | Table, Field(discriminator="type")]
 
 
 class Surface(Strict):
@@ -189,11 +210,21 @@ class Surface(Strict):
 class MessageSurface(Surface):
     blocks: list[AnyBlock] = Field(max_length=50)
 
+    @model_validator(mode="after")
+    def _has_one_table_at_most(self) -> Self:
+        _ensure(sum(isinstance(block, Table) for block in self.blocks) <= 1, "only_one_table_allowed")
+        return self
+
 
 class ViewSurface(Surface):
     private_metadata: str = Field("", max_length=3000)
     callback_id: str = Field("", max_length=255)
     external_id: str = Field("", max_length=255)
+
+    @model_validator(mode="after")
+    def _has_no_table(self) -> Self:
+        _ensure(not any(isinstance(block, Table) for block in self.blocks), "a table can only be in a message")
+        return self
 
 
 class HomeSurface(ViewSurface):

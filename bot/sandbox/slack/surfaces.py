@@ -45,10 +45,10 @@ def texts(node: object) -> Iterator[Json]:
     if isinstance(node, list):
         for item in node:
             yield from texts(item)
-    elif isinstance(node, dict) and node.get("type") in ("plain_text", "mrkdwn"):
+    elif isinstance(node, dict) and node.get("type") in ("plain_text", "mrkdwn", "raw_text"):
         yield node
     elif isinstance(node, dict):
-        parts = "title label text description fields accessory element elements placeholder options hint blocks"
+        parts = "title label text description fields accessory element elements placeholder options hint rows blocks"
         yield from texts([node.get(part) for part in parts.split()])
 
 

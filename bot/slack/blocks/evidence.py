@@ -1,10 +1,15 @@
-"""The exact passages behind each line of an answer."""
+"""The exact passages behind each line of an answer, and behind the summary's tables and formulas."""
+
+from collections.abc import Iterator
+from typing import assert_never
 
 from bot.slack.blocks.elements import DIVIDER, SECTION_LIMIT, Block, context, plain, section
-from bot.slack.blocks.report import citation, statement_text
+from bot.slack.blocks.statements import citation, statement_text
+from bot.slack.blocks.table import blocks_in
 from bot.wording import Markup, Words, escape
 from pipeline.report.render.passage import as_plain_text
-from pipeline.values.report import Report, Statement
+from pipeline.values import report as tree
+from pipeline.values.report import Report
 
 MODAL_BLOCKS = 100
 MODAL_CHARACTERS = 35_000
@@ -16,7 +21,10 @@ def evidence_modal(report: Report, language: str) -> Block:
     blocks = [context(words("evidence.opening"))]
     caveat = [report.summary.caveat] if report.summary.caveat else []
     for number, statement in enumerate([*report.summary.answer, *caveat], 1):
-        blocks += _evidence(number, statement, report, words)
+        title = words("evidence.statement", number=number, text=statement_text(statement, words))
+        blocks += [DIVIDER, section(title), *_passages(statement.passages, report, words)]
+    for block in blocks_in(report.summary.sections):
+        blocks += _evidence_of(block, report, words)
     fitting = blocks[: MODAL_BLOCKS - 1]
     while len(str(fitting)) > MODAL_CHARACTERS:
         fitting.pop()
@@ -28,10 +36,31 @@ def evidence_modal(report: Report, language: str) -> Block:
     }
 
 
-def _evidence(number: int, statement: Statement, report: Report, words: Words) -> list[Block]:
+def _evidence_of(block: tree.Block, report: Report, words: Words) -> Iterator[Block]:
+    match block:
+        case tree.Table():
+            yield DIVIDER
+            for row in block.rows:
+                for column, cell in zip(block.columns, row.cells, strict=False):
+                    if isinstance(cell, tree.Statement):
+                        place = {"row": escape(row.label, 200), "column": escape(column, 200)}
+                        yield section(words("evidence.cell", **place, text=statement_text(cell, words)))
+                        yield from _passages(cell.passages, report, words)
+        case tree.Formula():
+            yield from (DIVIDER, section(words("evidence.formula")), *_as_written(block.latex))
+            yield from _passages([block.passage], report, words)
+        case tree.Chart():
+            pass  # Its points are the cells of the table before it.
+        case tree.Paragraph() | tree.Listing() | tree.Quotation():
+            pass  # They are only in the report, whose HTML file has their evidence.
+        case _:
+            assert_never(block)
+
+
+def _passages(ids: list[str], report: Report, words: Words) -> list[Block]:
     sources = {source.id: source for source in report.sources}
-    blocks = [DIVIDER, section(words("evidence.statement", number=number, text=statement_text(statement, words)))]
-    for passage in (report.passages[id] for id in statement.passages):
+    blocks = []
+    for passage in (report.passages[id] for id in ids):
         source = sources[passage.source]
         about = [
             citation(source, passage, words.language),
@@ -40,10 +69,11 @@ def _evidence(number: int, statement: Statement, report: Report, words: Words) -
             words("evidence.excerpt_only") if source.excerpt_only else "",
         ]
         blocks.append(context(words("evidence.source", text=Markup(" · ".join(filter(None, about))))))
-        # Plain text, since mrkdwn would take the passage's own asterisks and underscores for emphasis.
-        text = words.plain("evidence.passage", text=as_plain_text(passage))
-        step = SECTION_LIMIT // 2
-        blocks += [
-            {"type": "section", "text": plain(text[at : at + step], SECTION_LIMIT)} for at in range(0, len(text), step)
-        ]
+        blocks += _as_written(words.plain("evidence.passage", text=as_plain_text(passage)))
     return blocks
+
+
+def _as_written(text: str) -> list[Block]:
+    """Plain text, since mrkdwn would take the text's own asterisks and underscores for emphasis."""
+    step = SECTION_LIMIT // 2
+    return [{"type": "section", "text": plain(text[at : at + step], SECTION_LIMIT)} for at in range(0, len(text), step)]

@@ -47,7 +47,10 @@ def outline_message(session: Session, outline: Outline, key: str, *, overtaken: 
         section(words("outline.subtopics")),
         *map(section, subtopics),
         DIVIDER,
-        *sections(words(label, text=escape(text, 600)) for label, text in outline_terms(session, outline).items()),
+        *sections(
+            words(label, text=escape(text, 2_000 if label == "outline.deliverables" else 600))
+            for label, text in outline_terms(session, outline).items()
+        ),
         section(escape(estimate_text(session))),
         actions(
             button("approve", words.plain("button.approve"), target, "primary"),

@@ -1,7 +1,9 @@
 """The one message that is edited while research runs."""
 
+from collections.abc import Iterator, Mapping
+
 from bot.slack.blocks.elements import Message, Target, actions, button, context, section, sections
-from bot.wording import Markup, Words, escape
+from bot.wording import Markup, Words, escape, link
 from bot.work.progress import JobProgress
 from pipeline.report.wording import usage_text
 from pipeline.values.outline import Outline
@@ -21,7 +23,7 @@ def progress_message(
         blocks = [section(_line(words.plain("progress.quick"), latest, words))]
     else:
         names = {it.id: it.topic for it in outline.sub_topics} | {SUMMARY: words.plain("progress.summary")}
-        blocks = [section(title), *sections(_line(name, job.parts.get(id), words) for id, name in names.items())]
+        blocks = [section(title), *sections(_lines(names, job, words))]
     if job.spent is not None:
         minutes, seconds = divmod(job.seconds, 60)
         spent = usage_text(job.spent, session.language)
@@ -29,6 +31,14 @@ def progress_message(
     stop = button("stop", words.plain("button.stop"), Target(thread=session.thread, message=key), "danger")
     blocks += [actions(stop), context(words("progress.queued_hint" if queued else "progress.hint"))]
     return Message(text=words("progress.notification"), blocks=blocks)
+
+
+def _lines(names: Mapping[str, str], job: JobProgress, words: Words) -> Iterator[Markup]:
+    for part, name in names.items():
+        progress = job.parts.get(part)
+        yield _line(name, progress, words)
+        if finding := progress and progress.finding:
+            yield words("progress.finding", text=escape(finding.text, 1_500), source=link(finding.url, finding.site))
 
 
 def _line(name: str, progress: Progress | None, words: Words) -> Markup:

@@ -16,13 +16,13 @@ from bot.slack.blocks.elements import (
     section,
     sections,
 )
-from bot.wording import Markup, Words, escape, link, person, width
+from bot.slack.blocks.statements import citation, statement_text
+from bot.slack.blocks.table import table_blocks
+from bot.wording import Markup, Words, escape, person, width
 from bot.wording.notices import shortfalls
-from pipeline.report.render.fragment import link_to
-from pipeline.report.wording import counts_text, place_text, usage_text
+from pipeline.report.wording import counts_text, usage_text
 from pipeline.values.follow_up import FollowUp
-from pipeline.values.report import CitedSource, Report, Statement
-from pipeline.values.source import Passage
+from pipeline.values.report import Report, Statement
 from storage.session import Session
 
 ANSWER_LIMIT = 6_000
@@ -49,25 +49,12 @@ def follow_up_message(session: Session, asker: str, follow_up: FollowUp, key: st
     return Message(text=opening, blocks=blocks)
 
 
-def statement_text(statement: Statement, words: Words) -> Markup:
-    text: str = escape(statement.text, 2_000)
-    if statement.lead:
-        text = words("report.lead", lead=escape(statement.lead, 200), text=text)
-    marks = [name for name, holds in (("analysis", statement.inference), ("disputed", statement.disputed)) if holds]
-    return Markup(" ".join([text, *(words(f"report.{mark}") for mark in marks)]))
-
-
-def citation(source: CitedSource, passage: Passage, language: str) -> Markup:
-    label = " ".join(filter(None, [f"[{source.number}]", source.site, place_text(passage, language)]))
-    exact = link(link_to(source, passage), label)
-    return exact if exact.startswith("<") else link(source.url, label)
-
-
 def _body(session: Session, report: Report, key: str) -> list[Block]:
     words, target = Words(session.language), Target(thread=session.thread, message=key)
     blocks = [section(line) for line in _answer(report, words)]
     if report.summary.caveat:
         blocks.append(section(words("report.caveat", text=_cited(report.summary.caveat, report, words))))
+    blocks += table_blocks(report, words)
     blocks += sections(escape(text, 300) for text in shortfalls(report, words))
     accounts = [counts_text(report.counts, session.language), usage_text(report.usage, session.language)]
     options = [option(words.plain(f"format.{it}"), target.model_copy(update={"choice": it})) for it in DOWNLOADS]

@@ -37,6 +37,19 @@ def test_answers_and_a_revision_shape_the_research(shell):
     assert record["report"]["chapters"][-1]["topic"].lower() == "backups"
 
 
+def test_length_is_part_of_the_request(shell):
+    shell.run("ask", "--length", "Brief", COMPARISON, status=1)
+
+    assert shell.record()["request"]["length"] == "brief"
+
+
+def test_length_is_refused_where_it_would_be_ignored(shell):
+    assert "--length" in only_line(shell.run("ask", "--length", "thorough", QUICK, status=1))
+    assert "length" in only_line(shell.run("ask", "--length", "brief", "--resume", "abc", status=1))
+    assert "thorough" in shell.run("ask", "--length", "huge", COMPARISON, status=2).stderr
+    assert shell.sessions() == {}
+
+
 def test_a_chinese_question_is_answered_in_chinese(shell):
     result = shell.run("ask", "任务队列应该选 PostgreSQL 还是 SQLite？分成两个部分", typing=["跳过", "开始"])
 

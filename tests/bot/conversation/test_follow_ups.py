@@ -66,6 +66,31 @@ async def test_steering_reaches_later_stages_and_the_record_across_a_restart(bot
     assert [chapter["topic"] for chapter in record["report"]["chapters"]] == ["Performance", "Cost"]
 
 
+async def test_steering_ends_with_its_run_and_the_record_keeps_it(slack, services):
+    thread = await slack.mention(QUEUES)
+
+    async def steered(outline, instruction):
+        with services.model.hold(at("rate")) as rating:
+            await outline.click("approve")
+            await rating.reached()
+            await thread.reply(instruction, mention=True)
+            await thread.wait_for(f"Noted: “{instruction}”")
+        return await thread.wait_for_button("evidence", after=outline)
+
+    first = await steered(await outline_of(thread), "stress small teams")
+    calls = len(services.model.calls)
+    await thread.reply(SPEED, mention=True)
+    await thread.reply("go deeper on backups", mention=True)
+
+    second = await steered(await thread.wait_for_button("approve", after=first), "stress large banks")
+
+    assert not any("stress small teams" in call.prompt for call in services.model.calls[calls:])
+    assert "stress large banks" in services.model.calls_to(at("write"))[-1].prompt
+    await thread.until(lambda: len(thread.files) == 2)
+    record = json.loads((await download(thread, second, second.options[-1])).content)
+    assert [steer["text"] for steer in record["steering"]] == ["stress small teams", "stress large banks"]
+
+
 async def test_mention_inside_a_discussion_takes_it_into_the_brief(bot, slack, services):
     thread = await slack.say("Our SQLite job queue is getting slow", user=COLLEAGUE)
     await thread.reply("Here are my timings", user=COLLEAGUE, files={"timings.txt": b"We saw 90 jobs per second."})

@@ -27,6 +27,10 @@ def text_box(**fields):
     return {"type": "input", "label": plain(), "element": {"type": "plain_text_input", **fields}}
 
 
+def table(rows=1, cells=1, length=1, **fields):
+    return {"type": "table", "rows": [[{"type": "raw_text", "text": "字" * length}] * cells] * rows, **fields}
+
+
 def modal(**fields):
     return {"type": "modal", "title": plain(), "blocks": [], **fields}
 
@@ -58,6 +62,10 @@ BLOCK_LIMITS = {
     "radio buttons": (10, lambda n: choice("radio_buttons", n)),
     "checkboxes": (10, lambda n: choice("checkboxes", n)),
     "overflow": (5, lambda n: choice("overflow", n)),
+    "table rows": (100, lambda n: table(rows=n)),
+    "table cells": (20, lambda n: table(cells=n)),
+    "table text": (2500, lambda n: table(2, 2, n)),
+    "column settings": (20, lambda n: table(column_settings=[{"align": "right"}] * n)),
     "label": (2000, lambda n: text_box() | {"label": plain(n)}),
     "hint": (2000, lambda n: text_box() | {"hint": plain(n)}),
     "placeholder": (150, lambda n: text_box(placeholder=plain(n))),
@@ -69,6 +77,8 @@ BLOCK_LIMITS = {
 }
 SURFACE_LIMITS = {
     "message blocks": (50, MessageSurface, lambda n: {"blocks": [{"type": "divider"}] * n}),
+    "tables in a message": (1, MessageSurface, lambda n: {"blocks": [table()] * n}),
+    "tables in a view": (0, ModalSurface, lambda n: modal(blocks=[table()] * n)),
     "home blocks": (100, HomeSurface, lambda n: {"type": "home", "blocks": [{"type": "divider"}] * n}),
     "title": (24, ModalSurface, lambda n: modal(title=plain(n))),
     "submit": (24, ModalSurface, lambda n: modal(submit=plain(n))),
@@ -104,6 +114,10 @@ def test_limit_of_a_surface(name):
         [actions(button(style=None))],
         [choice("radio_buttons", 2, value="same")],
         [{"type": "carousel"}],
+        [table(rows=0)],
+        [table(length=0)],
+        [table() | {"rows": [[plain()]]}],
+        [table(column_settings=[{"align": "middle"}])],
     ],
 )
 def test_malformed_blocks_are_refused(blocks):

@@ -1,7 +1,9 @@
 """The team's own links and files as sources."""
 
+from bot.sandbox.tavily import Page
 from pipeline.sources.documents import MAX_BYTES
-from tests.bot.team import SPEED, at, download
+from tests.bot import values
+from tests.bot.team import SPEED, at, download, showing
 
 TIMINGS = "Our own SQLite job queue can handle 777 jobs per second on the staging server. 测试在周一完成。"
 
@@ -64,3 +66,42 @@ async def test_file_that_is_hosted_elsewhere_is_not_fetched(slack, services):
     await thread.wait_for("would not let me download")
 
     assert slack.calls_to("download") == []
+
+
+async def test_link_that_failed_is_no_source_until_it_is_sent_again_and_read(bot, slack, services):
+    url = "https://late.example/timings"
+    thread = await slack.mention(f"{SPEED} See {url}")
+    first = await thread.wait_for_button("approve")
+    await thread.reply(f"use {url}")
+    second = await thread.wait_for_button("approve", after=first)
+    assert "Your sources" not in first.text + second.text
+    assert len(showing(thread, "could not be read")) == 2
+    services.tavily.pages = [*services.tavily.pages, Page(url=url, title="Timings", text=TIMINGS)]
+
+    await thread.reply(f"use {url}")
+
+    third = await thread.wait_for_button("approve", after=second)
+    assert f"shape web searches): {url}" in third.text.replace("*", "")
+    await thread.reply(f"use {url}")
+    await (await thread.wait_for_button("approve", after=third)).click("approve")
+    await thread.wait_for_button("evidence")
+    assert any("777 jobs per second" in call.prompt for call in services.model.calls_to(at("rate")))
+    assert len(services.tavily.calls_to("extract")) == 3
+
+
+async def test_research_is_told_what_was_left_out_unless_a_second_copy_was_read(slack, monkeypatch):
+    told = []
+
+    async def research(brief, outline, ctx):
+        told.extend((it.name, it.cause) for it in ctx.left_out)
+        return values.report()
+
+    monkeypatch.setattr("bot.work.jobs.research", research)
+    thread = await slack.mention(SPEED, files={"a.pdf": b"not a PDF", "b.txt": b" "})
+    first = await thread.wait_for_button("approve")
+    await thread.reply("", files={"b.txt": TIMINGS.encode()})
+
+    await (await thread.wait_for_button("approve", after=first)).click("approve")
+
+    await thread.wait_for_button("evidence")
+    assert told == [("a.pdf", "damaged")]

@@ -45,7 +45,7 @@ async def test_session_cap_pauses_and_going_on_pays_for_nothing_twice(bot, servi
     assert repeated(services.model.calls) == []
 
 
-async def test_writing_up_what_is_there_stays_within_the_cap(bot, services):
+async def test_writing_up_what_is_there_stays_within_the_cap_and_a_later_version_gathers_again(bot, services):
     slack = await bot.start(session_budget=0.2, credit_price=0.012, reasoning_price="0.1,0.1", fast_price="0.1,0.1")
     thread = await slack.mention(QUEUES)
     await (await outline_of(thread)).click("approve")
@@ -58,6 +58,15 @@ async def test_writing_up_what_is_there_stays_within_the_cap(bot, services):
     assert "budget ran out" in final.text and final.links
     assert len(services.tavily.calls) == searches
     assert (await bot.store.sessions.latest(1))[0].usage.cost <= 0.2
+
+    await bot.start()
+    await thread.reply("go deeper on backups", mention=True)
+    outline = await thread.wait_for_button("approve", after=final)
+    searches = len(services.tavily.calls)
+    await outline.click("approve")
+
+    await thread.wait_for_button("evidence", after=final)
+    assert len(services.tavily.calls) > searches
 
 
 async def test_daily_cap_counts_all_sessions_and_outlasts_a_restart(bot, slack, services):

@@ -19,6 +19,13 @@ const BLOCKS = {
   divider: () => element("hr"),
   section: (block) => text(block.text),
   context: (block) => block.elements.map((item) => text(item)),
+  table(block) {
+    const cell = (tag) => (it, at) => {
+      const { align = "left", is_wrapped } = block.column_settings?.[at] ?? {};
+      return element(tag, { className: `${align} ${is_wrapped ? "wrapped" : ""}` }, it.text);
+    };
+    return element("table", {}, block.rows.map((row, at) => element("tr", {}, row.map(cell(at ? "td" : "th")))));
+  },
   actions: (block, control) => block.elements.map(control),
   input: (block, control) => element("label", {}, text(block.label, "div", "label"), control(block.element)),
 };
