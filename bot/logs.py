@@ -48,4 +48,6 @@ def configure_logs(settings: Settings, level: str | None = None) -> None:
 
 
 def _log_retry(details: stamina.instrumentation.RetryDetails) -> None:
-    logging.getLogger(__name__).info("Trying again in %.1f s after %.200r", details.wait_for, details.caused_by)
+    # Code that asks for a retry itself has logged its own reason.
+    if not isinstance(details.caused_by, stamina.exceptions.TryAgain):
+        logging.getLogger(__name__).info("Trying again in %.1f s after %.200r", details.wait_for, details.caused_by)

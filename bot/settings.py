@@ -10,11 +10,12 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
-from pipeline.clients.config import DEEPSEEK_PRICES, DEEPSEEK_URL, ModelConfig, SearchConfig
+from pipeline.clients.model.config import ModelConfig
+from pipeline.clients.model.providers import DEEPSEEK, OPENAI, provider_at
+from pipeline.clients.model.thinking import Effort
+from pipeline.clients.search.config import SearchConfig
 from pipeline.values.usage import Price
 from storage.budget import Budget, Cap
-
-OPENAI_URL = "https://api.openai.com/v1"
 
 
 class SettingError(Exception):
@@ -23,8 +24,8 @@ class SettingError(Exception):
 
 def variable(field: str) -> str:
     """The name by which people set a field."""
-    theirs = field.partition("_")[0] in ("slack", "deepseek", "openai", "tavily")
-    return field.upper() if theirs else f"FOOTNOTE_{field.upper()}"
+    is_a_services_own = field.partition("_")[0] in ("slack", "deepseek", "openai", "tavily")
+    return field.upper() if is_a_services_own else f"FOOTNOTE_{field.upper()}"
 
 
 def _items(text: str) -> list[str]:
@@ -100,6 +101,7 @@ class Settings(BaseSettings):
 
     reasoning_model: str | None = None
     fast_model: str | None = None
+    reasoning_effort: Annotated[Effort | None, BeforeValidator(lambda text: text.strip().lower())] = None
     context_tokens: Annotated[int, Field(ge=8_000)] = ModelConfig.context_tokens
     model_concurrency: Count = ModelConfig.concurrency
     model_rate: Count = ModelConfig.requests_per_minute
@@ -141,8 +143,8 @@ class Settings(BaseSettings):
     @property
     def model_key_name(self) -> str:
         """The setting that holds the key of the provider in use."""
-        ours = self._is_deepseek(self._model_url) and (self.deepseek_api_key or not self.openai_api_key)
-        return "DEEPSEEK_API_KEY" if ours else "OPENAI_API_KEY"
+        own_key = DEEPSEEK.serves(self._model_url) and (self.deepseek_api_key or not self.openai_api_key)
+        return "DEEPSEEK_API_KEY" if own_key else "OPENAI_API_KEY"
 
     def secret(self, field: str) -> str:
         """The value of a key that the command at hand cannot do without."""
@@ -157,27 +159,28 @@ class Settings(BaseSettings):
     def model(self) -> ModelConfig:
         if not self.has_model:
             raise SettingError("No model is set. Set DEEPSEEK_API_KEY, or OPENAI_API_KEY or OPENAI_BASE_URL.")
-        deepseek = self._is_deepseek(self._model_url)
-        reasoning = self.reasoning_model or ("deepseek-v4-pro" if deepseek else None)
+        provider = provider_at(self._model_url)
+        reasoning = self.reasoning_model or provider.models.get("reasoning")
         if not reasoning:
             raise SettingError(
                 "FOOTNOTE_REASONING_MODEL is not set. Give the name of a model that your provider serves."
             )
-        fast = self.fast_model or ("deepseek-flash" if deepseek else reasoning)
+        fast = self.fast_model or provider.models.get("fast", reasoning)
         prices = {fast: self.fast_price, reasoning: self.reasoning_price}
-        keyless = not deepseek and not self.openai_api_key
+        keyless = self.model_key_name == "OPENAI_API_KEY" and not self.openai_api_key
         return ModelConfig(
             base_url=self._model_url,
             api_key="" if keyless else self.secret(self.model_key_name.lower()),
             reasoning_model=reasoning,
             fast_model=fast,
-            deepseek=deepseek,
+            provider=provider,
+            reasoning_effort=self.reasoning_effort,
             context_tokens=self.context_tokens,
             concurrency=self.model_concurrency,
             requests_per_minute=self.model_rate,
             deadline=self.model_deadline,
             patience=self.patience,
-            prices={**(DEEPSEEK_PRICES if deepseek else {}), **{name: it for name, it in prices.items() if it}},
+            prices={name: price for name, price in prices.items() if price},
         )
 
     def search(self) -> SearchConfig:
@@ -196,11 +199,7 @@ class Settings(BaseSettings):
     @property
     def _model_url(self) -> str:
         # OPENAI_API_KEY is often set for other programs, so by itself it does not displace DeepSeek.
-        return self.openai_base_url or (DEEPSEEK_URL if self.deepseek_api_key else OPENAI_URL)
-
-    @staticmethod
-    def _is_deepseek(url: str) -> bool:
-        return urlsplit(url).hostname == urlsplit(DEEPSEEK_URL).hostname
+        return self.openai_base_url or (DEEPSEEK if self.deepseek_api_key else OPENAI).addresses[0]
 
 
 class _GivenSettings(Settings):

@@ -5,9 +5,10 @@ from contextlib import AsyncExitStack
 from datetime import date
 from typing import NamedTuple
 
-from pipeline.clients.config import ModelConfig, SearchConfig
 from pipeline.clients.model.client import Model
+from pipeline.clients.model.config import ModelConfig
 from pipeline.clients.search.client import Search
+from pipeline.clients.search.config import SearchConfig
 from pipeline.concurrency import together
 from pipeline.context import Context
 from pipeline.errors import ServiceDown

@@ -5,7 +5,7 @@ from bot.cli.exits import reporting
 
 def init() -> None:
     """Connect Slack, a model and Tavily. Asks for each key, checks it and writes .env."""
-    from bot.cli.setup.interview import interview
+    from bot.cli.setup.init import ask_for_settings
 
     with reporting():
-        interview()
+        ask_for_settings()

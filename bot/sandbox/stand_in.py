@@ -81,7 +81,7 @@ class StandIn(ABC):
         """How the service refuses under this fault, or None if the call goes ahead and reads `call.fault` itself."""
 
     @abstractmethod
-    def _error_body(self, refusal: Refusal) -> Json: ...
+    def _error_body(self, refusal: Refusal) -> Json | list[Json]: ...
 
     async def _serve(
         self, request: web.Request, call: Call, perform: Callable[[], Awaitable[web.StreamResponse]]

@@ -8,7 +8,7 @@ DETAIL_CHARACTERS = 300
 
 
 def check_key(service: Service, key: str) -> None:
-    """HTTP libraries quote a header that they cannot send, key and all."""
+    """Refuses a key that no header can hold, since the HTTP library would print it in its own error."""
     if not re.fullmatch(r"[!-~]+", key):
         raise ServiceDown(service, "bad_key", "The key is empty, or holds a space or a character that no key has.")
 

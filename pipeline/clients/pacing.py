@@ -9,8 +9,8 @@ from pipeline.ledger.once import Meter
 from pipeline.values.usage import Usage
 
 MINUTE = 60.0
-FEW = 3
-"""A session with fewer requests than this in the last minute has somebody waiting for its first answers."""
+STARTING_REQUESTS = 3
+"""A session with fewer requests than this in the last minute is just starting, and may use the reserved rate."""
 
 
 class Pacer:
@@ -24,12 +24,12 @@ class Pacer:
         self._concurrency = concurrency
         self._rate = requests_per_minute
         self._counted: Counter[int] = Counter()
-        self._flying: Counter[int] = Counter()
+        self._in_flight: Counter[int] = Counter()
         self._waiting: dict[int, deque[asyncio.Future[None]]] = {}
 
     @asynccontextmanager
     async def turn(self, meter: Meter, expected: Usage) -> AsyncIterator[None]:
-        """Surrounds one request. The ledger is asked after the wait, so a Stop during the wait holds."""
+        """Surrounds one request. The ledger is asked after the wait, so that it sees a Stop that came meanwhile."""
         session = id(meter.ledger)
         await self._wait(session)
         sent = False
@@ -52,7 +52,7 @@ class Pacer:
             raise
 
     def _leave(self, session: int, sent: bool) -> None:
-        self._flying -= Counter([session])
+        self._in_flight -= Counter([session])
         if sent:
             asyncio.get_running_loop().call_later(MINUTE, self._forget, session)
             self._admit()
@@ -65,22 +65,22 @@ class Pacer:
 
     def _admit(self) -> None:
         while ready := self._ready():
-            session = min(ready, key=self._flying.__getitem__)
+            session = min(ready, key=self._in_flight.__getitem__)
             queue = self._waiting.pop(session)
             admitted = queue.popleft()
             if queue:
                 self._waiting[session] = queue
             if not admitted.cancelled():
-                self._flying[session] += 1
+                self._in_flight[session] += 1
                 self._counted[session] += 1
                 admitted.set_result(None)
 
     def _ready(self) -> list[int]:
-        """A place or the rate can take minutes to come free, so a little of each is kept for newcomers."""
-        places, allowance = self._concurrency - self._flying.total(), self._rate - self._counted.total()
+        """The sessions that may send now. Some concurrency and rate is reserved, so that a new one need not wait."""
+        places, allowance = self._concurrency - self._in_flight.total(), self._rate - self._counted.total()
         return [
             session
             for session in self._waiting
-            if places > (self._concurrency // 8 if self._flying[session] else 0)
-            and allowance > (self._rate // 20 if self._counted[session] >= FEW else 0)
+            if places > (self._concurrency // 8 if self._in_flight[session] else 0)
+            and allowance > (self._rate // 20 if self._counted[session] >= STARTING_REQUESTS else 0)
         ]

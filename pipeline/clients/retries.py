@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
-import random
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
 from typing import TypeVar
+
+import stamina
+from stamina.exceptions import TryAgain
 
 from pipeline.errors import Service, ServiceDown
 
@@ -19,27 +21,35 @@ log = logging.getLogger(__name__)
 class PassingFault(Exception):
     """A fault that may be gone when the request is sent again."""
 
-    def __init__(self, detail: str, retry_after: float = 0, took: float = 0) -> None:
+    def __init__(self, detail: str, retry_after: float = 0) -> None:
         super().__init__(detail)
         self.retry_after = retry_after
-        self.took = took
+        self.took = 0.0
 
 
-async def persevere(service: Service, patience: float, attempt: Callable[[], Awaitable[T]]) -> T:
-    """The result of the first attempt that raises no `PassingFault`. Time spent queueing costs no patience."""
-    left, back_off = patience, patience / 600
-    while True:
-        try:
-            return await attempt()
-        except PassingFault as fault:
-            if left <= 0:
-                raise ServiceDown(service, "outage", str(fault)) from None
-            pause = max(back_off * random.uniform(0.5, 1), min(fault.retry_after, patience))
-            # However slow, one or two failures are no outage.
-            left -= min(fault.took + pause, patience / 5)
-            log.info("The %s request is sent again in %.1f s: %s", service, pause, fault)
-        await asyncio.sleep(pause)
-        back_off = min(back_off * 2, patience / 10)
+class TimedOut(PassingFault):
+    """The deadline passed. The service may have done the work, and may bill it."""
+
+
+async def with_retries(service: Service, patience: float, send: Callable[[], Awaitable[T]]) -> T:
+    """The result of the first attempt that raises no `PassingFault`.
+
+    Stamina's own time-out is not used, because it would count the time that a request waits for its turn.
+    """
+    left, first = patience, patience / 600
+    async for attempt in stamina.retry_context((), None, None, first, patience / 10, wait_jitter=first):
+        with attempt:
+            try:
+                return await send()
+            except PassingFault as fault:
+                if left <= 0:
+                    raise ServiceDown(service, "outage", str(fault)) from None
+                pause = max(attempt.next_wait, min(fault.retry_after, patience))
+                # One attempt uses up at most a fifth, so that one or two slow failures are not taken for an outage.
+                left -= min(fault.took + pause, patience / 5)
+                log.info("The %s request is sent again in %.1f s: %s", service, pause, fault)
+                raise TryAgain(after=pause) from None
+    raise AssertionError("Stamina was given no limit.")
 
 
 @asynccontextmanager
@@ -47,10 +57,11 @@ async def within(deadline: float) -> AsyncIterator[None]:
     """Bounds a whole request. The SDKs time each read, so a server that sends keep-alives would never time out."""
     started = time.monotonic()
     try:
-        async with asyncio.timeout(deadline):
-            yield
-    except TimeoutError:
-        raise PassingFault(f"No reply within {deadline:g} s.", took=deadline) from None
+        try:
+            async with asyncio.timeout(deadline):
+                yield
+        except TimeoutError:
+            raise TimedOut(f"No reply within {deadline:g} s.") from None
     except PassingFault as fault:
         fault.took = time.monotonic() - started
         raise

@@ -1,4 +1,4 @@
-"""Where requests go, and the JSON that comes back, made fit to store."""
+"""Checks the address that requests go to, and removes from text the characters that cannot be stored."""
 
 import re
 

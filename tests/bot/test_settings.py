@@ -10,7 +10,7 @@ def test_deepseeks_key_is_enough():
     model = load_settings({"DEEPSEEK_API_KEY": "sk-deep"}).model()
 
     assert (model.reasoning_model, model.fast_model, model.api_key) == ("deepseek-v4-pro", "deepseek-flash", "sk-deep")
-    assert model.base_url.startswith("https://api.deepseek.com") and model.prices
+    assert model.base_url.startswith("https://api.deepseek.com") and model.price_for("fast")
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,7 @@ def test_key_goes_only_to_its_own_provider(given, host, key):
         ("FOOTNOTE_SESSION_BUDGET", "nan"),
         ("FOOTNOTE_REASONING_PRICE", "1"),
         ("FOOTNOTE_MAX_RUNS", "0"),
+        ("FOOTNOTE_REASONING_EFFORT", "hard"),
     ],
 )
 def test_bad_setting_is_named_in_one_line_without_its_value(name, value):
@@ -46,6 +47,28 @@ def test_bad_setting_is_named_in_one_line_without_its_value(name, value):
         load_settings({name: value})
 
     assert "secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("address", "provider"),
+    [
+        ("https://API.openai.com:443/v1/", "OpenAI"),
+        ("https://acme.openai.azure.com/openai/v1/", "Azure"),
+        ("https://api.anthropic.com/v1/", "Anthropic"),
+        ("https://generativelanguage.googleapis.com/v1beta/openai/", "Gemini"),
+        ("https://openrouter.ai/api/v1", "OpenRouter"),
+        ("https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "DashScope"),
+        ("https://api.moonshot.cn/v1", "Moonshot"),
+        ("https://api.deepseek.com/v1", "DeepSeek"),
+        ("https://gateway.example/api.openai.com/v1", "an unlisted server"),
+    ],
+)
+def test_the_host_selects_the_providers_profile(address, provider):
+    given = {"OPENAI_API_KEY": "k", "FOOTNOTE_REASONING_MODEL": "m", "FOOTNOTE_REASONING_EFFORT": " Low"}
+
+    model = load_settings(given | {"OPENAI_BASE_URL": address}).model()
+
+    assert (model.provider.name, model.reasoning_effort) == (provider, "low")
 
 
 @pytest.mark.parametrize("typed", ["pdf,html", " PDF, .html ", "pdf html pdf", "pdf，html"])

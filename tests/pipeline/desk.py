@@ -9,9 +9,10 @@ from bot.sandbox import scripted
 from bot.sandbox.model import FAST_MODEL, REASONING_MODEL
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.services import Services
-from pipeline.clients.config import ModelConfig, SearchConfig
 from pipeline.clients.model.client import Model
+from pipeline.clients.model.config import ModelConfig
 from pipeline.clients.search.client import Search
+from pipeline.clients.search.config import SearchConfig
 from pipeline.context import Context
 from pipeline.ledger.in_memory import InMemoryLedger
 from pipeline.planning import clarify, make_brief, plan_quickly, propose

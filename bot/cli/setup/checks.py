@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import date
+from typing import assert_never
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -16,6 +17,8 @@ from bot.slack.identity import Identity
 from bot.slack.manifest import load_manifest
 from bot.store import store_of
 from pipeline.clients.model.client import Model, Prompt
+from pipeline.clients.model.config import ModelConfig
+from pipeline.clients.model.dialect import Dialect
 from pipeline.clients.search.client import Search
 from pipeline.errors import RequestFailed, ServiceDown
 from pipeline.ledger.in_memory import InMemoryLedger
@@ -66,9 +69,9 @@ async def app_token(settings: Settings) -> str:
 
 async def model(role: Role, settings: Settings) -> str:
     config = replace(settings.model(), patience=PATIENCE)
-    name, setting = getattr(config, f"{role}_model"), f"FOOTNOTE_{role.upper()}_MODEL"
+    name, setting = config.model_for(role), f"FOOTNOTE_{role.upper()}_MODEL"
     host, client = urlsplit(config.base_url).hostname, Model(config)
-    # The shortest of Footnote's own prompts: passing it says more than passing a toy would.
+    # One of Footnote's own prompts is used, since a model that manages a toy prompt may still fail these.
     brief = fenced("brief", [{"question": QUESTION, "today": date.today()}])
     prompt = Prompt(templates.instructions(QUICK.template, None), brief)
     try:
@@ -83,7 +86,18 @@ async def model(role: Role, settings: Settings) -> str:
         raise Unconfirmed(f"{name} gave no usable JSON ({error}). Name a stronger model in {setting}.") from None
     finally:
         await client.close()
-    return f"{name} at {host} gave valid JSON"
+    return f"{name} at {host} gave valid JSON ({_found(client.dialect_of(role), config, role)})"
+
+
+def _found(dialect: Dialect, config: ModelConfig, role: Role) -> str:
+    """Whose profile was used, and what the server turned out to accept."""
+    found = [dialect.provider.name, dialect.format, *(["streamed"] if dialect.streams else [])]
+    if role == "reasoning" and (wanted := config.reasoning_effort):
+        if dialect.effort != wanted:
+            found.append(f"effort {wanted} was refused, so it is {dialect.effort or 'left to the model'}")
+        else:
+            found.append(f"effort {wanted}" if dialect.provider.thinking_parameters(wanted, 0) else "takes no effort")
+    return ", ".join(found)
 
 
 async def search(settings: Settings) -> str:
@@ -133,3 +147,5 @@ def _explained(error: ServiceDown, who: str, key: str, doubt: str) -> SettingErr
             return SettingError(f"{who} does not accept the settings ({error.detail}). Check {doubt}.")
         case "outage":
             return Unconfirmed(f"{who} is not answering ({error.detail}). Check the network and {doubt}.")
+        case _:
+            assert_never(error.cause)

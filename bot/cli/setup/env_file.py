@@ -22,7 +22,7 @@ class EnvFile:
         return {name.upper(): value.strip() for name, value in found.items() if value}
 
     def update(self, changes: Mapping[str, str]) -> None:
-        """An empty value unsets. A value that gives way stays as a comment, since a key is often shown only once."""
+        """An empty value unsets. The old value stays as a comment, since a provider often shows a key only once."""
         text, known = self._read(), self.values()
         newline = "\r\n" if "\r\n" in text else "\n"
         pending = {name: value for name, value in changes.items() if value != known.get(name, "")}
@@ -50,7 +50,7 @@ class EnvFile:
             raise SettingError(f".env cannot be read: {error.strerror}.") from None
 
     def _write(self, text: str) -> None:
-        """A temporary file is its owner's alone from the start, and takes the old one's place whole or not at all."""
+        """Through a temporary file, which only its owner can read, so that a crash leaves no half-written file."""
         try:
             with tempfile.NamedTemporaryFile(dir=self._path.parent, prefix=".env.", delete=False) as file:
                 file.write(text.encode())

@@ -30,11 +30,18 @@ class Completion:
 
     def whole(self) -> Json:
         message = {"role": "assistant", "content": self.content, **self._shown_thoughts()}
-        choice = {"index": 0, "message": message, "logprobs": None, "finish_reason": self.finish_reason}
+        choice: Json = {"index": 0, "message": message, "logprobs": None, "finish_reason": self.finish_reason}
+        if self.finish_reason == self.dialect.filter_reason and not self.content:
+            del choice["message"]
         return self._head("chat.completion") | {"choices": [choice], "usage": self._usage()}
 
-    def stream(self, include_usage: bool) -> str:
-        return "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in self._chunks(include_usage)) + "data: [DONE]\n\n"
+    def events(self, include_usage: bool) -> list[bytes]:
+        data = [*map(json.dumps, self._chunks(include_usage)), "[DONE]"]
+        return [f"data: {each}\n\n".encode() for each in data]
+
+    def unfinished_events(self) -> list[bytes]:
+        """All that comes before the finish reason."""
+        return self.events(include_usage=False)[:-2]
 
     def _chunks(self, include_usage: bool) -> Iterator[Json]:
         head = self._head("chat.completion.chunk")
@@ -45,7 +52,7 @@ class Completion:
         yield chunk({"role": "assistant", "content": "", **self._shown_thoughts()})
         for start in range(0, len(self.content), _CHUNK):
             yield chunk({"content": self.content[start : start + _CHUNK]})
-        if self.dialect == "deepseek":
+        if self.dialect.usage_with_finish:
             yield chunk({}, self.finish_reason) | {"usage": self._usage()}
             return
         yield chunk({}, self.finish_reason)
@@ -56,18 +63,19 @@ class Completion:
         return {"id": self.id, "object": kind, "created": int(time.time()), "model": self.model}
 
     def _shown_thoughts(self) -> Json:
-        return {"reasoning_content": self.thoughts} if self.thoughts and self.dialect == "deepseek" else {}
+        return {self.dialect.thoughts_field: self.thoughts} if self.thoughts and self.dialect.thoughts_field else {}
 
     def _usage(self) -> Json:
+        in_total_only = self.dialect.counts_thoughts == "in_total"
         usage: Json = {
             "prompt_tokens": self.prompt_tokens,
-            "completion_tokens": self.tokens_written,
+            "completion_tokens": count_tokens(self.content) if in_total_only else self.tokens_written,
             "total_tokens": self.prompt_tokens + self.tokens_written,
             "prompt_tokens_details": {"cached_tokens": self.cached_tokens},
         }
-        if self.thoughts:
+        if self.thoughts and self.dialect.counts_thoughts == "itemised":
             usage["completion_tokens_details"] = {"reasoning_tokens": count_tokens(self.thoughts)}
-        if self.dialect == "deepseek":
+        if self.dialect.counts_cache_misses:
             usage["prompt_cache_hit_tokens"] = self.cached_tokens
             usage["prompt_cache_miss_tokens"] = self.prompt_tokens - self.cached_tokens
         return usage

@@ -1,65 +1,50 @@
-"""Gets one completion from an OpenAI-compatible server: paced, paid for, and sent again after passing faults."""
+"""Gets one completion: paced, paid for, adapted to what the server accepts, and sent again after passing faults."""
 
-import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import get_args
 
-import openai
 from openai.types.chat import ChatCompletionMessageParam
 from pydantic import BaseModel
 
-from pipeline.clients.config import ModelConfig
-from pipeline.clients.keys import check_key
 from pipeline.clients.model.completions import Choice, Completion, Tokens
+from pipeline.clients.model.config import ModelConfig
 from pipeline.clients.model.dialect import Dialect
-from pipeline.clients.model.refusals import FormatRefused, LimitRefused, refusal
+from pipeline.clients.model.endpoint import Endpoint
+from pipeline.clients.model.refusals import LowCredit, RequestRefused
 from pipeline.clients.pacing import Pacer
-from pipeline.clients.retries import PassingFault, persevere, retry_after, within
-from pipeline.clients.wire import check_address
-from pipeline.errors import ServiceDown
+from pipeline.clients.retries import PassingFault, TimedOut, with_retries
 from pipeline.ledger.once import Meter
-from pipeline.sources.tokens import count_tokens
 from pipeline.values.usage import Role, Usage
 
 EXPECTED_OUTPUT: dict[Role, int] = {"reasoning": 3_000, "fast": 500}
-ESSENTIAL_HEADERS = ("authorization", "content-type")
-UNPARSED = "Failed to parse input at pos"
-"""How llama.cpp reports a reply of its model that is off the schema. That is a malformed reply, not an outage."""
 
 
 @dataclass(frozen=True)
-class Call:
+class ChatRequest:
     role: Role
     messages: list[ChatCompletionMessageParam]
     shape: type[BaseModel]
     input_tokens: int
     reply_tokens: int
+    allows_json_mode: bool
 
 
 class Chat:
     def __init__(self, config: ModelConfig) -> None:
         self._config = config
-        self.models: dict[Role, str] = {"reasoning": config.reasoning_model, "fast": config.fast_model}
         self._pacer = Pacer(config.concurrency, config.requests_per_minute)
-        first = Dialect(format="json_object") if config.deepseek else Dialect()
-        self._dialects = dict.fromkeys(self.models.values(), first)
-        """By model: one server may serve models that take different parameters."""
-        self._client = openai.AsyncOpenAI(
-            base_url=config.base_url,
-            # Given no key, the SDK would send this server the one in OPENAI_API_KEY.
-            api_key=config.api_key or "none",
-            max_retries=0,
-            timeout=openai.Timeout(None, connect=10),
-        )
-        self._headers: dict[str, str | openai.Omit] = dict.fromkeys(_ambient_headers(), openai.omit)
-        self._headers["Authorization"] = f"Bearer {self._client.api_key}"
+        self._endpoint = Endpoint(config)
+        self.dialects: dict[Role, Dialect] = {
+            role: Dialect.of(config.provider, config.effort_for(role)) for role in get_args(Role)
+        }
+        self._answered: set[Role] = set()
 
-    async def complete(self, call: Call, meter: Meter) -> Choice:
-        check_address("model", self._config.base_url)
-        check_key("model", self._client.api_key)
-        return await persevere("model", self._config.patience, lambda: self._negotiate(call, meter))
+    async def complete(self, request: ChatRequest, meter: Meter) -> Choice:
+        self._endpoint.check_settings()
+        return await with_retries("model", self._config.patience, lambda: self._adapt(request, meter))
 
     def usage_of(self, role: Role, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> Usage:
-        price = self._config.prices.get(self.models[role])
+        price = self._config.price_for(role)
         return Usage(
             model_calls=1,
             input_tokens=input_tokens,
@@ -70,60 +55,57 @@ class Chat:
         )
 
     async def close(self) -> None:
-        await self._client.close()
+        await self._endpoint.close()
 
-    async def _negotiate(self, call: Call, meter: Meter) -> Choice:
+    async def _adapt(self, request: ChatRequest, meter: Meter) -> Choice:
         """Gives up, one by one, the parameters that the server objects to."""
-        model = self.models[call.role]
-        expected = self.usage_of(call.role, call.input_tokens, min(call.reply_tokens, EXPECTED_OUTPUT[call.role]))
+        role, dialect = request.role, self.dialects[request.role]
         while True:
-            async with self._pacer.turn(meter, expected):
-                dialect = self._dialects[model]
-                try:
-                    completion = await self._send(call, dialect)
-                    if completion.usage or completion.choices:
-                        await meter.record(self._used(call, completion))
-                    return completion.choice(self._config)
-                except (FormatRefused, LimitRefused) as refused:
-                    if dialect.after(refused) == dialect:
-                        raise ServiceDown("model", "bad_setting", str(refused)) from None
-                    # Another call may have learned from the same refusal already.
-                    if self._dialects[model] == dialect:
-                        self._dialects[model] = dialect.after(refused)
-
-    async def _send(self, call: Call, dialect: Dialect) -> Completion:
-        body: dict[str, object] = {"model": self.models[call.role], "messages": call.messages, "stream": False}
-        body |= dialect.parameters(call.shape, call.reply_tokens)
-        if self._config.deepseek:
-            body["thinking"] = {"type": "enabled" if call.role == "reasoning" else "disabled"}
-        async with within(self._config.deadline):
+            dialect = dialect if request.allows_json_mode else dialect.without("JSON mode")
             try:
-                # `chat.completions.create` would add little but the import of hundreds of types, in mid-session.
-                reply = await self._client.post(
-                    "/chat/completions", cast_to=bytes, body=body, options={"headers": self._headers}
+                choice = await self._send(request, dialect, meter)
+            except RequestRefused as refused:
+                if not (plainer := dialect.after(refused)):
+                    raise refused.final() from None
+                dialect = plainer
+            except LowCredit as low:
+                # Calls in flight spend some of what is left.
+                affordable = low.affordable * 9 // 10
+                if not EXPECTED_OUTPUT[role] <= affordable < request.reply_tokens:
+                    raise
+                request = replace(request, reply_tokens=affordable)
+            else:
+                self._remember(role, dialect)
+                return choice
+
+    def _remember(self, role: Role, dialect: Dialect) -> None:
+        """Keeps the first dialect that works. If it is refused later, the cause lies in that one request."""
+        if role not in self._answered:
+            self._answered.add(role)
+            self.dialects[role] = dialect
+
+    async def _send(self, request: ChatRequest, dialect: Dialect, meter: Meter) -> Choice:
+        role = request.role
+        body = {"model": self._config.model_for(role), "messages": request.messages}
+        expected = self.usage_of(role, request.input_tokens, min(request.reply_tokens, EXPECTED_OUTPUT[role]))
+        chunks: list[Completion] = []
+        async with self._pacer.turn(meter, expected):
+            try:
+                completion = await self._endpoint.send(
+                    {**body, **dialect.parameters(request.shape, request.reply_tokens)}, chunks
                 )
-            except openai.APIStatusError as error:
-                if error.status_code == 500 and UNPARSED in str(error.body):
-                    return Completion(choices=[Choice()])
-                wait = retry_after(error.response.headers)
-                raise refusal(error.status_code, error.body, self._config, wait) from None
-            except openai.APIConnectionError:
-                raise PassingFault(f"The connection to {self._client.base_url.host} failed.") from None
-            return Completion.read(reply)
+            except PassingFault as fault:
+                # The provider bills what its model wrote, whether or not it reached us.
+                if (partial := Completion.joining(chunks)).tokens_written:
+                    await meter.record(self._used(request, partial))
+                elif isinstance(fault, TimedOut):
+                    await meter.record(expected)
+                raise
+            if completion.usage or completion.choices:
+                await meter.record(self._used(request, completion))
+            return completion.choice(self._config)
 
-    def _used(self, call: Call, completion: Completion) -> Usage:
-        """Where the server reports no usage it is estimated, so that budgets still hold."""
+    def _used(self, request: ChatRequest, completion: Completion) -> Usage:
         tokens = completion.usage or Tokens()
-        read = tokens.prompt_tokens or call.input_tokens
-        written = tokens.completion_tokens or sum(count_tokens(each.message.text) for each in completion.choices or [])
-        return self.usage_of(call.role, read, written, min(tokens.cached, read))
-
-
-def _ambient_headers() -> list[str]:
-    """The headers that the SDK fills from its own variables, which may be meant for another provider."""
-    custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
-    return [
-        "OpenAI-Organization",
-        "OpenAI-Project",
-        *(name for name in custom if name.lower() not in ESSENTIAL_HEADERS),
-    ]
+        read = tokens.prompt_tokens or request.input_tokens
+        return self.usage_of(request.role, read, completion.tokens_written, min(tokens.cached, read))

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from openai.types.chat import ChatCompletionMessageParam
 from pydantic import BaseModel
 
-from pipeline.clients.config import ModelConfig
-from pipeline.clients.model.chat import Call, Chat
+from pipeline.clients.model.chat import Chat, ChatRequest
+from pipeline.clients.model.config import ModelConfig
+from pipeline.clients.model.dialect import Dialect
 from pipeline.clients.model.mending import Reply
 from pipeline.clients.model.replies import is_whole, read_reply
-from pipeline.clients.model.shapes import describe
+from pipeline.clients.model.shapes import describe, example
+from pipeline.clients.model.thinking import THINKING_TOKENS
 from pipeline.clients.wire import storable
 from pipeline.errors import ContentRefused, ContextOverflow, MalformedReply
 from pipeline.ledger.once import Meter
@@ -22,8 +24,6 @@ ATTEMPTS = 3
 PROBLEM_CHARACTERS = 500
 SHORTEST_REPLY = 256
 LONGEST_REPLY = 16_384
-DEEPSEEK_THINKING = 65_536
-"""Thoughts count against the limit, and DeepSeek's own context is far larger than any prompt of ours."""
 
 log = logging.getLogger(__name__)
 
@@ -56,22 +56,28 @@ class Model:
     @property
     def names(self) -> list[str]:
         """The reasoning model, then the fast one if it is another."""
-        return list(dict.fromkeys(self._chat.models.values()))
+        return list(dict.fromkeys([self._config.reasoning_model, self._config.fast_model]))
 
     def usage_of(self, role: Role, input_tokens: int, output_tokens: int) -> Usage:
         """One call of this size, with nothing served from the provider's cache."""
         return self._chat.usage_of(role, input_tokens, output_tokens)
 
+    def dialect_of(self, role: Role) -> Dialect:
+        """How the role's model is asked. After its first answer, this is what the server was found to accept."""
+        return self._chat.dialects[role]
+
     async def ask(
         self, role: Role, prompt: Prompt, shape: type[Reply], meter: Meter, check: Callable[[Reply], None] | None = None
     ) -> Reply:
         """A reply that fits `shape` and passes `check`, whose `ValueError` tells the model what to mend."""
-        rejection = None
+        rejection, allows_json_mode = None, True
         for attempt in range(1, ATTEMPTS + 1):
-            choice = await self._chat.complete(self._call(role, prompt, shape, rejection), meter)
-            if choice.finish_reason == "content_filter" or choice.message.refusal:
+            choice = await self._chat.complete(self._request(role, prompt, shape, rejection, allows_json_mode), meter)
+            if choice.withheld:
                 raise ContentRefused("The provider withheld the reply.")
-            if choice.finish_reason in ("length", "model_length") and not is_whole(choice.message.text):
+            # DeepSeek's JSON mode can answer one prompt with spaces however often it is asked.
+            allows_json_mode = allows_json_mode and bool(choice.message.text.strip())
+            if choice.hit_limit and not is_whole(choice.message.text):
                 rejection = Rejection("", "It was cut off at the token limit. Be more concise.", cut_off=True)
                 continue
             try:
@@ -85,15 +91,25 @@ class Model:
     async def close(self) -> None:
         await self._chat.close()
 
-    def _call(self, role: Role, prompt: Prompt, shape: type[BaseModel], rejection: Rejection | None) -> Call:
-        messages = self._messages(storable(f"{prompt.system}\n\n{describe(shape)}"), storable(prompt.user), rejection)
+    def _request(
+        self, role: Role, prompt: Prompt, shape: type[BaseModel], rejection: Rejection | None, allows_json_mode: bool
+    ) -> ChatRequest:
+        system = f"{prompt.system}\n\n{describe(shape)}"
+        if self.dialect_of(role).format in ("JSON mode", "prompt only") or not allows_json_mode:
+            system += f"\n{example(shape)}"
+        messages = self._messages(storable(system), storable(prompt.user), rejection)
         tokens = sum(count_tokens(str(message.get("content"))) for message in messages)
         if self._context - tokens < SHORTEST_REPLY:
             raise ContextOverflow(f"A prompt of {tokens} tokens does not fit {self._config.context_tokens}.")
-        wanted = self._reply_room * (2 if rejection and rejection.cut_off else 1)
-        if self._config.deepseek:
-            return Call(role, messages, shape, tokens, DEEPSEEK_THINKING if role == "reasoning" else wanted)
-        return Call(role, messages, shape, tokens, min(wanted, self._context - tokens))
+        limit = self._reply_limit(role, tokens, was_cut_off=bool(rejection and rejection.cut_off))
+        return ChatRequest(role, messages, shape, tokens, limit, allows_json_mode)
+
+    def _reply_limit(self, role: Role, input_tokens: int, was_cut_off: bool) -> int:
+        wanted = self._reply_room * (2 if was_cut_off else 1)
+        thoughts = THINKING_TOKENS.get(self._config.effort_for(role), 0)
+        if reasoning_limit := self._config.provider.reasoning_limit:
+            return reasoning_limit + thoughts if role == "reasoning" else wanted
+        return min(wanted + thoughts, self._context - input_tokens)
 
     def _messages(self, system: str, user: str, rejection: Rejection | None) -> list[ChatCompletionMessageParam]:
         """A rejected reply is shown to the model only where that leaves room for a better one."""

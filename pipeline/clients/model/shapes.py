@@ -18,19 +18,6 @@ LIMITS = {
     "maximum": "at most {}",
     "format": "format: {}",
 }
-LONGEST_ENFORCED = 1_000
-"""llama.cpp cannot compile a limit of 2,000 characters, and then ignores the whole schema without an error."""
-
-
-@cache
-def schema_of(shape: type[BaseModel]) -> JsonSchemaValue:
-    """The schema for a server. Long limits on strings are left to the prompt and to validation."""
-
-    def without_long_limit(part: JsonSchemaValue) -> JsonSchemaValue:
-        return {key: value for key, value in part.items() if key != "maxLength" or value <= LONGEST_ENFORCED}
-
-    schema: JsonSchemaValue = json.loads(json.dumps(shape.model_json_schema()), object_hook=without_long_limit)
-    return schema
 
 
 @cache
@@ -38,6 +25,30 @@ def describe(shape: type[BaseModel]) -> str:
     schema = shape.model_json_schema()
     named = [f"{name} is {_type(part)}{_note(part)}" for name, part in schema.get("$defs", {}).items()]
     return "\n".join([INSTRUCTION, _type(schema), *named])
+
+
+@cache
+def example(shape: type[BaseModel]) -> str:
+    """Without an example, a model in JSON mode may write nothing but spaces."""
+    schema = shape.model_json_schema()
+    return f"An example of the form only: {_literal(_sample(schema, schema.get('$defs', {})))}"
+
+
+def _sample(schema: JsonSchemaValue, named: dict[str, JsonSchemaValue]) -> object:
+    match schema:
+        case {"$ref": str(reference)}:
+            name = reference.rpartition("/")[2]
+            # A shape may hold itself, and is then shown only once.
+            return _sample(named.get(name, {}), {key: part for key, part in named.items() if key != name})
+        case {"const": value} | {"enum": [value, *_]}:
+            return value
+        case {"anyOf": [choice, *_]} | {"oneOf": [choice, *_]}:
+            return _sample(choice, named)
+        case {"items": item}:
+            return [_sample(item, named)]
+        case {"properties": fields}:
+            return {name: _sample(fields[name], named) for name in schema.get("required") or fields}
+    return {"string": "...", "integer": 1, "number": 1, "boolean": False, "array": []}.get(schema.get("type", ""), {})
 
 
 def _type(schema: JsonSchemaValue) -> str:

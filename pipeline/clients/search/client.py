@@ -9,10 +9,10 @@ from pydantic import JsonValue
 from tavily import AsyncTavilyClient
 from tavily.errors import TimeoutError as TavilyTimeout
 
-from pipeline.clients.config import SearchConfig
 from pipeline.clients.keys import check_key, without_key
 from pipeline.clients.pacing import Pacer
-from pipeline.clients.retries import PassingFault, persevere, retry_after, within
+from pipeline.clients.retries import PassingFault, retry_after, with_retries, within
+from pipeline.clients.search.config import SearchConfig
 from pipeline.clients.search.results import Results
 from pipeline.clients.wire import check_address, storable, storable_json
 from pipeline.errors import RequestFailed, ServiceDown
@@ -124,7 +124,7 @@ class Search:
                 await meter.record(used(results))
                 return results
 
-        return await persevere("search", self._config.patience, attempt)
+        return await with_retries("search", self._config.patience, attempt)
 
     async def _receive(self, send: Callable[[], Awaitable[JsonValue]]) -> Results:
         async with within(self._config.deadline):

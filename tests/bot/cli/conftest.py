@@ -42,7 +42,7 @@ def bare(tmp_path, monkeypatch):
     # A command sets up logging for its whole process, which here is pytest's.
     monkeypatch.setattr("bot.logs.configure_logs", _keep_logs)
     monkeypatch.setattr("bot.cli.terminal.session.configure_logs", _keep_logs)
-    monkeypatch.setattr("bot.cli.setup.interview.configure_logs", _keep_logs)
+    monkeypatch.setattr("bot.cli.setup.init.configure_logs", _keep_logs)
     monkeypatch.setattr(retries, "log", logging.Logger("retries"))
     shell = Shell(monkeypatch)
     shell.set(FOOTNOTE_DATA_DIR=str(tmp_path / "data"))

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from pipeline.clients.model import providers
+
 
 def failures(result):
     return {row[6:23].strip(): row[23:] for row in result.stdout.splitlines() if row.startswith("FAIL")}
@@ -57,6 +59,22 @@ def test_faults_of_the_services_are_told_apart(shell, services, monkeypatch):
     assert "not answering" in found["Fast model"]
     assert "no credit" in found["Tavily"]
     assert "pip install" in found["PDF fonts"]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "provider", "found"),
+    [
+        ("openai-reasoning", providers.OPENAI, "(OpenAI, strict schema, effort max was refused, so it is high)"),
+        ("dashscope", providers.DASHSCOPE, "(DashScope, JSON mode, streamed, effort max)"),
+        ("anthropic", providers.UNKNOWN, "(an unlisted server, prompt only, effort max)"),
+    ],
+)
+def test_the_provider_and_what_it_accepts_are_named(shell, services, monkeypatch, dialect, provider, found):
+    monkeypatch.setattr("bot.settings.provider_at", lambda url: provider)
+    services.model.dialect = dialect
+    shell.set(FOOTNOTE_REASONING_EFFORT="max")
+
+    assert found in shell.run("doctor").stdout
 
 
 def test_slack_is_not_required_and_http_needs_no_app_token(shell):

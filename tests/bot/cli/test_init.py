@@ -90,6 +90,27 @@ def test_choosing_deepseek_puts_the_other_providers_settings_aside(bare, monkeyp
 
 
 @pytest.mark.parametrize(
+    ("answers", "name", "address"),
+    [
+        (["2"], "OpenAI", "https://api.openai.com/v1"),
+        (["3"], "OpenRouter", "https://openrouter.ai/api/v1"),
+        (["5", "https://acme.openai.azure.com/openai/v1/"], "Azure", "https://acme.openai.azure.com/openai/v1"),
+        (["10", "6"], "Anthropic", "https://api.anthropic.com/v1"),
+        (["7"], "Gemini", "https://generativelanguage.googleapis.com/v1beta/openai"),
+        (["8", "2"], "DashScope", "https://dashscope-intl.aliyuncs.com/compatible-mode/v1"),
+        (["9", "1"], "Moonshot", "https://api.moonshot.ai/v1"),
+    ],
+)
+def test_each_provider_is_offered(monkeypatch, answers, name, address):
+    typed = iter([*answers, "sk-key", "big", ""])
+    monkeypatch.setattr(questions, "read_line", lambda *_, **__: next(typed))
+
+    model = load_settings({name: value for name, value in questions.ask_model({}).items() if value}).model()
+
+    assert (model.provider.name, model.base_url, model.api_key, model.fast_model) == (name, address, "sk-key", "big")
+
+
+@pytest.mark.parametrize(
     ("before", "after"),
     [
         ("# ours\nOTHER='a b' # why", "# ours\nOTHER='a b' # why\nTAVILY_API_KEY=new\n"),

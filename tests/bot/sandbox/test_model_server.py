@@ -6,7 +6,13 @@ import pytest
 from bot.sandbox.model import REASONING_MODEL
 
 JSON_MODE = {"type": "json_object"}
-OPEN_SCHEMA = {"type": "json_schema", "json_schema": {"name": "a", "strict": True, "schema": {"type": "object"}}}
+
+
+def schema(of, strict=True):
+    return {"type": "json_schema", "json_schema": {"name": "a", "strict": strict, "schema": of}}
+
+
+OPEN_SCHEMA = schema({"type": "object"})
 
 
 @pytest.fixture
@@ -35,16 +41,29 @@ async def ask(stand_ins, model):
         ("openai-reasoning", {"max_tokens": 100}, "max_completion_tokens"),
         ("deepseek", {"response_format": OPEN_SCHEMA}, "unavailable now"),
         ("deepseek", {"response_format": JSON_MODE}, "the word 'json'"),
+        ("openai", {"reasoning_effort": "low"}, "Unknown parameter"),
+        ("azure", {"response_format": OPEN_SCHEMA}, "invalid input error"),
+        ("anthropic", {"response_format": JSON_MODE}, "should be 'json_schema'"),
+        ("anthropic", {"response_format": schema({"type": "string"}, strict=False)}, "should be True"),
+        ("anthropic", {"response_format": schema({"type": "string", "maxLength": 9})}, "limits on lengths"),
+        ("anthropic", {"extra_body": {"thinking": {"type": "enabled"}}}, "budget_tokens"),
+        ("openrouter", {"response_format": schema({"type": "string", "default": ""})}, "'default' is not permitted"),
+        ("gemini", {"reasoning_effort": "none"}, "only works in thinking mode"),
+        ("dashscope", {}, "non-streaming calls"),
+        ("dashscope-streaming", {"extra_body": {"enable_thinking": False}}, "only support stream mode"),
+        ("moonshot", {"reasoning_effort": "low"}, "Unknown parameter"),
     ],
 )
 async def test_each_dialect_refuses_what_its_provider_does(ask, model, dialect, arguments, message):
     model.dialect = dialect
-    with pytest.raises(openai.APIStatusError, match=message):
+    with pytest.raises(openai.APIStatusError) as refused:
         await ask(**arguments)
+
+    assert message in refused.value.response.text
 
 
 async def test_a_prompt_can_be_too_long_or_too_risky(ask, model):
-    model.context_tokens, model.risky_word = 50, "forbidden"
+    model.dialect, model.context_tokens, model.risky_word = "deepseek", 50, "forbidden"
     with pytest.raises(openai.BadRequestError, match="maximum context length"):
         await ask("word " * 100)
     with pytest.raises(openai.BadRequestError, match="Content Exists Risk"):

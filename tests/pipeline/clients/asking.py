@@ -2,9 +2,13 @@
 
 from pydantic import BaseModel, Field
 
+from bot.sandbox.model.dialects import DIALECTS
 from pipeline.clients.model.client import Prompt
+from pipeline.clients.model.providers import PROVIDERS
 
 GOOD = '{"colours": ["red"]}'
+PROFILES = {dialect: each for each in PROVIDERS for dialect in DIALECTS if dialect.startswith(each.name.lower())}
+"""By the name of the stand-in's dialect."""
 
 
 class Colours(BaseModel):
@@ -26,6 +30,10 @@ def completion(content=GOOD, finish_reason="stop", usage=None, **message):
         "choices": [{"message": {"content": content, **message}, "finish_reason": finish_reason}],
         "usage": usage,
     }
+
+
+def formats(bodies):
+    return [body.get("response_format", {}).get("type") for body in bodies]
 
 
 def error(status, message, **fields):

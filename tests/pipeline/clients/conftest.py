@@ -8,10 +8,13 @@ from aiohttp import web
 
 from bot.sandbox.model import FAST_MODEL, REASONING_MODEL
 from bot.sandbox.services import Services
-from pipeline.clients.config import DEEPSEEK_PRICES, ModelConfig, SearchConfig
 from pipeline.clients.model.client import Model
+from pipeline.clients.model.config import ModelConfig
+from pipeline.clients.model.providers import DEEPSEEK
 from pipeline.clients.search.client import Search
+from pipeline.clients.search.config import SearchConfig
 from tests.pipeline.clients.accounts import Accounts
+from tests.pipeline.clients.asking import PROFILES
 
 
 @pytest.fixture(autouse=True)
@@ -76,9 +79,18 @@ def new_model(services, clients):
 @pytest.fixture
 def deepseek(services, new_model):
     services.model.dialect = "deepseek"
-    return new_model(
-        deepseek=True, reasoning_model="deepseek-v4-pro", fast_model="deepseek-flash", prices=DEEPSEEK_PRICES
-    )
+    return new_model(provider=DEEPSEEK, reasoning_model="deepseek-v4-pro", fast_model="deepseek-flash")
+
+
+@pytest.fixture
+def model_of(services, new_model):
+    """A client with a provider's profile, and the stand-in playing that provider."""
+
+    def build(dialect, **settings):
+        services.model.dialect = dialect
+        return new_model(**{"provider": PROFILES[dialect]} | settings)
+
+    return build
 
 
 @pytest.fixture

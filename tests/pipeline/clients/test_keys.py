@@ -3,7 +3,9 @@ import traceback
 
 import pytest
 
-from pipeline.clients.config import ModelConfig, SearchConfig
+from pipeline.clients.model.config import ModelConfig
+from pipeline.clients.model.providers import DEEPSEEK, UNKNOWN
+from pipeline.clients.search.config import SearchConfig
 from pipeline.errors import RequestFailed, ServiceDown
 from pipeline.values.outline import Scope
 from tests.pipeline.clients.asking import ask, completion, error
@@ -78,13 +80,13 @@ def test_a_printed_configuration_holds_no_key():
     assert KEY not in f"{ModelConfig('', KEY, 'r', 'f')} {SearchConfig(KEY)}"
 
 
-@pytest.mark.parametrize(("key", "deepseek"), [(KEY, True), (KEY, False), ("", False)])
+@pytest.mark.parametrize(("key", "provider"), [(KEY, DEEPSEEK), (KEY, UNKNOWN), ("", UNKNOWN)])
 async def test_a_model_server_gets_its_key_and_nothing_from_the_environment(
-    ambient, canned, new_model, accounts, key, deepseek
+    ambient, canned, new_model, accounts, key, provider
 ):
     canned.replies = [completion()]
 
-    await ask(new_model(base_url=canned.url, api_key=key, deepseek=deepseek), accounts)
+    await ask(new_model(base_url=canned.url, api_key=key, provider=provider), accounts)
 
     assert canned.headers[0].getall("Authorization") == [f"Bearer {key or 'none'}"]
     assert "ambient" not in str(canned.headers)

@@ -1,11 +1,9 @@
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
-from types import SimpleNamespace
 
 import pytest
 
-from pipeline.clients import retries
-from pipeline.clients.retries import PassingFault, persevere, retry_after
+from pipeline.clients.retries import PassingFault, retry_after, with_retries
 from pipeline.errors import ServiceDown
 
 
@@ -20,9 +18,9 @@ def pauses_until_outage(monkeypatch):
         async def attempt():
             raise fault
 
-        monkeypatch.setattr(retries, "asyncio", SimpleNamespace(sleep=sleep))
-        with pytest.raises(ServiceDown, match="outage"):
-            await persevere("model", patience, attempt)
+        with monkeypatch.context() as patch, pytest.raises(ServiceDown, match="outage"):
+            patch.setattr("asyncio.sleep", sleep)
+            await with_retries("model", patience, attempt)
         return pauses
 
     return run
@@ -32,8 +30,8 @@ def pauses_until_outage(monkeypatch):
 async def test_pauses_grow_and_add_up_to_the_patience(pauses_until_outage, patience):
     pauses = await pauses_until_outage(patience, PassingFault("Busy."))
 
-    assert pauses[0] <= patience / 600 < patience / 20 <= pauses[-1] <= patience / 10
-    assert patience <= sum(pauses) <= patience * 1.1
+    assert pauses[0] <= patience / 300 < patience / 10 <= pauses[-1] <= patience / 9
+    assert patience <= sum(pauses) <= patience * 1.15
 
 
 async def test_without_patience_nothing_is_sent_again(pauses_until_outage):
@@ -42,7 +40,9 @@ async def test_without_patience_nothing_is_sent_again(pauses_until_outage):
 
 @pytest.mark.parametrize(("asked", "waited"), [(45, 45), (86_400, 300)])
 async def test_the_wait_that_a_server_asks_for_is_kept_within_reason(pauses_until_outage, asked, waited):
-    assert set(await pauses_until_outage(300, PassingFault("Too fast.", retry_after=asked))) == {waited}
+    pauses = await pauses_until_outage(300, PassingFault("Too fast.", retry_after=asked))
+
+    assert waited <= min(pauses) <= max(pauses) <= waited + 1
 
 
 def test_retry_after_may_be_seconds_a_date_or_nonsense():

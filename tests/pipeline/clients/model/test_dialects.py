@@ -4,12 +4,8 @@ import pytest
 from pydantic import Field
 
 from pipeline.clients.model.client import Prompt
-from pipeline.errors import MalformedReply, ServiceDown
-from tests.pipeline.clients.asking import GOOD, Colours, ask, completion, error
-
-
-def formats(bodies):
-    return [body.get("response_format", {}).get("type") for body in bodies]
+from pipeline.errors import MalformedReply, RequestFailed, ServiceDown
+from tests.pipeline.clients.asking import GOOD, Colours, ask, completion, error, formats
 
 
 async def test_a_server_that_takes_a_schema_gets_one(services, new_model, accounts):
@@ -104,6 +100,46 @@ async def test_a_server_that_objects_whatever_is_sent_is_a_bad_setting(canned, n
         await ask(new_model(base_url=canned.url), accounts)
 
     assert len(canned.bodies) == 3
+
+
+@pytest.mark.parametrize("refusal", [error(400, "Bad request"), (422, ""), (415, "<html>No</html>")])
+async def test_a_refusal_without_a_reason_gets_a_plainer_request_from_then_on(canned, new_model, accounts, refusal):
+    canned.replies = [refusal, refusal, completion()]
+    model = new_model(base_url=canned.url)
+
+    assert await ask(model, accounts) == await ask(model, accounts) == ["red"]
+
+    assert formats(canned.bodies) == ["json_schema", "json_object", None, None]
+
+
+async def test_a_request_that_is_refused_in_every_form_fails_alone_and_teaches_nothing(canned, new_model, accounts):
+    canned.replies = [*[error(422, "Invalid parameter.")] * 3, completion()]
+    model = new_model(base_url=canned.url)
+
+    with pytest.raises(RequestFailed, match="Invalid parameter"):
+        await ask(model, accounts)
+    await ask(model, accounts)
+
+    assert formats(canned.bodies) == ["json_schema", "json_object", None, "json_schema"]
+
+
+async def test_one_refusal_does_not_undo_a_format_that_has_worked(canned, new_model, accounts):
+    canned.replies = [completion(), error(400, "The compiled grammar is too large"), completion()]
+    model = new_model(base_url=canned.url)
+
+    for _ in range(3):
+        await ask(model, accounts)
+
+    assert formats(canned.bodies) == ["json_schema", "json_schema", "json_object", "json_schema"]
+
+
+async def test_json_mode_gets_an_example_and_is_left_out_after_a_reply_of_spaces(services, deepseek, accounts):
+    services.model.fail("spaces", on=lambda call: "response_format" in call.arguments)
+
+    assert await ask(deepseek, accounts) == await ask(deepseek, accounts) == ["red"]
+
+    assert formats(call.arguments for call in services.model.calls) == ["json_object", None] * 2
+    assert all('{"colours": ["..."]}' in call.prompt for call in services.model.calls)
 
 
 @pytest.mark.parametrize(

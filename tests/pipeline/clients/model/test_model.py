@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.clients.config import DEEPSEEK_PRICES
+from pipeline.clients.model.providers import DEEPSEEK
 from pipeline.errors import ContextOverflow, MalformedReply
 from pipeline.sources.tokens import count_tokens
 from tests.pipeline.clients.asking import GOOD, ask, completion, in_turn
@@ -90,7 +90,7 @@ async def test_cost_follows_the_price_and_the_prefix_cache(services, deepseek, a
     cached, fresh, written = map(
         services.model.tokens, ("prompt_cache_hit_tokens", "prompt_cache_miss_tokens", "completion_tokens")
     )
-    price = DEEPSEEK_PRICES["deepseek-v4-pro"]
+    price = DEEPSEEK.prices["deepseek-v4-pro"]
     assert accounts.used.cached_tokens == cached > 0
     assert accounts.used.cost == pytest.approx(
         (cached * price.cached + fresh * price.input + written * price.output) / 1e6
@@ -100,7 +100,7 @@ async def test_cost_follows_the_price_and_the_prefix_cache(services, deepseek, a
 
 
 async def test_an_unknown_model_has_tokens_and_no_price(services, new_model, accounts):
-    await ask(new_model(prices=DEEPSEEK_PRICES), accounts)
+    await ask(new_model(prices=DEEPSEEK.prices), accounts)
 
     assert (accounts.used.cost, accounts.used.unpriced_tokens) == (0, services.model.tokens())
 

@@ -28,7 +28,7 @@ async def test_every_call_gets_through_when_a_fifth_of_requests_fail(services, n
 
 @pytest.mark.parametrize(
     ("fault", "cause"),
-    [(401, "bad_key"), (402, "no_credit"), ("insufficient_quota", "no_credit"), (404, "bad_setting")],
+    [(401, "bad_key"), (402, "no_credit"), (404, "bad_setting")],
 )
 async def test_a_lasting_fault_is_named_and_not_retried(services, deepseek, accounts, fault, cause):
     services.model.fail(fault)
@@ -80,7 +80,6 @@ async def test_a_risky_page_is_refused_once_and_the_next_call_goes_on(services, 
         (error(400, "This model's maximum context length is 64000 tokens."), ContextOverflow),
         (error(200, "The prompt is too long", code=400), ContextOverflow),
         ((413, "<html>Entity too large</html>"), ContextOverflow),
-        (error(422, "Invalid parameter."), RequestFailed),
     ],
 )
 async def test_a_fault_of_one_request_is_not_repeated(canned, new_model, accounts, reply, raised):

@@ -15,7 +15,7 @@ Check = Callable[[Settings], Awaitable[str]]
 _STYLES = {"ok": "green", "FAIL": "bold red", "skip": "dim"}
 
 
-async def examine(settings: Settings) -> bool:
+async def run_checks(settings: Settings) -> bool:
     """Whether nothing failed."""
     plan: dict[str, Check | str] = {
         **_slack_checks(settings),

@@ -9,8 +9,8 @@ from pathlib import Path
 from bot.cli.keyboard import read_line
 from bot.cli.output import ERR, note
 from bot.cli.setup import checks
+from bot.cli.setup.doctor import Check
 from bot.cli.setup.env_file import EnvFile
-from bot.cli.setup.examination import Check
 from bot.cli.setup.questions import MODEL_SETTINGS, Changes, ask_key, ask_model, manifest_link
 from bot.logs import configure_logs
 from bot.settings import SettingError, load_settings
@@ -18,7 +18,7 @@ from bot.settings import SettingError, load_settings
 _ADDRESSES = ("SLACK_API_URL", "TAVILY_API_URL")
 
 
-def interview() -> None:
+def ask_for_settings() -> None:
     env = EnvFile(Path(".env"))
     has_slack = "SLACK_BOT_TOKEN" in _known(env)
     _heading("Slack")
@@ -26,14 +26,14 @@ def interview() -> None:
     note(manifest_link(), "blue")
     ERR.print()
     note("Under Install App, install it to your workspace and copy the Bot User OAuth Token (xoxb-…).")
-    _settle(env, partial(ask_key, "SLACK_BOT_TOKEN"), checks.bot_token, checks.scopes)
+    _ask_until_accepted(env, partial(ask_key, "SLACK_BOT_TOKEN"), checks.bot_token, checks.scopes)
     note("Under Basic Information, generate an App-Level Token with the scope connections:write (xapp-…).")
-    _settle(env, partial(ask_key, "SLACK_APP_TOKEN"), checks.app_token)
+    _ask_until_accepted(env, partial(ask_key, "SLACK_APP_TOKEN"), checks.app_token)
     _heading("Model")
-    _settle(env, ask_model, partial(checks.model, "reasoning"), partial(checks.model, "fast"))
+    _ask_until_accepted(env, ask_model, partial(checks.model, "reasoning"), partial(checks.model, "fast"))
     _heading("Search")
     note("Copy a key from https://app.tavily.com (tvly-…).")
-    _settle(env, partial(ask_key, "TAVILY_API_KEY"), checks.search)
+    _ask_until_accepted(env, partial(ask_key, "TAVILY_API_KEY"), checks.search)
     ERR.print()
     if env.values():
         env.update({})
@@ -41,10 +41,10 @@ def interview() -> None:
     note("`footnote doctor` checks the whole set-up. `footnote serve` runs the bot; `footnote ask` needs no Slack.")
 
 
-def _settle(env: EnvFile, ask: Callable[[Mapping[str, str]], Changes | None], *trials: Check) -> None:
+def _ask_until_accepted(env: EnvFile, ask: Callable[[Mapping[str, str]], Changes | None], *tests: Check) -> None:
     while changes := ask(_known(env)):
         try:
-            asyncio.run(_try(changes, _known(env), trials))
+            asyncio.run(_check(changes, _known(env), tests))
         except checks.Unconfirmed as error:
             note(str(error), "yellow")
             if (read_line("Save it anyway? (y/N): ") or "").lower() not in ("y", "yes"):
@@ -59,15 +59,15 @@ def _settle(env: EnvFile, ask: Callable[[Mapping[str, str]], Changes | None], *t
         return
 
 
-async def _try(changes: Changes, known: Mapping[str, str], trials: tuple[Check, ...]) -> None:
+async def _check(changes: Changes, known: Mapping[str, str], tests: tuple[Check, ...]) -> None:
     """Other settings are left out, so that a wrong one cannot keep this one from being mended."""
     relevant = (*_ADDRESSES, *(MODEL_SETTINGS if "DEEPSEEK_API_KEY" in changes else ()))
     given = {name: known.get(name, "") for name in relevant} | changes
     settings = load_settings({name: value for name, value in given.items() if value})
     configure_logs(settings, "error")
-    for trial in trials:
+    for test in tests:
         with ERR.status("Checking…"):
-            passed = await trial(settings)
+            passed = await test(settings)
         note(f"✓ {passed}", "green")
 
 
