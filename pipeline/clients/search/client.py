@@ -13,7 +13,7 @@ from pipeline.clients.keys import check_key, without_key
 from pipeline.clients.pacing import Pacer
 from pipeline.clients.retries import PassingFault, retry_after, with_retries, within
 from pipeline.clients.search.config import SearchConfig
-from pipeline.clients.search.results import Results
+from pipeline.clients.search.results import NO_TEXT, Results
 from pipeline.clients.wire import check_address, storable, storable_json
 from pipeline.errors import RequestFailed, ServiceDown
 from pipeline.ledger.once import Meter
@@ -29,7 +29,6 @@ MAX_EXCLUDED_DOMAINS = 150
 LINKS_A_REQUEST = 20
 LINKS_A_CREDIT = 5
 NO_RESULTS = "The server's reply held no search results."
-NO_TEXT = "The page gave no text."
 
 
 class Search:
@@ -107,7 +106,7 @@ class Search:
             return Extracted(pages=[], failures=[UnreadLink(url=link, error=str(error)) for link in links])
         pages = results.pages()
         errors = {failure.url: failure.error for failure in results.failed_results}
-        errors |= {result.url: None for result in results.results if result.url and not result.page()}
+        errors |= {result.url: result.why_unread for result in results.results if result.url and not result.page()}
         # A page may come back under the address that its link led to, so absence alone is no failure.
         if len(pages) + len(errors) < len(links):
             read = {page.url for page in pages}
