@@ -1,5 +1,7 @@
 """Each kind of job, as calls to the pipeline."""
 
+from typing import assert_never
+
 from bot.conversation.events import Answered, Asked, Drafted, FoundNothing, Outcome, Reported
 from pipeline import planning
 from pipeline.context import Context
@@ -52,3 +54,5 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
             earlier = await store.follow_ups.all(session.id)
             result = await follow_up(job.notes[0].id, notes[0], brief, outline, earlier, ctx)
             return await drafted(brief, result) if isinstance(result, Outline) else Answered(follow_up=result)
+        case _:
+            assert_never(job.kind)

@@ -8,6 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from bot.cli.sandbox import modes
+from tests.bot import values
 from tests.browser import PHONE, browser  # noqa: F401
 
 expect.set_options(timeout=90_000)
@@ -105,7 +106,7 @@ async def test_an_attached_file_is_cited_in_chinese_on_a_phone(page):
     assert await page.evaluate("scroller.scrollWidth <= innerWidth && document.body.scrollWidth <= innerWidth")
 
 
-async def test_typed_markup_stays_text_and_a_whisper_is_marked(page):
+async def test_typed_markup_stays_text_and_an_ephemeral_message_is_marked(page):
     question = "Compare <img src=x onerror=alert(1)> & <b>SQLite</b> for a job queue"
     await send(page, question)
     await button(page, "Skip").click()
@@ -116,6 +117,19 @@ async def test_typed_markup_stays_text_and_a_whisper_is_marked(page):
     await expect(page.locator("article", has_text="Only visible to you")).to_contain_text("Nothing was started")
     await expect(page.locator("article").first).to_contain_text(question)
     await expect(page.locator("img, b")).to_have_count(0)
+
+
+async def test_table_is_drawn_as_text_and_does_not_widen_a_phone(page, monkeypatch):
+    async def research(*_):
+        return values.report(values.table(columns=12, text="<b>900</b> *jobs*"))
+
+    monkeypatch.setattr("bot.work.jobs.research", research)
+    await page.set_viewport_size(PHONE["viewport"])
+
+    await send(page, "quick: How fast is a SQLite job queue?")
+
+    await expect(page.get_by_role("cell", name="<b>900</b> *jobs* [1]")).to_have_count(24)
+    assert await page.evaluate("scroller.scrollWidth <= innerWidth && document.body.scrollWidth <= innerWidth")
 
 
 async def test_only_its_own_page_may_use_the_sandbox(address):
