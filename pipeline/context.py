@@ -1,12 +1,13 @@
 """All that the method is handed by whoever runs it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
+from pipeline.ledger.names import PLANNING, Place
 from pipeline.ledger.once import Ledger
 from pipeline.sources.pages import PageStore
 from pipeline.values.outline import Steer
@@ -35,9 +36,15 @@ class Context:
     """Those that could not be read."""
     progress: Callable[[Progress], None] = _unwatched
     steering: Callable[[], Awaitable[list[Steer]]] = _unsteered
-    """Every instruction given so far. It is asked as each stage begins."""
+    """The instructions given so far to this run. It is asked as each stage begins."""
+
+    run: Place = PLANNING
+    """Each run has its own view of a page."""
+
+    def for_run(self, run: Place) -> "Context":
+        return replace(self, run=run)
 
     @cached_property
     def pages(self) -> PageStore:
         """It holds the indexed pages for as long as the context lives, so keep no context of a waiting session."""
-        return PageStore(self.ledger)
+        return PageStore(self.ledger, self.run)

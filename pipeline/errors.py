@@ -2,8 +2,11 @@
 
 from typing import Literal
 
+from pipeline.values.report import GapReason
+
 Service = Literal["model", "search"]
 Cause = Literal["bad_key", "no_credit", "bad_setting", "outage"]
+_MOST_TELLING_FIRST = ("cut_short", "failed", "unconfirmed", "not_found")
 
 
 class Interrupted(Exception):
@@ -44,7 +47,7 @@ class MalformedReply(RequestFailed):
 class NothingFound(Exception):
     """No subtopic has a checked statement, so there is no report."""
 
-    def __init__(self, searched: list[str], reason: Literal["not_found", "unconfirmed", "failed", "cut_short"]) -> None:
-        super().__init__(reason)
-        self.searched = searched
-        self.reason = reason
+    def __init__(self, searched: list[str], reasons: list[GapReason]) -> None:
+        self.searched = list(dict.fromkeys(searched))
+        self.reason = min(reasons, key=_MOST_TELLING_FIRST.index)
+        super().__init__(self.reason)

@@ -1,27 +1,32 @@
-"""What researching some subtopics is likely to use, worked out from the sizes of the stages' prompts."""
+"""What researching an outline is likely to use, worked out from its shape and the sizes of the stages' prompts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import ceil
+from typing import NamedTuple
 
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from pipeline.ledger.batches import BATCH
+from pipeline.report.length import chapter_words, summary_words
 from pipeline.stages import rate
-from pipeline.stages.integrate import INTEGRATION_TOKENS
+from pipeline.stages.dig import rounds_of
+from pipeline.stages.integrate import INTEGRATION_TOKENS, sections_for
 from pipeline.stages.reflect import LEADS, REFLECTION_TOKENS
 from pipeline.stages.search import QUERIES, SOURCES
-from pipeline.stages.write import STATEMENTS
-from pipeline.values.outline import Priority, Subtopic
+from pipeline.stages.write import SECTION
+from pipeline.values.brief import Brief
+from pipeline.values.outline import Outline, Priority, Subtopic
 from pipeline.values.usage import Role, Usage, total
 from pipeline.values.value import Value
 
-Call = tuple[Role, int, int]
-"""The role, the tokens of material and the tokens written."""
-
-_INSTRUCTION_TOKENS = 1_200
+_INSTRUCTION_TOKENS = 1_500
 _THINKING_TOKENS = 1_200
 _TOKENS_A_SECOND = 60
-_SUMMARY_STATEMENTS = 16
+_TOKENS_A_WORD = 2.5
+"""Of a reply, which has citations and JSON besides the words."""
+_WORDS_A_CLAIM = 18
+_EVIDENCE_TOKENS_A_CLAIM = 550
+_QUICK_WORDS = 100
 
 
 class Estimate(Value):
@@ -29,44 +34,74 @@ class Estimate(Value):
     minutes: int
 
 
-def estimate(subtopics: list[Subtopic], model: Model, search: Search) -> Estimate:
-    """It includes the summary. Thinking and speed are assumed, at what is usual for a hosted reasoning model."""
-    chains = [list(_subtopic(topic.priority)) for topic in subtopics]
-    summary: list[list[Call]] = [
-        [("reasoning", 1_500 * max(len(subtopics), 1), 1_500)],
-        *_checking(_SUMMARY_STATEMENTS),
-    ]
-    calls = [call for chain in (*chains, summary) for stage in chain for call in stage]
-    usage = total(
-        model.usage_of(role, min(_INSTRUCTION_TOKENS + material, model.input_budget), _written((role, material, reply)))
-        for role, material, reply in calls
+class ExpectedCall(NamedTuple):
+    role: Role
+    material: float
+    reply: float
+
+    @property
+    def written(self) -> int:
+        return round(self.reply) + (_THINKING_TOKENS if self.role == "reasoning" else 0)
+
+
+Steps = list[list[ExpectedCall]]
+"""One after another. The calls of a step run at the same time."""
+
+
+def estimate(subtopics: Iterable[Subtopic], brief: Brief, outline: Outline, model: Model, search: Search) -> Estimate:
+    """For some of the outline's subtopics and its summary. Thinking and speed are those of a usual hosted model."""
+    if outline.shape.length == "quick":
+        answer = ExpectedCall("reasoning", 8_000, _QUICK_WORDS * _TOKENS_A_WORD)
+        steps = [[answer, *_rating("medium")], _verifying(_QUICK_WORDS)]
+        return _estimate(steps, _seconds(steps), QUERIES - 1, model, search)
+    topics, rounds = list(subtopics), rounds_of(outline.shape)
+    chapters = [list(_chapter(topic.priority, chapter_words(topic, outline, brief), rounds)) for topic in topics]
+    summary = _summary(brief, outline)
+    steps = [step for chapter in chapters for step in [*chapter, *_REWRITING]] + summary
+    seconds = max(map(_seconds, chapters), default=0) + _seconds(summary)
+    return _estimate(steps, seconds, sum(QUERIES + rounds * LEADS[each.priority] for each in topics), model, search)
+
+
+_REWRITING: Steps = [[ExpectedCall("fast", 2_000, 250)], [ExpectedCall("reasoning", 2_000, 100)]]
+
+
+def _chapter(priority: Priority, words: float, rounds: int) -> Iterator[list[ExpectedCall]]:
+    sections = sections_for(words)
+    yield [ExpectedCall("fast", 0, 200)]
+    yield _rating(priority)
+    for _ in range(rounds):
+        yield [ExpectedCall("reasoning", REFLECTION_TOKENS[priority], 300 + 30 * SOURCES[priority])]
+        yield [ExpectedCall("fast", 200, 100)]
+    yield [ExpectedCall("reasoning", INTEGRATION_TOKENS[priority], 300 + 200 * sections)]
+    # Beside the sections come a table and the close.
+    yield [ExpectedCall("reasoning", SECTION.material_tokens, words * _TOKENS_A_WORD / (sections + 1))] * (sections + 2)
+    yield _verifying(words)
+
+
+def _summary(brief: Brief, outline: Outline) -> Steps:
+    read = sum(chapter_words(topic, outline, brief) for topic in outline.sub_topics) * _TOKENS_A_WORD
+    words, parts = summary_words(outline, brief), 4 + len(outline.shape.deliverables)
+    return [[ExpectedCall("reasoning", read, words * _TOKENS_A_WORD / 3)] * parts, _verifying(words), *_REWRITING]
+
+
+def _rating(priority: Priority) -> list[ExpectedCall]:
+    return [ExpectedCall("reasoning", rate.BATCH * rate.TOKENS_A_SOURCE, 250)] * ceil(SOURCES[priority] / rate.BATCH)
+
+
+def _verifying(words: float) -> list[ExpectedCall]:
+    return [ExpectedCall("reasoning", _EVIDENCE_TOKENS_A_CLAIM * BATCH, 35 * BATCH)] * ceil(
+        words / _WORDS_A_CLAIM / BATCH
     )
-    searches = sum(QUERIES + LEADS[topic.priority] for topic in subtopics)
-    seconds = max(map(_seconds, chains), default=0) + _seconds(summary)
+
+
+def _seconds(steps: Steps) -> float:
+    return sum(max(call.written for call in step) for step in steps) / _TOKENS_A_SECOND
+
+
+def _estimate(steps: Steps, seconds: float, searches: int, model: Model, search: Search) -> Estimate:
+    usage = total(
+        model.usage_of(call.role, min(_INSTRUCTION_TOKENS + round(call.material), model.input_budget), call.written)
+        for step in steps
+        for call in step
+    )
     return Estimate(usage=usage + search.usage_of(searches), minutes=ceil(seconds / 60))
-
-
-def _subtopic(priority: Priority) -> Iterator[list[Call]]:
-    """Each stage's calls, which run at the same time."""
-    sources, statements = SOURCES[priority], STATEMENTS[priority]
-    yield [("fast", 0, 100)]
-    yield [("reasoning", rate.BATCH * rate.TOKENS_A_SOURCE, 400)] * ceil(sources / rate.BATCH)
-    yield [("reasoning", REFLECTION_TOKENS[priority], 80 * sources)]
-    yield [("fast", 200, 100)]
-    yield [("reasoning", INTEGRATION_TOKENS[priority], 1_000)]
-    yield [("reasoning", 400 * statements, 90 * statements)]
-    yield from _checking(statements * 3 // 2)
-
-
-def _checking(claims: int) -> Iterator[list[Call]]:
-    yield [("reasoning", 600 * BATCH, 70 * BATCH)] * ceil(claims / BATCH)
-    yield [("fast", 2_000, 250)]
-    yield [("reasoning", 2_000, 200)]
-
-
-def _written(call: Call) -> int:
-    return call[2] + (_THINKING_TOKENS if call[0] == "reasoning" else 0)
-
-
-def _seconds(chain: list[list[Call]]) -> float:
-    return sum(max(map(_written, stage)) for stage in chain) / _TOKENS_A_SECOND

@@ -6,29 +6,32 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from pipeline.context import Context
-from pipeline.ledger.names import subtopic_name, summary_name
+from pipeline.ledger import names
+from pipeline.ledger.once import keep
+from pipeline.ledger.runs import find_run, result_at
 from pipeline.planning import revise
-from pipeline.prompting.asking import NoEvidence, Preamble, Task, ask, ask_with_sources
-from pipeline.prompting.briefing import words_of
-from pipeline.prompting.material import PromptMaterial, clip
+from pipeline.prompting.asking import Preamble, Task, ask
+from pipeline.prompting.material import clip
 from pipeline.report.assembly import Assembly
 from pipeline.report.citations import cite
 from pipeline.sources.index import PassageIndex
-from pipeline.sources.pages import keep
+from pipeline.stages.answer import FOLLOW_UP, write_answer
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.rewrite import check
-from pipeline.stages.search import QUERIES, Queries
+from pipeline.stages.rate import rate, worth_reading
+from pipeline.stages.rewrite import rewrite
+from pipeline.stages.search import Queries
 from pipeline.stages.searching import merged, search_all, sendable
-from pipeline.stages.statements import Written, check_language, claims_of
+from pipeline.stages.verify import verify_draft
 from pipeline.values.brief import Brief
 from pipeline.values.draft import Draft
 from pipeline.values.follow_up import FollowUp
-from pipeline.values.outline import Outline
+from pipeline.values.outline import Outline, Subtopic
 from pipeline.values.report import Report
-from pipeline.values.research import ChapterResult, Checks, Source
+from pipeline.values.research import Checks, Gathered, Source
 from pipeline.values.usage import Usage, total
 from pipeline.values.verdict import Checked
 
+QUERIES = 3
 RESULTS = 5
 _REMEMBERED = 3
 
@@ -42,55 +45,55 @@ class Routing(Queries, Intent):
     pass
 
 
-class Reply(BaseModel):
-    sufficient: bool
-    answer: list[Written] = Field(max_length=6)
-    caveat: list[Written] = Field(max_length=1)
-
-
 ROUTE = Task("route", "follow_up", "fast", Routing)
-ANSWER = Task("follow_up", "follow_up", "reasoning", Reply, material_tokens=10_000)
 
 
 async def follow_up(
     key: str, message: str, brief: Brief, outline: Outline, earlier: list[FollowUp], ctx: Context
 ) -> FollowUp | Outline:
     """`key` names the message, so that asking again pays for nothing. An outline awaits approval like any other."""
+    place = names.follow_up_run(key)
     # A figure that the message gives may be repeated in the answer, like one from the brief.
     asked = brief.model_copy(update={"replies": [*brief.replies, message]})
-    job = Assignment(asked, outline, ctx, f"follow-up/{key}", steers=await ctx.steering())
-    before = await keep(ctx.ledger, f"{job.name}/usage", Usage, total((await ctx.ledger.usage()).values()))
+    job = Assignment(asked, outline, ctx.for_run(place), place, steers=await ctx.steering())
+    before = await keep(ctx.ledger, (place / "usage").name, Usage, total((await ctx.ledger.usage()).values()))
     preamble = await _preamble(message, earlier, replace(job, brief=brief))
-    routing = await ctx.ledger.once(f"{job.name}/route", Routing, lambda: ask(ROUTE, preamble, ctx))
+    routing = await job.once(place / "route", Routing, lambda: ask(ROUTE, preamble, ctx))
     if routing.wants == "research":
         return await revise(brief, outline, [message], ctx)
     preamble = preamble.plus(question=[{"text": routing.question or message}])
-    queries = sendable([*routing.queries, message], words_of(job.brief))[:QUERIES]
+    queries = sendable([*routing.queries, message], job.people_wrote)[:QUERIES]
 
-    async def answer(step: str, sources: list[Source], partly: bool) -> tuple[Report | None, list[Checked]]:
-        attempt, index = replace(job, name=f"{job.name}/{step}"), await job.index(sources)
-        draft = await attempt.stage("follow_up", Draft, lambda job: _write(preamble, queries, index, partly, job))
-        checked = await check(draft, index, attempt)
+    async def answer(step: Literal["stored", "searched"], sources: list[Source]) -> tuple[Report | None, list[Checked]]:
+        attempt, index = replace(job, place=place / step), await job.index(sources)
+        draft = await attempt.stage(
+            "follow_up", Draft, lambda job: write_answer(FOLLOW_UP, preamble, queries, index, job, step == "searched")
+        )
+        checked = await rewrite(await verify_draft(draft, index, attempt), index, attempt)
         return await _report(message, draft, checked, index, before, job), checked
 
     async def work() -> FollowUp:
         stored = await _stored_sources(earlier, job)
-        report, checked = await answer("stored", stored, partly=False)
+        report, checked = await answer("stored", worth_reading(stored))
         if report:
             return FollowUp(question=message, report=report, searched=[], statements=checked)
-        searches = await search_all(job.name, queries, RESULTS, await job.scope(), "follow_up", ctx)
+        searches = await search_all(place, queries, RESULTS, await job.scope(), "follow_up", job.ctx)
         searches.require_any()
-        found = merged(searches.results)
-        report, checked = await answer("searched", stored + found, partly=True)
+        found = await _rated(merged(searches.results), stored, routing.question or message, queries, job)
+        # What was just read takes the place of the same page's older text.
+        fresh = {source.id for source in found if not source.excerpt_only}
+        sources = [*(source for source in stored if source.id not in fresh), *found]
+        report, checked = await answer("searched", worth_reading(sources))
         return FollowUp(question=message, report=report, searched=queries, sources=found, statements=checked)
 
-    return await ctx.ledger.once(job.name, FollowUp, work)
+    return await job.once(place, FollowUp, work)
 
 
 async def _preamble(message: str, earlier: list[FollowUp], job: Assignment) -> Preamble:
     """The summary and the last exchanges, so that "the second option" or "why?" can be understood."""
-    share = job.ctx.model.input_budget // 24
-    summary = await job.ctx.ledger.recall(f"{summary_name(job.outline)}/rewrite", Checks) or Checks()
+    ledger, share = job.ctx.ledger, job.ctx.model.input_budget // 24
+    run = await find_run(job.outline, ledger)
+    summary = (await ledger.recall((run.summary / "rewrite").name, Checks) if run else None) or Checks()
     said = [("", [each.kept.claim.wording for each in summary.statements if each.kept])]
     for each in earlier[-_REMEMBERED:]:
         said.append((each.question, [line.text for line in each.report.summary.answer] if each.report else []))
@@ -103,34 +106,32 @@ async def _preamble(message: str, earlier: list[FollowUp], job: Assignment) -> P
 
 
 async def _stored_sources(earlier: list[FollowUp], job: Assignment) -> list[Source]:
-    """Those rated low come too, since they were rated for another question."""
-    ledger, sources = job.ctx.ledger, []
-    for topic in job.outline.sub_topics:
-        if outcome := await ledger.recall(f"{await subtopic_name(topic, job.outline, ledger)}/outcome", ChapterResult):
-            sources += outcome.sources
-    found = [source for each in earlier for source in each.sources]
-    return [*await job.ctx.pages.add(job.ctx.materials), *sources, *found]
+    """Newest first, and one text of each page. A page that any chapter thought worth reading counts as such."""
+    run = await find_run(job.outline, job.ctx.ledger)
+    results = [await result_at(place, job.ctx.ledger) for place in run.chapters] if run else []
+    researched = [
+        source
+        for result in filter(None, results)
+        for source in result.sources
+        # One that its chapter did not draw on was rated low, or ruled out by steering.
+        if source.key in result.drawn_on or not result.drawn_on or not worth_reading([source])
+    ]
+    found = [source for each in reversed(earlier) for source in each.sources]
+    sources = merged([[*worth_reading([*found, *researched]), *found, *researched]])
+    own = await job.ctx.pages.add(job.ctx.materials)
+    return [*own, *(source for source in sources if source.id not in {each.id for each in own})]
 
 
-async def _write(preamble: Preamble, queries: list[str], index: PassageIndex, partly: bool, job: Assignment) -> Draft:
-    """`partly` accepts an answer that its writer thinks incomplete, once there is nowhere else to look."""
-
-    def check_reply(reply: Reply, material: PromptMaterial) -> None:
-        check_language(reply, job.brief.language)
-
-    try:
-        reply, material = await ask_with_sources(
-            ANSWER, preamble, index, lambda each: each.show_relevant(queries), job.ctx, check_reply
-        )
-    except NoEvidence:
-        return Draft()
-    if not (reply.sufficient or partly):
-        return Draft()
-    caveats = claims_of(reply.caveat, material)
-    return Draft(
-        answer=claims_of(reply.answer, material, advice=job.brief.kind == "decision"),
-        caveat=caveats[0] if caveats else None,
-    )
+async def _rated(
+    found: list[Source], stored: list[Source], question: str, queries: list[str], job: Assignment
+) -> list[Source]:
+    """A page that was rated low is rated again for this question. Any other keeps what is known of it."""
+    known = {source.id: source.rating for source in worth_reading(stored)}
+    low = [source for source in found if source.id not in known and source.id in {each.id for each in stored}]
+    topic = Subtopic(topic=question, explain="", priority="low")
+    again = worth_reading((await rate(Gathered(sources=low, queries=queries), topic, job)).sources) if low else []
+    others = [source.model_copy(update={"rating": known.get(source.id)}) for source in found if source not in low]
+    return [*others, *(source for source in again if source.rating)]
 
 
 async def _report(
@@ -150,6 +151,7 @@ async def _report(
         written_on=job.ctx.today,
         models=job.ctx.model.names,
         summary=summary,
+        left_out=job.ctx.left_out,
         corrections=assembly.corrections(""),
         counts=assembly.counts(),
         usage=Usage(**{name: getattr(now, name) - getattr(before, name) for name in Usage.model_fields}),

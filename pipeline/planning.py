@@ -4,21 +4,24 @@ import re
 
 from pipeline.concurrency import both, salvage
 from pipeline.context import Context
-from pipeline.ledger.names import subtopic_name
+from pipeline.ledger import names
+from pipeline.ledger.names import Place
+from pipeline.ledger.once import keep
+from pipeline.ledger.runs import plan_run, result_at, start_run
 from pipeline.prompting.asking import Preamble, Task, ask
 from pipeline.prompting.briefing import request_line
 from pipeline.prompting.material import clip
-from pipeline.sources.pages import keep
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.clarify import Classification, classify_and_clarify
-from pipeline.stages.outline import Drafted, draft_outline, revise_outline, revision_queries, scout
-from pipeline.stages.scope import Filters, read_scope
-from pipeline.stages.search import QUERIES, Queries, queries_name, write_queries
+from pipeline.stages.filters import Filters, read_scope
+from pipeline.stages.outline import DraftOutline, draft_outline, revise_outline, revision_queries, scout
+from pipeline.stages.search import Queries, SearchPlan, plan_search
 from pipeline.stages.searching import sendable
 from pipeline.values.brief import Answer, Brief, Clarification, Request
 from pipeline.values.outline import Outline, Scope, Subtopic
-from pipeline.values.value import digest
+from pipeline.values.shape import Shape
 
+QUICK_QUERIES = 3
 _NUMBERED = re.compile(r"(?:^|[\s;；,，。])([1-4])(?:[.:：](?!\d)|[)）、])")
 
 
@@ -30,7 +33,7 @@ QUICK = Task("quick", "outline", "fast", QuickPlan)
 
 
 async def clarify(request: Request, ctx: Context) -> Clarification:
-    return await ctx.ledger.once("clarify", Clarification, lambda: classify_and_clarify(request, ctx))
+    return await ctx.ledger.once(names.CLARIFY.name, Clarification, lambda: classify_and_clarify(request, ctx))
 
 
 def make_brief(request: Request, clarification: Clarification, answers: list[Answer], replies: list[str]) -> Brief:
@@ -42,6 +45,7 @@ def make_brief(request: Request, clarification: Clarification, answers: list[Ans
         request=request,
         kind=clarification.kind,
         language=clarification.language,
+        shape=clarification.shape,
         answers=answers,
         replies=replies,
         assumptions=[
@@ -55,49 +59,58 @@ def make_brief(request: Request, clarification: Clarification, answers: list[Ans
 
 async def propose(brief: Brief, ctx: Context) -> Outline:
     """The first version: drafted, then corrected by a search."""
-    name = f"outline/v1-{digest(brief.model_dump_json())}"
-    people_wrote = [brief.request.question, *(answer.answer for answer in brief.answers), *brief.replies]
+    place = names.first_outline(brief)
+    messages = [brief.request.question, *(answer.answer for answer in brief.answers), *brief.replies]
     draft, scope = await both(
-        ctx.ledger.once(f"{name}/draft", Drafted, lambda: draft_outline(brief, ctx)),
-        read_scope(f"{name}/scope", people_wrote, Scope(), "outline", ctx),
+        ctx.ledger.once((place / "draft").name, DraftOutline, lambda: draft_outline(brief, ctx)),
+        read_scope(place / "scope", messages, Scope(), "outline", ctx),
     )
-    return await ctx.ledger.once(name, Outline, lambda: scout(name, draft, scope, brief, ctx))
+    return await ctx.ledger.once(place.name, Outline, lambda: scout(place, draft, scope, brief, ctx))
 
 
 async def revise(brief: Brief, outline: Outline, feedback: list[str], ctx: Context) -> Outline:
-    name = f"outline/v{outline.version + 1}-{digest(outline.model_dump_json(), *feedback)}"
+    place = names.revised_outline(outline, feedback)
     queries, scope = await both(
-        ctx.ledger.once(f"{name}/queries", list[str], lambda: revision_queries(brief, outline, feedback, ctx)),
-        read_scope(f"{name}/scope", feedback, outline.scope, "revise", ctx),
+        ctx.ledger.once((place / "queries").name, list[str], lambda: revision_queries(brief, outline, feedback, ctx)),
+        read_scope(place / "scope", feedback, outline.scope, "revise", ctx),
     )
     return await ctx.ledger.once(
-        name, Outline, lambda: revise_outline(name, outline, feedback, queries, scope, brief, ctx)
+        place.name, Outline, lambda: revise_outline(place, outline, feedback, queries, scope, brief, ctx)
     )
 
 
 async def plan_quickly(request: Request, ctx: Context) -> tuple[Brief, Outline]:
     """One call, which also writes the queries. Nobody reviews this outline, so its words are the asker's own."""
     preamble = Preamble(sections={"brief": [request_line(request, ctx, discussion=True)]})
-    plan = await ctx.ledger.once("quick", QuickPlan, lambda: ask(QUICK, preamble, ctx))
+    plan = await ctx.ledger.once(names.QUICK.name, QuickPlan, lambda: ask(QUICK, preamble, ctx))
     brief = Brief(request=request, kind=plan.kind, language=plan.language)
     question = " ".join(request.question.split())
     topic = Subtopic(topic=clip(question, 80), explain="", priority="medium")
     outline = Outline(
         version=1,
+        format=2,
         main_topic=topic.topic,
         research_questions=[question],
         sub_topics=[topic],
         scope=plan.scope([question], Scope()),
+        shape=Shape(length="quick"),
     )
-    job = Assignment(brief, outline, ctx, await subtopic_name(topic, outline, ctx.ledger))
-    await keep(ctx.ledger, queries_name(job), list[str], sendable([*plan.queries, question], question)[:QUERIES])
+    (place,) = (await start_run(brief, outline, ctx.materials, ctx.ledger)).chapters
+    queries = sendable([*plan.queries, question], question)[:QUICK_QUERIES]
+    await keep(ctx.ledger, (place / "search-plan").name, SearchPlan, SearchPlan(queries=queries or [topic.topic]))
     return brief, outline
 
 
 async def prepare(brief: Brief, outline: Outline, ctx: Context) -> None:
-    """Writes the queries while the outline is under review. Research writes any that are missing."""
+    """Plans the searches while the outline is under review. Research plans any that are missing."""
+    await salvage(
+        plan_search(topic, Assignment(brief, outline, ctx, place))
+        for topic, place in (await still_to_research(brief, outline, ctx)).items()
+    )
 
-    async def write_ahead(topic: Subtopic) -> None:
-        await write_queries(topic, Assignment(brief, outline, ctx, await subtopic_name(topic, outline, ctx.ledger)))
 
-    await salvage(map(write_ahead, outline.sub_topics))
+async def still_to_research(brief: Brief, outline: Outline, ctx: Context) -> dict[Subtopic, Place]:
+    """The subtopics for which no earlier run has left a chapter to take over."""
+    run = await plan_run(brief, outline, ctx.materials, ctx.ledger)
+    chapters = zip(outline.sub_topics, run.chapters, strict=True)
+    return {topic: place for topic, place in chapters if not await result_at(place, ctx.ledger)}

@@ -1,9 +1,12 @@
 """Compiles the research record from the ledger, at any moment of a session and without a paid call."""
 
 from collections.abc import Iterator, Mapping
+from itertools import count
 
-from pipeline.ledger.names import subtopic_name, summary_name
+from pipeline.ledger import names
+from pipeline.ledger.names import Place
 from pipeline.ledger.once import Ledger
+from pipeline.ledger.runs import Run, find_run, result_at
 from pipeline.sources.pages import PageStore
 from pipeline.values.brief import Brief, Request
 from pipeline.values.draft import Draft
@@ -11,7 +14,7 @@ from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline, Steer, Subtopic
 from pipeline.values.record import Record, SubtopicRecord, SummaryRecord
 from pipeline.values.report import Report
-from pipeline.values.research import ChapterResult, Checks, Findings, Gathered, Reflection, StageResult
+from pipeline.values.research import Checks, Findings, Gathered, Reflection, StageResult
 from pipeline.values.usage import Stage
 from pipeline.values.verdict import Checked
 
@@ -26,15 +29,18 @@ async def compile_record(
     follow_ups: list[FollowUp],
     report: Report | None,
 ) -> Record:
-    pages = PageStore(ledger)
-    tries: dict[str, tuple[Subtopic, list[int]]] = {}
-    for outline in outlines:
-        for topic in outline.sub_topics:
-            tries.setdefault(await subtopic_name(topic, outline, ledger), (topic, []))[1].append(outline.version)
-    every = [await _subtopic(name, topic, versions, pages, ledger) for name, (topic, versions) in tries.items()]
+    pages = PageStore(ledger, names.PLANNING)
+    runs = [(outline, run) for outline in outlines if (run := await find_run(outline, ledger))]
+    tries: dict[Place, tuple[Subtopic, list[int]]] = {}
+    for outline, run in runs:
+        for topic, place in zip(outline.sub_topics, run.chapters, strict=True):
+            tries.setdefault(place, (topic, []))[1].append(outline.version)
+    for latest in (each for each in outlines[-1:] if each not in [outline for outline, _ in runs]):
+        for number, topic in enumerate(latest.sub_topics):
+            tries[names.research_run(latest).numbered("from", number)] = topic, [latest.version]
+    every = [await _subtopic(place, topic, versions, pages, ledger) for place, (topic, versions) in tries.items()]
     subtopics = [each for each in every if each.status != "not_started" or outlines[-1].version in each.versions]
-    summaries = [summary for outline in outlines if (summary := await _summary(outline, ledger))]
-
+    summaries = [summary for outline, run in runs if (summary := await _summary(outline, run.summary, ledger))]
     parts: list[SubtopicRecord | SummaryRecord | FollowUp] = [*subtopics, *summaries, *follow_ups]
     named = [name for part in parts for name in _evidence(part.statements)] + list(_notes(subtopics))
     sources = [source for part in parts if not isinstance(part, SummaryRecord) for source in part.sources]
@@ -42,6 +48,7 @@ async def compile_record(
     # A file attached to a follow-up is in no subtopic, so its passages come from the answer.
     quoted = {name: passage for each in follow_ups if each.report for name, passage in each.report.passages.items()}
     return Record(
+        format=1 if await _is_format_1(outlines, ledger) else 2,
         request=request,
         brief=brief,
         outlines=outlines,
@@ -55,51 +62,70 @@ async def compile_record(
     )
 
 
+async def _is_format_1(outlines: list[Outline], ledger: Ledger) -> bool:
+    """A session that only format 1 has worked on holds nothing that format 1 lacks."""
+    stored = [await ledger.recall(names.research_run(outline).name, Run) for outline in outlines]
+    return bool(outlines) and not any(stored) and all(outline.format == 1 for outline in outlines)
+
+
 async def _subtopic(
-    name: str, topic: Subtopic, versions: list[int], pages: PageStore, ledger: Ledger
+    place: Place, topic: Subtopic, versions: list[int], pages: PageStore, ledger: Ledger
 ) -> SubtopicRecord:
-    found = await ledger.recall(f"{name}/search", Gathered)
-    rated = await ledger.recall(f"{name}/rate", Gathered)
-    reflection = await ledger.recall(f"{name}/reflect", Reflection)
-    dug = await ledger.recall(f"{name}/dig", Gathered)
-    findings = await ledger.recall(f"{name}/integrate", Findings)
-    draft = await ledger.recall(f"{name}/write", Draft)
-    outcome = await ledger.recall(f"{name}/outcome", ChapterResult)
-    sources = (dug or rated or found or Gathered()).sources
-    gap = outcome.chapter.gap if outcome else None
+    found = await ledger.recall((place / "search").name, Gathered)
+    rated = await ledger.recall((place / "rate").name, Gathered)
+    reflection, dug = await _rounds(place, ledger)
+    findings = await ledger.recall((place / "integrate").name, Findings)
+    draft = await ledger.recall((place / "write").name, Draft)
+    result = await result_at(place, ledger)
+    has_ratings = result and findings and findings.ratings and not result.error
+    sources = result.sources if result and has_ratings else (dug or rated or found or Gathered()).sources
+    gap = result.chapter.gap if result else None
     return SubtopicRecord(
         id=topic.id,
         subtopic=topic,
         versions=versions,
-        status="gap" if gap else "done" if outcome else "in_progress" if found else "not_started",
-        queries=found.queries if found else await ledger.recall(f"{name}/queries", list[str]) or [],
+        status="gap" if gap else "done" if result else "in_progress" if found else "not_started",
+        essentials=found.essentials if found else [],
+        queries=found.queries if found else await ledger.recall((place / "queries").name, list[str]) or [],
         second_queries=dug.queries if dug else [],
         sources=sources,
         dropped=[source.id for source in await pages.refused(sources)],
         reflection=reflection,
         findings=findings.findings if findings else [],
         open_questions=findings.open_questions if findings else [],
-        statements=await _statements(name, ledger),
+        statements=await _statements(place, ledger),
         steering=_steered(
             {"search": found, "rate": rated, "reflect": reflection, "dig": dug, "integrate": findings, "write": draft}
         ),
         gap=gap,
-        error=outcome.error if outcome else "",
+        error=result.error if result else "",
     )
 
 
-async def _summary(outline: Outline, ledger: Ledger) -> SummaryRecord | None:
-    name = summary_name(outline)
-    draft = await ledger.recall(f"{name}/summarise", Draft)
+async def _rounds(place: Place, ledger: Ledger) -> tuple[Reflection | None, Gathered | None]:
+    """Stages 8 and 9, with all their rounds as one."""
+    reflections, digs = None, None
+    for number in count(1):
+        if not (reflection := await ledger.recall((names.round_of(place, number) / "reflect").name, Reflection)):
+            break
+        reflections = reflections.then(reflection) if reflections else reflection
+        if dug := await ledger.recall((names.round_of(place, number) / "dig").name, Gathered):
+            digs = digs.then(dug) if digs else dug
+    return reflections, digs
+
+
+async def _summary(outline: Outline, place: Place, ledger: Ledger) -> SummaryRecord | None:
+    draft = await ledger.recall((place / "summarise").name, Draft)
     if draft is None:
         return None
     return SummaryRecord(
-        version=outline.version, statements=await _statements(name, ledger), steering=_steered({"summarise": draft})
+        version=outline.version, statements=await _statements(place, ledger), steering=_steered({"summarise": draft})
     )
 
 
-async def _statements(name: str, ledger: Ledger) -> list[Checked]:
-    checks = await ledger.recall(f"{name}/rewrite", Checks) or await ledger.recall(f"{name}/verify", Checks)
+async def _statements(place: Place, ledger: Ledger) -> list[Checked]:
+    checks = await ledger.recall((place / "rewrite").name, Checks)
+    checks = checks or await ledger.recall((place / "verify").name, Checks)
     return checks.statements if checks else []
 
 

@@ -1,153 +1,124 @@
 """Stages 6 to 14: from an approved outline to the report."""
 
-from typing import Literal
+import asyncio
+from collections.abc import Awaitable
+from dataclasses import replace
 
-from pipeline.checking.figures import unsupported_figures
-from pipeline.checking.links import foreign_urls
-from pipeline.checking.quotes import foreign_quotations
-from pipeline.concurrency import together
+from pipeline.concurrency import both, together
 from pipeline.context import Context
 from pipeline.errors import NothingFound, RequestFailed
-from pipeline.ledger.names import subtopic_name, summary_name
-from pipeline.prompting.asking import NoEvidence
-from pipeline.prompting.briefing import words_of
-from pipeline.report.assembly import Assembly
-from pipeline.report.citations import cite
+from pipeline.ledger import names
+from pipeline.ledger.runs import result_at, start_run
+from pipeline.report.building import build_report
+from pipeline.sources.index import PassageIndex
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.dig import dig
+from pipeline.stages.chapter import DraftChapter, failed_chapter, finish_chapter
+from pipeline.stages.dig import dig, rounds_of
 from pipeline.stages.integrate import integrate
-from pipeline.stages.rate import rate, worth_reading
+from pipeline.stages.quick import answer_quickly
+from pipeline.stages.rate import rate, with_ratings, worth_reading
 from pipeline.stages.reflect import reflect
-from pipeline.stages.rewrite import check
+from pipeline.stages.rewrite import rewrite
 from pipeline.stages.search import gather_sources
 from pipeline.stages.summarise import summarise
+from pipeline.stages.verify import verify_draft
 from pipeline.stages.write import write
 from pipeline.values.brief import Brief
+from pipeline.values.draft import Draft
 from pipeline.values.outline import Outline, Subtopic
 from pipeline.values.progress import SUMMARY, Progress
-from pipeline.values.report import Chapter, Counts, DroppedSource, Gap, Report
-from pipeline.values.research import ChapterResult, Gathered
+from pipeline.values.report import DroppedSource, Report
+from pipeline.values.research import ChapterResult, Gathered, Reflection
 from pipeline.values.usage import total
-
-Reason = Literal["not_found", "unconfirmed", "failed", "cut_short"]
-
-_MOST_TELLING_FIRST: tuple[Reason, ...] = ("cut_short", "failed", "unconfirmed", "not_found")
+from pipeline.values.verdict import Checked
 
 
 async def research(brief: Brief, outline: Outline, ctx: Context) -> Report:
     """Running it again pays only for what is not in the ledger yet. Raises `NothingFound` if no subtopic has text."""
-    outcomes = await together(_outcome(topic, brief, outline, ctx) for topic in outline.sub_topics)
-    chapters = [outcome.chapter for outcome in outcomes]
-    if all(chapter.gap for chapter in chapters):
-        raise _nothing_found(outcomes)
+    ctx = ctx.for_run(names.research_run(outline))
+    run = await start_run(brief, outline, ctx.materials, ctx.ledger)
+    topics = outline.sub_topics
+    jobs = [Assignment(brief, outline, ctx, place, topic.id) for topic, place in zip(topics, run.chapters, strict=True)]
+    if outline.shape.length == "quick":
+        result, draft, checked = await answer_quickly(topics[0], jobs[0])
+        return await _report(draft, checked, [result], jobs[0])
 
-    job = Assignment(brief, outline, ctx, summary_name(outline), SUMMARY)
-    sources = [source for outcome in outcomes for source in outcome.sources]
-    drawn_on = {key for outcome in outcomes for key in outcome.drawn_on}
-    index = await ctx.pages.index(source for source in sources if source.key in drawn_on)
-    draft = await summarise(chapters, index, job)
-    assembly = Assembly(await check(draft, index, job), index)
-    summary = assembly.summary(draft)
-    cited, passages = cite(summary, chapters, index)
-    refused = await ctx.pages.refused(each for each in sources if each.id not in {source.id for source in cited})
-    ctx.progress(Progress(part=SUMMARY, stage="done", sources=len(cited)))
-    return Report(
-        title=outline.main_topic,
-        question=brief.request.question,
-        kind=brief.kind,
-        language=brief.language,
-        written_on=ctx.today,
-        models=ctx.model.names,
-        assumptions=brief.assumptions,
-        summary=summary,
-        chapters=chapters,
-        open_questions=list({gap.subject: gap for each in outcomes for gap in each.open_questions}.values()),
-        dropped=[DroppedSource(url=source.url, title=source.title) for source in refused],
-        cut_short=any(outcome.cut_short for outcome in outcomes),
-        corrections=[*assembly.corrections(""), *(each for outcome in outcomes for each in outcome.corrections)],
-        counts=_sum([assembly.counts(), *(outcome.counts for outcome in outcomes)]),
-        usage=total((await ctx.ledger.usage()).values()),
-        sources=cited,
-        passages=passages,
-    )
+    # The summary starts on the chapters' first verdicts, while what they flagged is being rewritten.
+    job = Assignment(brief, outline, ctx, run.summary, SUMMARY)
+    drafts = [asyncio.ensure_future(_draft(topic, each)) for topic, each in zip(topics, jobs, strict=True)]
+    results, (draft, checked) = await both(together(map(_finish, drafts, jobs)), _summary(together(drafts), job))
+    return await _report(draft, checked, results, job)
 
 
-async def research_subtopic(topic: Subtopic, job: Assignment) -> ChapterResult:
+async def research_subtopic(topic: Subtopic, job: Assignment) -> DraftChapter:
     found = await gather_sources(topic, job)
     rated = await rate(found, topic, job)
-    reflection = await reflect(worth_reading(rated.sources), found.queries, topic, job)
-    dug = await dig(reflection.leads, rated.sources, topic, job)
-    sources, searched = worth_reading(dug.sources), list(dict.fromkeys(found.queries + dug.queries))
-    findings = await integrate(sources, searched, reflection, topic, job)
-
-    cut_short = any(stage.cut_short for stage in (found, rated, reflection, dug))
-    chapter = _gap(topic, "cut_short" if cut_short else "not_found", searched)
-    outcome = ChapterResult(
-        version=job.outline.version, chapter=chapter, sources=dug.sources, searched=searched, cut_short=cut_short
-    )
+    gathered, reflection = await _deepen(found.then(rated), topic, job)
+    findings = await integrate(gathered, reflection, topic, job)
+    sources = with_ratings(gathered.sources, findings.ratings, await job.ctx.pages.index(gathered.sources))
+    gathered = gathered.model_copy(update={"sources": sources})
     if not findings.findings:
-        return outcome
+        return DraftChapter(topic, gathered)
+    draft = await write(findings, worth_reading(sources), topic, job)
+    index = await (await job.as_at(draft)).index(worth_reading(sources))
+    return DraftChapter(topic, gathered, draft, await verify_draft(draft, index, job), index)
 
-    draft = await write(findings.findings, sources, topic, job)
-    index = await (await job.as_at(draft)).index(sources)
-    assembly = Assembly(await check(draft, index, job), index)
-    sections = assembly.sections(draft.sections)
-    return outcome.model_copy(
-        update={
-            "chapter": Chapter(topic=topic.topic, sections=sections)
-            if sections
-            else _gap(topic, "unconfirmed", searched),
-            "open_questions": _open(findings.open_questions, cut_short, job.brief) if sections else [],
-            "corrections": assembly.corrections(topic.topic),
-            "counts": assembly.counts(),
-            "drawn_on": index.keys,
-        }
+
+async def _deepen(gathered: Gathered, topic: Subtopic, job: Assignment) -> tuple[Gathered, Reflection]:
+    """Stages 8 and 9, which a thorough report repeats for as long as they find something new."""
+    reflections = Reflection()
+    for number in range(1, rounds_of(job.outline.shape) + 1):
+        this_round = replace(job, place=names.round_of(job.place, number))
+        reflection = await reflect(gathered, topic, this_round)
+        dug = await dig(reflection.leads, gathered.sources, topic, this_round)
+        found_more = len(dug.sources) > len(gathered.sources)
+        gathered, reflections = gathered.after(reflection).then(dug), reflections.then(reflection)
+        if not found_more:
+            break
+    return gathered, reflections
+
+
+async def _draft(topic: Subtopic, job: Assignment) -> DraftChapter | ChapterResult:
+    """A chapter that has ended as a gap is not tried again within its run."""
+    if (result := await result_at(job.place, job.ctx.ledger)) and result.chapter.gap:
+        return result
+    try:
+        return await research_subtopic(topic, job)
+    except RequestFailed as error:
+        return await failed_chapter(topic, error, job)
+
+
+async def _finish(draft: Awaitable[DraftChapter | ChapterResult], job: Assignment) -> ChapterResult:
+    return await finish_chapter(await draft, job)
+
+
+async def _summary(
+    drafts: Awaitable[list[DraftChapter | ChapterResult]], job: Assignment
+) -> tuple[Draft, list[Checked]]:
+    written = [each for each in await drafts if isinstance(each, DraftChapter)]
+    by_topic = {each.topic: each.passed for each in written}
+    passed = {topic.topic: by_topic.get(topic, []) for topic in job.outline.sub_topics}
+    if not any(passed.values()):
+        return Draft(), []
+    index = PassageIndex.of_all([each.index for each in written if each.index])
+    draft = await summarise(passed, [text for each in written for text in each.open_questions], index, job)
+    return draft, await rewrite(await verify_draft(draft, index, job), index, job)
+
+
+async def _report(draft: Draft, checked: list[Checked], results: list[ChapterResult], job: Assignment) -> Report:
+    ctx = job.ctx
+    if all(result.chapter.gap for result in results):
+        reasons = [result.chapter.gap.reason for result in results if result.chapter.gap]
+        raise NothingFound([query for result in results for query in result.searched], reasons)
+    sources = [source for result in results for source in result.sources]
+    drawn_on = {key for result in results for key in result.drawn_on}
+    index = await ctx.pages.index(source for source in sources if source.key in drawn_on)
+    usage = total((await ctx.ledger.usage()).values())
+    report = build_report(
+        job.brief, job.outline, draft, checked, results, index, today=ctx.today, models=ctx.model.names, usage=usage
     )
-
-
-async def _outcome(topic: Subtopic, brief: Brief, outline: Outline, ctx: Context) -> ChapterResult:
-    job = Assignment(brief, outline, ctx, await subtopic_name(topic, outline, ctx.ledger), topic.id)
-
-    async def work() -> ChapterResult:
-        try:
-            return await research_subtopic(topic, job)
-        except RequestFailed as error:
-            found = await ctx.ledger.recall(f"{job.name}/search", Gathered) or Gathered()
-            chapter = _gap(topic, "not_found" if isinstance(error, NoEvidence) else "failed", found.queries)
-            return ChapterResult(
-                version=outline.version,
-                chapter=chapter,
-                sources=found.sources,
-                searched=found.queries,
-                error=str(error),
-            )
-
-    outcome = await ctx.ledger.once(f"{job.name}/outcome", ChapterResult, work)
-    stage: Literal["done", "gap"] = "gap" if outcome.chapter.gap else "done"
-    ctx.progress(Progress(part=topic.id, stage=stage, sources=len(worth_reading(outcome.sources))))
-    return outcome
-
-
-def _gap(topic: Subtopic, reason: Reason, searched: list[str]) -> Chapter:
-    return Chapter(topic=topic.topic, gap=Gap(reason=reason, subject=topic.topic, searched=searched))
-
-
-def _open(questions: list[str], cut_short: bool, brief: Brief) -> list[Gap]:
-    """No passage backs an open question, so one that carries a figure, address or quotation stays in the record."""
-    words = [words_of(brief)]
-    return [
-        Gap(reason="cut_short" if cut_short else "not_found", subject=text)
-        for text in map(str.strip, questions)
-        if text
-        and not (foreign_urls(text, words) or unsupported_figures(text, words) or foreign_quotations(text, words))
-    ]
-
-
-def _nothing_found(outcomes: list[ChapterResult]) -> NothingFound:
-    reasons = {outcome.chapter.gap.reason for outcome in outcomes if outcome.chapter.gap}
-    searched = dict.fromkeys(query for outcome in outcomes for query in outcome.searched)
-    return NothingFound(list(searched), next(reason for reason in _MOST_TELLING_FIRST if reason in reasons))
-
-
-def _sum(counts: list[Counts]) -> Counts:
-    return Counts(**{name: sum(getattr(each, name) for each in counts) for name in Counts.model_fields})
+    cited = {source.id for source in report.sources}
+    refused = await ctx.pages.refused(source for source in sources if source.id not in cited)
+    ctx.progress(Progress(part=SUMMARY, stage="done", sources=len(cited)))
+    dropped = [DroppedSource(url=source.url, title=source.title) for source in refused]
+    return report.model_copy(update={"dropped": dropped, "left_out": ctx.left_out})

@@ -20,9 +20,9 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
     notes = [note.text for note in job.notes]
 
     async def drafted(brief: Brief, outline: Outline) -> Drafted:
-        reported = await store.outlines.get(session.id, session.reported_version) if session.reported_version else None
-        done = reported.sub_topics if reported and reported.scope == outline.scope else []
-        expected = estimate([topic for topic in outline.sub_topics if topic not in done], ctx.model, ctx.search)
+        expected = estimate(
+            await planning.still_to_research(brief, outline, ctx), brief, outline, ctx.model, ctx.search
+        )
         return Drafted(brief=brief, outline=outline, estimate=expected.usage, minutes=expected.minutes)
 
     if job.kind == "clarify":

@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from pipeline.checking.figures import unsupported_figures
 from pipeline.checking.links import foreign_urls
 from pipeline.checking.quotes import foreign_quotations
-from pipeline.report.wording.catalogue import Catalogue
+from pipeline.sources.formulas import formulas_in
 from pipeline.sources.index import PassageIndex
 from pipeline.sources.terms import terms
 from pipeline.values.research import Source
 from pipeline.values.source import Passage
 from pipeline.values.verdict import Claim
-
-FAULTS = Catalogue(Path(__file__).parents[1] / "report" / "faults")
 
 _MONEY = r"(?:[$€£¥]\s?\d|\d\s?(?:USD|EUR|dollars|euros|[美欧]?元))"
 _PERISHABLE = re.compile(
@@ -27,36 +24,46 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _COMMON_IN_NAMES = frozenset(terms("com org net io www github docs blog inc ltd team project labs 公司 团队 官方"))
 
 
-def faults(claim: Claim, passages: list[Passage], index: PassageIndex, brief: str, language: str) -> list[str]:
-    """What is wrong with resting the claim on these passages, in the reader's language. `brief` is people's words."""
-    return [FAULTS.text(key, language, **values) for key, values in _broken(claim, passages, index, brief)]
+Fault = tuple[str, dict[str, str]]
+"""The name of a rule, and the values that its wording takes."""
 
 
-def _broken(
-    claim: Claim, passages: list[Passage], index: PassageIndex, brief: str
-) -> Iterator[tuple[str, dict[str, str]]]:
+def broken_rules(claim: Claim, passages: list[Passage], index: PassageIndex, people_wrote: str) -> list[Fault]:
+    """What is wrong with resting the claim on these passages."""
+    return list(_broken(claim, passages, index, people_wrote))
+
+
+def _broken(claim: Claim, passages: list[Passage], index: PassageIndex, people_wrote: str) -> Iterator[Fault]:
     text = claim.wording
     sources = [index.source_of(passage) for passage in passages]
     bodies = [passage.text for passage in passages]
     evidence = [
-        *("\n".join(filter(None, [*passage.headings, passage.header, passage.text])) for passage in passages),
+        *("\n".join(filter(None, [*each.headings, each.lead_in, each.header, each.text])) for each in passages),
         *(f"{source.title}\n{source.site}\n{source.dated or ''}" for source in sources),
     ]
-    if foreign_urls(text, bodies):
+    printed = "\n".join([*claim.headers, text])
+    if foreign_urls(printed, [*bodies, *(source.site for source in sources)]):
         yield "url", {}
-    if foreign_quotations(text, evidence):
+    if foreign_quotations(printed, evidence):
         yield "quotation", {}
-    if "```" in text:
+    if "```" in printed:
         yield "code", {}
-    is_advice = claim.form == "advice"
-    if figures := unsupported_figures(text, [*evidence, brief], arithmetic=claim.arithmetic, proposal=is_advice):
+    if formulas_in(printed):
+        yield "formula", {}
+    known = [people_wrote] if claim.form == "question" else [*evidence, people_wrote]
+    allowed = {"proposal": claim.form == "advice", "example": claim.form == "example"}
+    figures = unsupported_figures(text, known, arithmetic=claim.arithmetic, **allowed)
+    figures += [figure for header in claim.headers for figure in unsupported_figures(header, known)]
+    if figures:
         yield "figures", {"figures": ", ".join(figures)}
     if claim.form != "fact" or not sources:
         return
-    if all(source.standing == "competitor" for source in sources) and not any(_names(text, each) for each in sources):
+    if all(source.standing == "competitor" for source in sources) and not any(
+        _names(printed, each) for each in sources
+    ):
         yield "unattributed", {"publisher": sources[0].site}
     dates = [source.dated for source in sources if source.dated]
-    if dates and _PERISHABLE.search(text) and not _YEAR.search(text):
+    if dates and _PERISHABLE.search(text) and not _YEAR.search(printed):
         yield "undated", {"date": max(dates).isoformat()}
 
 

@@ -1,25 +1,44 @@
-"""The names in the ledger that more than one module needs. Renaming one makes running sessions pay again."""
+"""Every name in the ledger. Renaming one makes running sessions pay again, and hides finished work from the record."""
 
-from pipeline.ledger.once import Ledger
-from pipeline.values.outline import Outline, Subtopic
-from pipeline.values.research import ChapterResult
-from pipeline.values.value import digest
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from pipeline.ledger.format_1 import stable_json
+from pipeline.values.brief import Brief
+from pipeline.values.outline import Outline, Steer, Subtopic
+from pipeline.values.source import Page
+from pipeline.values.usage import Stage
+from pipeline.values.value import Value, digest
+
+Step = Literal[
+    "draft", "scope", "queries", "search-plan", "verify-again", "outcome",
+    "closing", "answer", "table", "advice", "review", "usage", "route", "stored", "searched",
+]  # fmt: skip
 
 
-async def subtopic_name(topic: Subtopic, outline: Outline, ledger: Ledger) -> str:
-    """Every version that has the subtopic and the scope shares its research, but one that left a gap is tried anew."""
-    scope = digest(outline.scope.model_dump_json(), length=6)
-    attempt = 1
-    while True:
-        name = f"subtopic/{topic.id}-{scope}/try-{attempt}"
-        outcome = await ledger.recall(f"{name}/outcome", ChapterResult)
-        if outcome is None or outcome.chapter.gap is None or outcome.version >= outline.version:
-            return name
-        attempt += 1
+@dataclass(frozen=True)
+class Place:
+    """A name, under which the steps of one piece of work have theirs."""
+
+    name: str
+
+    def __truediv__(self, step: Stage | Step) -> "Place":
+        return Place(f"{self.name}/{step}")
+
+    def query(self, query: str) -> str:
+        return f"{self.name}/query-{digest(query)}"
+
+    def batch(self, items: Iterable[Value]) -> str:
+        return f"{self.name}/{digest(*map(stable_json, items))}"
+
+    def numbered(self, kind: Literal["from", "try", "round", "section", "table", "deliverable"], n: int) -> "Place":
+        return Place(f"{self.name}/{kind}-{n}")
 
 
-def summary_name(outline: Outline) -> str:
-    return f"summary/v{outline.version}-{digest(*(topic.id for topic in outline.sub_topics), length=6)}"
+PLANNING = Place("planning")
+CLARIFY = Place("clarify")
+QUICK = Place("quick")
 
 
 def discussion_name() -> str:
@@ -30,3 +49,78 @@ def discussion_name() -> str:
 def material_name(attachment: str, retry: int = 0) -> str:
     """An attached file or link, by its id. `retry` counts the times that it was offered again after failing."""
     return f"material/{digest(attachment)}" + (f"/retry-{retry}" if retry else "")
+
+
+def first_outline(brief: Brief) -> Place:
+    return Place(f"outline/v1-{digest(stable_json(brief))}")
+
+
+def revised_outline(earlier: Outline, feedback: list[str]) -> Place:
+    return Place(f"outline/v{earlier.version + 1}-{digest(stable_json(earlier), *feedback)}")
+
+
+def research_run(outline: Outline) -> Place:
+    return Place(f"run/v{outline.version}")
+
+
+def follow_up_run(message_id: str) -> Place:
+    return Place(f"follow-up/{message_id}")
+
+
+def chapter(topic: Subtopic, brief: Brief, outline: Outline, materials: list[Page]) -> Place:
+    """Named after all that its research depends on, so that two versions share it only while that is the same."""
+    values = map(stable_json, [topic, brief, outline.scope, outline.shape])
+    offered = sorted(digest(page.url, page.title, page.text) for page in materials)
+    return Place(f"chapter/{digest(*values, *outline.options, '', *outline.criteria, '', *offered)}")
+
+
+def format_1_chapter(topic: Subtopic, outline: Outline) -> Place:
+    return Place(f"subtopic/{topic.id}-{digest(stable_json(outline.scope), length=6)}")
+
+
+def round_of(chapter: Place, number: int) -> Place:
+    """Where stages 8 and 9 are kept, which a thorough report goes through more than once."""
+    return chapter.numbered("round", number) if number > 1 else chapter
+
+
+def summary(outline: Outline) -> Place:
+    return Place(f"summary/v{outline.version}-{digest(*(topic.id for topic in outline.sub_topics), length=6)}")
+
+
+def steered_scope(steer: Steer) -> Place:
+    return Place(f"steer/{steer.id}")
+
+
+def verification(*conditions: str) -> Place:
+    """For statements that are checked outside any run, named after all that the judge is told besides them."""
+    return Place(f"verify/{digest(*conditions)}")
+
+
+def page_key(source_id: str, page: Page, run: Place) -> str:
+    """Each run keeps its own text of a page. An excerpt differs with each query, and so has a key for each text."""
+    excerpt = f"-{digest(page.text, length=6)}" if page.excerpt_only else ""
+    return f"{source_id}{excerpt}{_of_run(run)}"
+
+
+def is_of_run(key: str, run: Place) -> bool:
+    return key.endswith(_of_run(run))
+
+
+def page_format(key: str) -> Literal[1, 2]:
+    return 2 if "@" in key else 1
+
+
+def page(key: str) -> str:
+    return f"page/{key}"
+
+
+def refusal(source_id: str) -> str:
+    return f"refused/{source_id}"
+
+
+def screening(stage: Stage, passage_ids: Iterable[str]) -> str:
+    return f"screen/{stage}/{digest(*passage_ids)}"
+
+
+def _of_run(run: Place) -> str:
+    return f"@{digest(run.name, length=4)}"

@@ -46,3 +46,12 @@ class Meter:
 
     async def record(self, usage: Usage) -> None:
         await self.ledger.record(self.stage, usage)
+
+
+async def keep(ledger: Ledger, name: str, shape: type[T], value: T) -> T:
+    """Stores a value that took no work, unless the name has one already."""
+
+    async def given() -> T:
+        return value
+
+    return await ledger.once(name, shape, given)

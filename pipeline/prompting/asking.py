@@ -10,6 +10,7 @@ from pipeline.clients.model.client import Prompt
 from pipeline.concurrency import compute, together
 from pipeline.context import Context
 from pipeline.errors import ContentRefused, ContextOverflow, MalformedReply, RequestFailed
+from pipeline.ledger import names
 from pipeline.ledger.once import Meter
 from pipeline.prompting import templates
 from pipeline.prompting.material import Line, PromptMaterial, fenced
@@ -18,7 +19,6 @@ from pipeline.sources.tokens import count_tokens
 from pipeline.values.brief import Kind
 from pipeline.values.source import Passage
 from pipeline.values.usage import Role, Stage
-from pipeline.values.value import digest
 
 R = TypeVar("R", bound=BaseModel)
 
@@ -124,7 +124,7 @@ async def _drop_refused(passages: list[Passage], index: PassageIndex, stage: Sta
             pass
         return False
 
-    name = f"screen/{stage}/{digest(*(passage.id for passage in passages))}"
+    name = names.screening(stage, (passage.id for passage in passages))
     if not sources or not await ctx.ledger.once(name, bool, is_refused):
         return False
     if len(sources) == 1:

@@ -6,11 +6,12 @@ from pipeline.prompting.material import Line, clip
 from pipeline.values.brief import Brief, Request
 from pipeline.values.outline import Outline, Subtopic
 
+_COLLEAGUES_TOKENS = 500
 
-def words_of(brief: Brief) -> str:
-    """The brief as one text. The discussion before it is background, so it is left out."""
-    answers = (answer.answer for answer in brief.answers)
-    return "\n".join([brief.request.question, *answers, *brief.replies, *brief.assumptions])
+
+def people_wrote(brief: Brief) -> str:
+    """The brief less what a model assumed, and less the discussion before it, which is only background."""
+    return "\n".join([brief.request.question, *(answer.answer for answer in brief.answers), *brief.replies])
 
 
 def request_line(request: Request, ctx: Context, *, discussion: bool) -> Line:
@@ -44,11 +45,19 @@ def outline_line(outline: Outline, ctx: Context) -> Line:
         "subtopics": clipped([topic.topic for topic in outline.sub_topics], share),
         "options": outline.options,
         "criteria": outline.criteria,
+        "audience": outline.shape.audience,
+        "deliverables": clipped([": ".join([it.name, *it.rows]) for it in outline.shape.deliverables], share),
     }
 
 
 def subtopic_line(topic: Subtopic, tokens: int) -> Line:
     return {"topic": topic.topic, "explain": clip(topic.explain, tokens), "priority": topic.priority}
+
+
+def colleague_lines(topic: Subtopic, outline: Outline, ctx: Context) -> list[Line]:
+    """What the other subtopics were asked to find out. Their names alone leave the borders unclear."""
+    others = [f"{other.topic}: {other.explain}" for other in outline.sub_topics if other.id != topic.id]
+    return [{"covers": text} for text in clipped(others, min(ctx.model.input_budget // 20, _COLLEAGUES_TOKENS))]
 
 
 def clipped(texts: list[str], tokens: int) -> list[str]:

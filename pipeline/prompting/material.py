@@ -34,6 +34,10 @@ def _written(line: Line) -> str:
     return json.dumps(filled, ensure_ascii=False, separators=(",", ":"), default=str).replace("</", "<\\/")
 
 
+def tokens_of(line: Line) -> int:
+    return count_tokens(_written(line)) + 1
+
+
 def clip(text: str, tokens: int) -> str:
     """For what people and models wrote. Pages are never clipped: their passages are chosen."""
     size = count_tokens(text)
@@ -49,12 +53,20 @@ class PromptMaterial:
         self.passages: list[Passage] = []
         self.sources: list[Source] = []
         self._labels: dict[str, str] = {}
-        self._lines: dict[str, list[Line]] = {}
+        self._lines: dict[str, list[tuple[int, Line]]] = {}
+        """By source: each line with its place in the page."""
         self._notes: dict[str, list[Line]] = {}
 
     def show(self, passages: Iterable[Passage], *, with_text: bool = True) -> list[str]:
         """Adds those that fit, and gives their labels."""
         return [self._labels[passage.id] for passage in passages if self._add(passage, with_text)]
+
+    def show_within(self, passages: Iterable[Passage], tokens: int) -> None:
+        """Adds those that fit in a part of the room."""
+        saved = self.room - max(tokens, 0)
+        self.room -= saved
+        self.show(passages)
+        self.room += saved
 
     def show_relevant(self, queries: list[str], tokens: int | None = None, *, of: Source | None = None) -> None:
         indexes = self.index.indexes_of([of.id]) if of else self.index.indexes
@@ -73,7 +85,7 @@ class PromptMaterial:
     @contextmanager
     def saving_room_for(self, line: Line) -> Iterator[None]:
         """Keeps passages from taking the room of the note that will list their labels."""
-        saved = count_tokens(_written(line)) + _LABEL_TOKENS
+        saved = tokens_of(line) + _LABEL_TOKENS
         self.room -= saved
         yield
         self.room += saved
@@ -100,9 +112,8 @@ class PromptMaterial:
 
     def sections(self) -> list[str]:
         order = {source.id: at for at, source in reversed(list(enumerate(self.index.sources)))}
-        lines = [
-            line for name in sorted(self._lines, key=lambda name: order.get(name, 0)) for line in self._lines[name]
-        ]
+        by_page = (self._lines[name] for name in sorted(self._lines, key=lambda name: order.get(name, 0)))
+        lines = [line for page in by_page for _, line in sorted(page, key=lambda each: each[0])]
         shown = [fenced("sources", lines)] if lines else []
         return shown + [fenced(name, notes) for name, notes in self._notes.items()]
 
@@ -120,11 +131,12 @@ class PromptMaterial:
             self._labels[f"source {source.id}"] = f"S{len(self.sources)}"
         self.passages.append(passage)
         self._labels[passage.id] = label
-        self._lines.setdefault(source.id, []).extend(lines)
+        places = [-1] * is_new + [self.index.position(passage)]
+        self._lines.setdefault(source.id, []).extend(zip(places, lines, strict=True))
         return True
 
     def _take(self, lines: list[Line]) -> bool:
-        tokens = sum(count_tokens(_written(line)) + 1 for line in lines)
+        tokens = sum(map(tokens_of, lines))
         if fits := tokens <= self.room:
             self.room -= tokens
         return fits
@@ -144,15 +156,16 @@ def _source_line(source: Source, label: str) -> Line:
         "standing": source.rating and source.standing,
         "attached": not source.url,
         "excerpt_only": source.excerpt_only,
-        "found_for": clip(source.detail, 40),
+        "found_for": not source.rating and clip(source.detail, 40),
     }
 
 
 def _passage_line(passage: Passage, label: str) -> Line:
     return {
         "passage": label,
-        "under": clip(" > ".join(passage.headings[-3:]), 40),
+        "under": clip(" > ".join(passage.headings[-2:]), 40),
         "form": passage.form != "prose" and passage.form,
+        "lead_in": passage.lead_in,
         "header": passage.header,
         "text": passage.text,
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline.report.assembly import leaves
+from pipeline.report.tree import every_leaf
 from pipeline.sources.index import PassageIndex
 from pipeline.values.report import Chapter, Chart, CitedSource, Formula, Quotation, Statement, Summary
 from pipeline.values.source import Passage
@@ -27,8 +27,7 @@ def cite(
 
 
 def _passage_ids(summary: Summary, chapters: list[Chapter]) -> Iterator[str]:
-    sections = [*summary.sections, *(section for chapter in chapters for section in chapter.sections)]
-    for leaf in [*summary.answer, summary.caveat, *leaves(sections)]:
+    for leaf in every_leaf(summary, chapters):
         if isinstance(leaf, Statement | Chart):
             yield from leaf.passages
         elif isinstance(leaf, Quotation | Formula):

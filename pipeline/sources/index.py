@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pipeline.sources.identity import publisher
 from pipeline.sources.ranking import PageIndex
 from pipeline.values.research import Source
 from pipeline.values.source import Passage
@@ -14,7 +15,16 @@ class PassageIndex:
         self._refused = refused
         """The pages's own set: a source that any subtopic finds refused leaves this index too."""
         self._passages = {passage.id: passage for _, page in entries for passage in page.passages}
+        self._pages = {source.key: page for source, page in entries}
+        self._positions = {passage.id: at for _, page in reversed(entries) for at, passage in enumerate(page.passages)}
         self._owners = {passage.id: source for source, page in reversed(entries) for passage in page.passages}
+
+    @classmethod
+    def of_all(cls, indexes: list["PassageIndex"]) -> "PassageIndex":
+        """They must be of one run."""
+        entries = {source.key: (source, page) for index in reversed(indexes) for source, page in index._entries}
+        keys = dict.fromkeys(key for index in indexes for key in index.keys)
+        return cls([entries[key] for key in keys], indexes[0]._refused)
 
     def __contains__(self, passage_id: str) -> bool:
         return passage_id in self._passages
@@ -42,3 +52,20 @@ class PassageIndex:
 
     def source_of(self, passage: Passage) -> Source:
         return self._owners[passage.id]
+
+    def publisher_of(self, source: Source) -> str:
+        return publisher(self._pages[source.key].page)
+
+    def position(self, passage: Passage) -> int:
+        """Its place among the passages of its page."""
+        return self._positions[passage.id]
+
+    def around(self, passages: list[Passage]) -> list[Passage]:
+        """Their neighbours under the same heading, the nearest first."""
+        found = []
+        for step in (1, -1, 2, 3, -2):
+            for passage in passages:
+                page, at = self._pages[self.source_of(passage).key].passages, self.position(passage) + step
+                if 0 <= at < len(page) and page[at].headings == passage.headings:
+                    found.append(page[at])
+        return found

@@ -1,33 +1,23 @@
-"""A session's pages: each stored once in the ledger, and cut and indexed once in memory."""
+"""A run's pages: each stored once in the ledger, and cut and indexed once in memory."""
 
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TypeVar
 
 from pipeline.concurrency import compute, together
-from pipeline.ledger.once import Ledger
+from pipeline.ledger import names
+from pipeline.ledger.names import Place
+from pipeline.ledger.once import Ledger, keep
 from pipeline.sources.identity import distinct, fingerprints, site, source_id
 from pipeline.sources.index import PassageIndex
 from pipeline.sources.ranking import PageIndex
 from pipeline.values.research import Source
 from pipeline.values.source import Page
-from pipeline.values.value import digest
-
-T = TypeVar("T")
-
-
-async def keep(ledger: Ledger, name: str, shape: type[T], value: T) -> T:
-    """Stores a value that took no work, unless the name has one already."""
-
-    async def given() -> T:
-        return value
-
-    return await ledger.once(name, shape, given)
 
 
 class PageStore:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, run: Place) -> None:
+        self._run = run
         self._ledger = ledger
         self._sources: dict[str, Source] = {}
         self._indexes: dict[str, PageIndex] = {}
@@ -42,13 +32,13 @@ class PageStore:
         if not pages:
             return []
         async with self._admitting:
-            fresh = {key: page for page in pages if (key := _key(page)) not in self._sources}
+            fresh = {key: page for page in pages if (key := self._key(page)) not in self._sources}
             prints = await compute(lambda: [fingerprints(page) for page in fresh.values()])
             for (key, page), marks in zip(fresh.items(), prints, strict=True):
                 self._sources[key] = await self._original(page, marks) or self._admit(key, page, marks)
                 if self._sources[key].key == key:
                     self._unwritten[key] = page
-        keys = dict.fromkeys(self._sources[_key(page)].key for page in pages)
+        keys = dict.fromkeys(self._sources[self._key(page)].key for page in pages)
         await together(map(self._write, keys))
         return [self._sources[key] for key in keys]
 
@@ -61,14 +51,17 @@ class PageStore:
         return PassageIndex(list(zip(listed.values(), indexes, strict=True)), self._refused)
 
     async def refuse(self, source: Source) -> None:
-        """Takes a source that the model's provider will not read off every index, for good."""
-        await keep(self._ledger, f"refused/{source.id}", bool, True)
+        """Takes a source that the model's provider will not read out of every index, for good."""
+        await keep(self._ledger, names.refusal(source.id), bool, True)
         self._refused.add(source.id)
 
     async def refused(self, sources: Iterable[Source]) -> list[Source]:
         listed = {source.id: source for source in sources}
-        marks = await together(self._ledger.recall(f"refused/{name}", bool) for name in listed)
+        marks = await together(self._ledger.recall(names.refusal(name), bool) for name in listed)
         return [source for source, mark in zip(listed.values(), marks, strict=True) if mark]
+
+    def _key(self, page: Page) -> str:
+        return names.page_key(source_id(page), page, self._run)
 
     def _admit(self, key: str, page: Page, prints: list[int]) -> Source:
         for mark in prints:
@@ -78,8 +71,8 @@ class PageStore:
     async def _write(self, key: str) -> None:
         async with self._locks[key]:
             if key in self._unwritten:
-                # An earlier run may have stored the page under another of its addresses.
-                self._sources[key] = _source(key, await keep(self._ledger, f"page/{key}", Page, self._unwritten[key]))
+                # An earlier attempt may have stored the page under another of its addresses.
+                self._sources[key] = _source(key, await keep(self._ledger, names.page(key), Page, self._unwritten[key]))
                 del self._unwritten[key]
 
     async def _original(self, page: Page, prints: list[int]) -> Source | None:
@@ -95,7 +88,7 @@ class PageStore:
     async def _page(self, key: str) -> Page:
         if key in self._indexes:
             return self._indexes[key].page
-        page = self._unwritten.get(key) or await self._ledger.recall(f"page/{key}", Page)
+        page = self._unwritten.get(key) or await self._ledger.recall(names.page(key), Page)
         if page is None:
             raise LookupError(f"The ledger has lost page {key}.")
         return page
@@ -105,15 +98,11 @@ class PageStore:
             if source.key not in self._indexes:
                 page = await self._page(source.key)
                 self._refused.update(each.id for each in await self.refused([source]))
-                if source.key not in self._sources:
+                # Another run's page is not admitted, or new text at its address would be taken for a mirror of it.
+                if source.key not in self._sources and names.is_of_run(source.key, self._run):
                     self._sources[source.key] = self._admit(source.key, page, await compute(fingerprints, page))
-                self._indexes[source.key] = await compute(PageIndex, page, 2 if "@" in source.key else 1)
+                self._indexes[source.key] = await compute(PageIndex, page, names.page_format(source.key))
         return self._indexes[source.key]
-
-
-def _key(page: Page) -> str:
-    """An excerpt differs with each query, and must not take the place of the page's full text."""
-    return f"{source_id(page)}-{digest(page.text, length=6)}" if page.excerpt_only else source_id(page)
 
 
 def _source(key: str, page: Page) -> Source:

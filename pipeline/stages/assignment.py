@@ -6,17 +6,19 @@ from typing import TypeVar
 
 from pipeline.concurrency import together
 from pipeline.context import Context
+from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Preamble
-from pipeline.prompting.briefing import brief_preamble, clipped, outline_line, subtopic_line, words_of
+from pipeline.prompting.briefing import brief_preamble, clipped, outline_line, people_wrote, subtopic_line
 from pipeline.sources.index import PassageIndex
-from pipeline.stages.scope import admits, narrowed, steered_scope
-from pipeline.stages.verify import Verification
+from pipeline.sources.scope import admits, narrowed
+from pipeline.stages.filters import steered_scope
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Scope, Steer, Subtopic
 from pipeline.values.progress import Progress
 from pipeline.values.research import Source, StageResult
 from pipeline.values.usage import Stage
 
+T = TypeVar("T")
 Result = TypeVar("Result", bound=StageResult)
 
 
@@ -25,8 +27,7 @@ class Assignment:
     brief: Brief
     outline: Outline
     ctx: Context
-    name: str
-    """Its place in the ledger."""
+    place: Place
     part: str = ""
     """What it is called in progress reports. A follow-up sends none."""
     steers: list[Steer] = field(default_factory=list)
@@ -43,7 +44,16 @@ class Assignment:
             result = await work(replace(self, steers=steers))
             return result.model_copy(update={"steering": [steer.id for steer in steers]})
 
-        return await self.ctx.ledger.once(f"{self.name}/{stage}", shape, begin)
+        return await self.once(self.place / stage, shape, begin)
+
+    async def once(self, place: Place, shape: type[T], work: Callable[[], Awaitable[T]]) -> T:
+        return await self.ctx.ledger.once(place.name, shape, work)
+
+    @property
+    def people_wrote(self) -> str:
+        """All that may vouch for a figure or an address without a passage."""
+        outline, steering = self.outline, (steer.text for steer in self.steers)
+        return "\n".join([people_wrote(self.brief), *outline.earlier_feedback, *outline.feedback, *steering])
 
     def preamble(self, topic: Subtopic | None = None) -> Preamble:
         share = self.ctx.model.input_budget // 20
@@ -53,15 +63,12 @@ class Assignment:
             subtopic=[subtopic_line(topic, share)] if topic else [],
         )
 
-    def verification(self, step: str, index: PassageIndex) -> Verification:
-        return Verification(f"{self.name}/{step}", index, self.ctx, words_of(self.brief), self.brief.language)
-
     async def scope(self) -> Scope:
         """The outline's, narrowed by steering."""
         return narrowed(self.outline.scope, await self._steered_scopes())
 
     async def index(self, sources: Iterable[Source]) -> PassageIndex:
-        """Those of the sources that steering has not ruled out since they were found."""
+        """Of those of the sources that steering has not ruled out since they were found."""
         scope = narrowed(Scope(), await self._steered_scopes())
         return await self.ctx.pages.index(source for source in sources if admits(scope, source))
 

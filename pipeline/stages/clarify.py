@@ -7,11 +7,14 @@ from pydantic import BaseModel, Field, field_validator
 
 from pipeline.checking.links import without_foreign_urls
 from pipeline.context import Context
+from pipeline.ledger import names
 from pipeline.prompting.asking import Preamble, Task, ask_with_sources
 from pipeline.prompting.briefing import request_line
 from pipeline.stages.searching import merged, search_all
+from pipeline.stages.shape import ShapeWish
 from pipeline.values.brief import Clarification, Kind, Question, Request
 from pipeline.values.outline import Scope
+from pipeline.values.shape import Shape
 
 RESULTS = 5
 
@@ -31,14 +34,14 @@ class Classification(BaseModel):
         return "-".join([language.lower(), *rest])
 
 
-class Asked(BaseModel):
+class WrittenQuestion(BaseModel):
     text: str = Field(min_length=1, max_length=300)
     suggestions: list[Annotated[str, Field(max_length=100)]] = Field(min_length=2, max_length=5)
     assumption: str = Field(min_length=1, max_length=300)
 
 
-class Opening(Classification):
-    questions: list[Asked] = Field(max_length=4)
+class Opening(ShapeWish, Classification):
+    questions: list[WrittenQuestion] = Field(max_length=4)
 
 
 CLARIFY = Task("clarify", "clarify", "reasoning", Opening, material_tokens=3_000, needs_evidence=False)
@@ -46,7 +49,7 @@ CLARIFY = Task("clarify", "clarify", "reasoning", Opening, material_tokens=3_000
 
 async def classify_and_clarify(request: Request, ctx: Context) -> Clarification:
     query = f"{request.question} {request.discussion}" if len(request.question) < 40 else request.question
-    found = await search_all("clarify", [query], RESULTS, Scope(), "clarify", ctx)
+    found = await search_all(names.CLARIFY, [query], RESULTS, Scope(), "clarify", ctx)
     index = await ctx.pages.index([*await ctx.pages.add(ctx.materials), *merged(found.results)])
     preamble = Preamble(sections={"brief": [request_line(request, ctx, discussion=True)]})
     reply, _ = await ask_with_sources(CLARIFY, preamble, index, lambda material: material.show_relevant([query]), ctx)
@@ -63,4 +66,7 @@ async def classify_and_clarify(request: Request, ctx: Context) -> Clarification:
         for asked in reply.questions
     ]
     usable = {question.text: question for question in questions if question.text and question.suggestions}
-    return Clarification(kind=reply.kind, language=reply.language, questions=list(usable.values()))
+    shape = reply.shaped(Shape(), request.question)
+    if request.length:
+        shape = shape.model_copy(update={"length": request.length, "size": 0})
+    return Clarification(kind=reply.kind, language=reply.language, questions=list(usable.values()), shape=shape)

@@ -1,28 +1,39 @@
-"""Stage 9: a second search for each detail that reflection found wanting."""
+"""Stage 9: a second search for each thing that reflection found missing."""
 
+from pipeline.concurrency import salvage
 from pipeline.errors import GatheringClosed, RequestFailed
 from pipeline.prompting.asking import Task, ask
-from pipeline.prompting.briefing import words_of
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.search import Queries
-from pipeline.stages.searching import search_all, sendable
-from pipeline.values.outline import Subtopic
+from pipeline.stages.searching import search_once, sendable
+from pipeline.values.outline import Scope, Subtopic
 from pipeline.values.research import Gathered, Lead, Source
+from pipeline.values.shape import Shape
 
-RESULTS = 4
+RESULTS = 5
 KEPT = 2
 DIG = Task("dig", "dig", "fast", Queries)
 
 
+def rounds_of(shape: Shape) -> int:
+    """The most times that stages 8 and 9 are gone through."""
+    return 3 if shape.length == "thorough" else 1
+
+
 async def dig(leads: list[Lead], sources: list[Source], topic: Subtopic, job: Assignment) -> Gathered:
     """All the sources, each followed by what was found on its account."""
+    sites = {source.id: source.site for source in sources if source.url}
 
     async def work(job: Assignment) -> Gathered:
         try:
-            queries = await _queries(leads, sources, topic, job) if leads else []
+            queries = await _queries(leads, sites, topic, job) if leads else []
         except GatheringClosed:
             return Gathered(sources=sources, cut_short=True)
-        found = await search_all(f"{job.name}/dig", queries, RESULTS, await job.scope(), "dig", job.ctx)
+        scope = await job.scope()
+        found = await salvage(
+            search_once(job.place / "dig", query, RESULTS, _scope_for(lead, sites, scope), "dig", job.ctx)
+            for lead, query in zip(leads, queries, strict=True)
+        )
         known = {source.id for source in sources}
         dug = []
         for lead, results in zip(leads, found.results, strict=True):
@@ -30,27 +41,34 @@ async def dig(leads: list[Lead], sources: list[Source], topic: Subtopic, job: As
             fresh = [source.model_copy(update=marks) for source in results or [] if source.id not in known][:KEPT]
             known |= {source.id for source in fresh}
             dug += fresh
+        filed = [each for at in sources for each in (at, *(new for new in dug if new.prompted_by == at.id))]
         return Gathered(
             queries=[query for query, result in zip(queries, found.results, strict=True) if result is not None],
-            sources=[each for at in sources for each in (at, *(new for new in dug if new.prompted_by == at.id))],
+            sources=filed + [new for new in dug if new not in filed],
             cut_short=found.cut_short,
+            failed=found.failure is not None,
         )
 
     return await job.stage("dig", Gathered, work, len(sources))
 
 
-async def _queries(leads: list[Lead], sources: list[Source], topic: Subtopic, job: Assignment) -> list[str]:
+def _scope_for(lead: Lead, sites: dict[str, str], scope: Scope) -> Scope:
+    """A second publisher is looked for away from the first, unless people have said where to look."""
+    if lead.need != "second_publisher" or lead.source not in sites or scope.include_domains:
+        return scope
+    return scope.model_copy(update={"exclude_domains": [*scope.exclude_domains, sites[lead.source]]})
+
+
+async def _queries(leads: list[Lead], sites: dict[str, str], topic: Subtopic, job: Assignment) -> list[str]:
     """One for each lead. Where the model gives none, the detail itself will do."""
 
     async def work() -> list[str]:
-        sites = {source.id: source.site for source in sources}
-        details = [{"detail": lead.detail, "prompted_by": sites[lead.source]} for lead in leads]
+        details = [{"need": lead.need, "detail": lead.detail, "prompted_by": sites.get(lead.source)} for lead in leads]
         try:
             written = (await ask(DIG, job.preamble(topic).plus(details=details), job.ctx)).queries
         except RequestFailed:
             written = []
-        words = words_of(job.brief)
-        choices = (sendable([*written[at : at + 1], lead.detail], words) for at, lead in enumerate(leads))
+        choices = (sendable([*written[at : at + 1], lead.detail], job.people_wrote) for at, lead in enumerate(leads))
         return [choice[0] if choice else topic.topic for choice in choices]
 
-    return await job.ctx.ledger.once(f"{job.name}/dig/queries", list[str], work)
+    return await job.once(job.place / "dig" / "queries", list[str], work)

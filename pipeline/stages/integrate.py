@@ -1,36 +1,56 @@
-"""Stage 10: the subtopic's findings, each with its passages, and the questions that remain open."""
+"""Stage 10: the subtopic's findings, arranged as the plan of its chapter, and the questions that remain open."""
 
+from math import ceil
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 from pipeline.prompting.asking import NoEvidence, Task, ask_with_sources
+from pipeline.prompting.briefing import clipped, colleague_lines
 from pipeline.prompting.material import PassageLabel, PromptMaterial
-from pipeline.sources.identity import publisher
+from pipeline.report.length import chapter_words
 from pipeline.stages.assignment import Assignment
+from pipeline.stages.rate import Rated, ratings_of, worth_reading
+from pipeline.stages.reflect import what_to_read
 from pipeline.values.outline import Priority, Subtopic
-from pipeline.values.research import Finding, Findings, Level, Reflection, Source
+from pipeline.values.research import Finding, Findings, Gathered, Level, Rating, Reflection, SectionPlan
 
-INTEGRATION_TOKENS: dict[Priority, int] = {"high": 15_000, "medium": 11_000, "low": 7_000}
+INTEGRATION_TOKENS: dict[Priority, int] = {"high": 17_000, "medium": 13_000, "low": 8_000}
+WORDS_A_SECTION = 260
+MOST_SECTIONS = 6
+_FINDINGS_A_SECTION = 3
+_TOKENS_A_DUG_SOURCE = 350
+_UNUSED = Rating(
+    overall="low", topic_match="low", question_coverage="low", novelty="low", publisher="", standing="unknown"
+)
 
 
 class Found(BaseModel):
     point: str = Field(min_length=1, max_length=700)
-    importance: Level
     passages: list[PassageLabel] = Field(max_length=8)
+    importance: Level = "medium"
     opposing: list[PassageLabel] = Field([], max_length=4)
 
 
+class PlannedSection(BaseModel):
+    subject: str = Field(min_length=1, max_length=200)
+    findings: list[Found] = Field(min_length=1, max_length=6)
+    table: str = Field("", max_length=300)
+
+
 class Integrated(BaseModel):
-    findings: list[Found] = Field(max_length=16)
-    open_questions: list[Annotated[str, Field(max_length=300)]] = Field(max_length=4)
+    ratings: list[Rated] = Field([], max_length=24)
+    sections: list[PlannedSection] = Field(max_length=MOST_SECTIONS)
+    open_questions: list[Annotated[str, Field(min_length=1, max_length=300)]] = Field(max_length=2)
 
 
-async def integrate(
-    sources: list[Source], queries: list[str], reflection: Reflection, topic: Subtopic, job: Assignment
-) -> Findings:
+async def integrate(gathered: Gathered, reflection: Reflection, topic: Subtopic, job: Assignment) -> Findings:
+    """It also rates what digging found. Such a source that the model passes over counts as low."""
+    sources = worth_reading(gathered.sources)
+
     async def work(job: Assignment) -> Findings:
-        index = await job.index(sources)
+        index, budget = await job.index(sources), job.ctx.model.input_budget
+        dug = [source for source in index.sources if source.important and not source.rating]
         noted = {takeaway.source for takeaway in reflection.takeaways}
 
         def fill(material: PromptMaterial) -> None:
@@ -43,27 +63,65 @@ async def integrate(
             for takeaway in reflection.takeaways:
                 if material.room > half:
                     material.show(index.passages(takeaway.passages))
-            material.show_relevant([*queries, f"{topic.topic} {topic.explain}"])
+            for source in dug:
+                tokens = min(_TOKENS_A_DUG_SOURCE, half // 2 // len(dug))
+                material.show_relevant([source.detail, *gathered.queries[-len(dug) :]], tokens, of=source)
+            material.show_relevant(what_to_read(gathered, topic))
 
+        def check(reply: Integrated, material: PromptMaterial) -> None:
+            rated = ratings_of(reply.ratings, material, job.ctx.today)
+            labels = (label for section in reply.sections for found in section.findings for label in found.passages)
+            cited = {passage.source for passage in index.passages(material.known(labels))}
+            if unrated := [material.label(each.id) for each in dug if each.id in cited and each.id not in rated]:
+                raise ValueError(f"Rate {', '.join(unrated)} as well.")
+
+        sections = sections_for(chapter_words(topic, job.outline, job.brief))
+        preamble = job.preamble(topic).plus(
+            colleagues=colleague_lines(topic, job.outline, job.ctx),
+            essentials=[{"essential": text} for text in clipped(gathered.essentials, budget // 20)],
+            limits=[{"sections": sections, "findings": min(max(_FINDINGS_A_SECTION * sections, 8), budget // 700)}],
+        )
         task = Task("integrate", "integrate", "reasoning", Integrated, INTEGRATION_TOKENS[topic.priority])
-        preamble = job.preamble(topic).plus(limits=[{"findings": min(12, job.ctx.model.input_budget // 700)}])
         try:
-            reply, material = await ask_with_sources(task, preamble, index, fill, job.ctx)
+            reply, material = await ask_with_sources(task, preamble, index, fill, job.ctx, check)
         except NoEvidence:
             return Findings()
-        findings = [_finding(found, material) for found in reply.findings if material.known(found.passages)]
-        return Findings(findings=findings, open_questions=reply.open_questions)
+        rated = ratings_of(reply.ratings, material, job.ctx.today)
+        return _findings(reply, {source.id: rated.get(source.id, _UNUSED) for source in dug}, material)
 
     return await job.stage("integrate", Findings, work, len(sources))
 
 
-def _finding(found: Found, material: PromptMaterial) -> Finding:
+def sections_for(words: float) -> int:
+    """Sections are written at the same time, so more of them make a long chapter no slower."""
+    return min(max(ceil(words * 0.85 / WORDS_A_SECTION - 0.25), 1), MOST_SECTIONS)
+
+
+def _findings(reply: Integrated, ratings: dict[str, Rating], material: PromptMaterial) -> Findings:
+    low = {name for name, rating in ratings.items() if rating.overall == "low"}
+    findings: list[Finding] = []
+    plan = []
+    for section in reply.sections:
+        own = [finding for found in section.findings if (finding := _finding(found, low, material))]
+        if own:
+            positions = list(range(len(findings), len(findings) + len(own)))
+            plan.append(SectionPlan(subject=section.subject, findings=positions, table=section.table))
+            findings += own
+    return Findings(findings=findings, plan=plan, open_questions=reply.open_questions, ratings=ratings)
+
+
+def _finding(found: Found, low: set[str], material: PromptMaterial) -> Finding | None:
     """Agreement is counted by code, so that one publisher's pages cannot corroborate each other."""
     index = material.index
-    ids = material.known(found.passages)
-    opposing = [name for name in material.known(found.opposing) if name not in ids]
+
+    def usable(labels: list[str]) -> list[str]:
+        return [name for name in material.known(labels) if index.cited(name).source not in low]
+
+    if not (ids := usable(found.passages)):
+        return None
+    opposing = [name for name in usable(found.opposing) if name not in ids]
     sources = [index.source_of(index.cited(name)) for name in ids]
-    publishers = {publisher(each.page) for each in index.indexes_of(source.id for source in sources)}
+    publishers = set(map(index.publisher_of, sources))
     return Finding(
         point=found.point,
         importance=found.importance,

@@ -1,25 +1,30 @@
 """Stages 3 to 5: a draft outline, its correction in the light of a search, and revisions on feedback."""
 
 from collections.abc import Callable
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 from pipeline.checking.links import without_foreign_urls
 from pipeline.context import Context
 from pipeline.errors import RequestFailed
+from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Preamble, Task, ask, ask_with_sources
-from pipeline.prompting.briefing import brief_preamble, clipped, outline_line, subtopic_line, words_of
+from pipeline.prompting.briefing import brief_preamble, clipped, outline_line, people_wrote, subtopic_line
 from pipeline.prompting.material import PromptMaterial
+from pipeline.sources.index import PassageIndex
 from pipeline.stages.search import Queries
 from pipeline.stages.searching import merged, search_all, sendable
+from pipeline.stages.shape import ShapeWish
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Priority, Scope, Subtopic
-from pipeline.values.research import Source
+from pipeline.values.shape import Shape
+from pipeline.values.usage import Stage
 from pipeline.values.value import Value
 
 RESULTS = 5
 QUERIES = 2
+MOST_SUBTOPICS = 10
 Label = Annotated[str, Field(min_length=1, max_length=80)]
 
 
@@ -32,55 +37,73 @@ class Planned(BaseModel):
 class Plan(BaseModel):
     main_topic: str = Field(min_length=1, max_length=200)
     research_questions: list[Annotated[str, Field(max_length=300)]] = Field(min_length=1, max_length=8)
-    sub_topics: list[Planned] = Field(min_length=1, max_length=10)
+    sub_topics: list[Planned] = Field(min_length=1, max_length=MOST_SUBTOPICS)
     options: list[Label] = Field(max_length=8)
     criteria: list[Label] = Field(max_length=6)
 
 
-P = TypeVar("P", bound=Plan)
-
-
-class FirstPlan(Queries, Plan):
+class FirstPlan(ShapeWish, Queries, Plan):
     pass
 
 
-class NextPlan(Plan):
+class NextPlan(ShapeWish, Plan):
     changes: str = Field(max_length=500)
 
 
-class Drafted(Value):
+class CorrectedPart(Planned):
+    part: int = Field(0, description="The part that it replaces. Leave it out for a new one")
+
+
+class Corrections(BaseModel):
+    parts: list[CorrectedPart] = Field([], max_length=4)
+    options: list[Label] = Field([], max_length=8)
+    criteria: list[Label] = Field([], max_length=6)
+
+
+class DraftOutline(Value):
     outline: Outline
     queries: list[str]
 
 
 OUTLINE = Task("outline", "outline", "reasoning", FirstPlan, material_tokens=3_000, needs_evidence=False)
-SCOUT = Task("scout", "scout", "reasoning", Plan, material_tokens=5_000)
+SCOUT = Task("scout", "scout", "reasoning", Corrections, material_tokens=5_000)
 REVISION_QUERIES = Task("revision_queries", "revise", "fast", Queries)
 REVISE = Task("revise", "revise", "reasoning", NextPlan, material_tokens=5_000, needs_evidence=False)
 
 
-async def draft_outline(brief: Brief, ctx: Context) -> Drafted:
-    words = words_of(brief)
+async def draft_outline(brief: Brief, ctx: Context) -> DraftOutline:
+    words = people_wrote(brief)
     index = await ctx.pages.index(await ctx.pages.add(ctx.materials))
-    preamble = brief_preamble(brief, ctx, discussion=True)
+    preamble = brief_preamble(brief, ctx, discussion=True).plus(shape=[brief.shape.model_dump()])
     plan, _ = await ask_with_sources(
         OUTLINE, preamble, index, lambda material: material.show_relevant([words]), ctx, _checker(brief, None, words)
     )
-    return Drafted(outline=_outline(plan, None, words), queries=sendable(plan.queries, words)[:QUERIES])
+    outline = _outline(plan, None, words).model_copy(update={"shape": plan.shaped(brief.shape, words)})
+    return DraftOutline(outline=outline, queries=sendable(plan.queries, words)[:QUERIES])
 
 
-async def scout(name: str, draft: Drafted, scope: Scope, brief: Brief, ctx: Context) -> Outline:
+async def scout(place: Place, draft: DraftOutline, scope: Scope, brief: Brief, ctx: Context) -> Outline:
     """If the search finds nothing, or its reading fails, the draft stands."""
-    outline, words = draft.outline, words_of(brief)
-    found = await search_all(name, draft.queries, RESULTS, scope, "scout", ctx)
+    outline = draft.outline.model_copy(update={"scope": scope, "format": 2})
+    index = await _search(place, draft.queries, scope, "scout", ctx)
     try:
-        plan = await _replan(
-            SCOUT, _preamble(brief, outline, ctx), merged(found.results), draft.queries, outline, brief, ctx
+        reply, _ = await ask_with_sources(
+            SCOUT, _preamble(brief, outline, ctx), index, lambda each: each.show_relevant(draft.queries), ctx
         )
-        outline = _outline(plan, outline, words)
     except RequestFailed:
-        pass
-    return outline.model_copy(update={"scope": scope})
+        return outline
+    replaced = {each.part: each for each in reply.parts}
+    parts = [replaced.get(at, topic) for at, topic in enumerate(outline.sub_topics, 1)]
+    added = [each for each in reply.parts if not 0 < each.part <= len(parts)]
+    plan = Plan.model_construct(
+        main_topic=outline.main_topic,
+        research_questions=outline.research_questions,
+        sub_topics=[Planned.model_construct(**each.model_dump()) for each in [*parts, *added][:MOST_SUBTOPICS]],
+        options=reply.options if len(reply.options) > 1 else outline.options,
+        criteria=reply.criteria or outline.criteria,
+    )
+    corrected = _outline(plan, outline, people_wrote(brief))
+    return corrected.model_copy(update={"scope": scope, "shape": outline.shape}) if corrected.sub_topics else outline
 
 
 async def revision_queries(brief: Brief, outline: Outline, feedback: list[str], ctx: Context) -> list[str]:
@@ -89,36 +112,35 @@ async def revision_queries(brief: Brief, outline: Outline, feedback: list[str], 
         queries = (await ask(REVISION_QUERIES, preamble, ctx)).queries
     except RequestFailed:
         queries = [" ".join([outline.main_topic, *feedback])]
-    return sendable(queries, "\n".join([words_of(brief), *feedback]))[:QUERIES]
+    return sendable(queries, "\n".join([people_wrote(brief), *feedback]))[:QUERIES]
 
 
 async def revise_outline(
-    name: str, earlier: Outline, feedback: list[str], queries: list[str], scope: Scope, brief: Brief, ctx: Context
+    place: Place, earlier: Outline, feedback: list[str], queries: list[str], scope: Scope, brief: Brief, ctx: Context
 ) -> Outline:
-    found = await search_all(name, queries, RESULTS, scope, "revise", ctx)
-    preamble = _preamble(brief, earlier, ctx).plus(feedback=_lines(feedback, ctx))
-    plan = await _replan(REVISE, preamble, merged(found.results), queries, earlier, brief, ctx)
-    words = "\n".join([words_of(brief), *feedback])
-    changes = without_foreign_urls(plan.changes, [words])
-    update = {"version": earlier.version + 1, "scope": scope, "feedback": feedback, "changes": changes}
-    return _outline(plan, earlier, words).model_copy(update=update)
-
-
-async def _replan(
-    task: Task[P],
-    preamble: Preamble,
-    found: list[Source],
-    queries: list[str],
-    earlier: Outline,
-    brief: Brief,
-    ctx: Context,
-) -> P:
-    index = await ctx.pages.index([*await ctx.pages.add(ctx.materials), *found])
-    check = _checker(brief, earlier, words_of(brief))
+    words = "\n".join([people_wrote(brief), *earlier.earlier_feedback, *earlier.feedback, *feedback])
+    # To go on from a quick answer is to ask for a report.
+    shape = Shape() if earlier.shape.length == "quick" else earlier.shape
+    preamble = _preamble(brief, earlier, ctx).plus(shape=[shape.model_dump()], feedback=_lines(feedback, ctx))
+    index = await _search(place, queries, scope, "revise", ctx)
     plan, _ = await ask_with_sources(
-        task, preamble, index, lambda material: material.show_relevant(queries), ctx, check
+        REVISE, preamble, index, lambda each: each.show_relevant(queries), ctx, _checker(brief, earlier, words)
     )
-    return plan
+    return _outline(plan, earlier, words).model_copy(
+        update={
+            "version": earlier.version + 1,
+            "scope": scope,
+            "shape": plan.shaped(shape, words),
+            "earlier_feedback": earlier.earlier_feedback + earlier.feedback,
+            "feedback": feedback,
+            "changes": without_foreign_urls(plan.changes, [words]),
+        }
+    )
+
+
+async def _search(place: Place, queries: list[str], scope: Scope, stage: Stage, ctx: Context) -> PassageIndex:
+    found = await search_all(place, queries, RESULTS, scope, stage, ctx)
+    return await ctx.pages.index([*await ctx.pages.add(ctx.materials), *merged(found.results)])
 
 
 def _preamble(brief: Brief, outline: Outline, ctx: Context) -> Preamble:
@@ -147,12 +169,12 @@ def _checker(brief: Brief, earlier: Outline | None, words: str) -> Callable[[Pla
     return check
 
 
-def _outline(plan: Plan, earlier: Outline | None, people_wrote: str) -> Outline:
+def _outline(plan: Plan, earlier: Outline | None, words: str) -> Outline:
     """A subtopic that is named again without an explanation keeps its own, and with it its id and its research."""
     explained = {topic.topic: topic.explain for topic in earlier.sub_topics} if earlier else {}
 
     def plain(text: str) -> str:
-        return text if text in explained else " ".join(without_foreign_urls(text, [people_wrote]).split())
+        return text if text in explained else " ".join(without_foreign_urls(text, [words]).split())
 
     def plain_list(texts: list[str]) -> list[str]:
         return list(dict.fromkeys(filter(None, map(plain, texts))))
@@ -164,6 +186,7 @@ def _outline(plan: Plan, earlier: Outline | None, people_wrote: str) -> Outline:
     }
     return Outline(
         version=1,
+        format=2,
         main_topic=plain(plan.main_topic),
         research_questions=plain_list(plan.research_questions),
         sub_topics=list(topics.values()),

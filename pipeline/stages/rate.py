@@ -1,6 +1,5 @@
 """Stage 7: how much each source is worth to the subtopic, and who speaks in it."""
 
-from contextlib import suppress
 from datetime import date
 
 from pydantic import BaseModel, Field
@@ -17,17 +16,17 @@ from pipeline.values.outline import Subtopic
 from pipeline.values.report import Standing
 from pipeline.values.research import Gathered, Level, Rating, Source
 
-BATCH = 5
-TOKENS_A_SOURCE = 700
+BATCH = 8
+TOKENS_A_SOURCE = 420
 
 
 class Rated(BaseModel):
     source: SourceLabel
-    publisher: str = Field(max_length=100)
-    standing: Standing
-    date: str = Field("", max_length=10, description="YYYY-MM-DD, or empty")
-    topic_match: Level
-    question_coverage: Level
+    publisher: str = Field("", max_length=100)
+    standing: Standing = "unknown"
+    date: str = Field("", max_length=10, description="YYYY-MM-DD")
+    match: Level
+    coverage: Level
     novelty: Level
     overall: Level
 
@@ -46,23 +45,63 @@ async def rate(found: Gathered, topic: Subtopic, job: Assignment) -> Gathered:
         async def rate_batch(start: int) -> dict[str, Rating]:
             async def call() -> dict[str, Rating]:
                 index = await job.index(found.sources[start : start + BATCH])
-                with suppress(NoEvidence, MalformedReply):
+                try:
                     return await _rate(index, [*found.queries, topic.topic], topic, job)
-                return {}
+                except (NoEvidence, MalformedReply):
+                    return {}
 
-            return await job.ctx.ledger.once(f"{job.name}/rate/from-{start}", dict[str, Rating], call)
+            return await job.once((job.place / "rate").numbered("from", start), dict[str, Rating], call)
 
         batches = await salvage(map(rate_batch, range(0, len(found.sources), BATCH)))
         batches.require_any()
         ratings = {name: rating for batch in batches.results for name, rating in (batch or {}).items()}
-        sources = [source.model_copy(update={"rating": ratings.get(source.id)}) for source in found.sources]
-        return Gathered(sources=sources, cut_short=batches.cut_short)
+        sources = with_ratings(found.sources, ratings, await job.ctx.pages.index(found.sources))
+        return Gathered(sources=sources, cut_short=batches.cut_short, failed=batches.failure is not None)
 
     return await job.stage("rate", Gathered, work, len(found.sources))
 
 
 def worth_reading(sources: list[Source]) -> list[Source]:
     return [source for source in sources if not source.rating or source.rating.overall != "low"]
+
+
+def with_ratings(sources: list[Source], ratings: dict[str, Rating], index: PassageIndex) -> list[Source]:
+    """Who speaks is said once for each publisher, and holds for all of its pages."""
+    rated = [(source, source.rating or ratings.get(source.id)) for source in sources]
+    speakers: dict[str, dict[str, object]] = {}
+    for source, rating in rated:
+        if rating and rating.publisher:
+            speakers.setdefault(index.publisher_of(source), rating.model_dump(include={"publisher", "standing"}))
+    return [
+        source.model_copy(update={"rating": rating.model_copy(update=_speaker(source, rating, speakers, index))})
+        if rating
+        else source
+        for source, rating in rated
+    ]
+
+
+def ratings_of(rated: list[Rated], material: PromptMaterial, today: date) -> dict[str, Rating]:
+    return {
+        source.id: Rating(
+            overall=each.overall,
+            topic_match=each.match,
+            question_coverage=each.coverage,
+            novelty=each.novelty,
+            publisher=without_foreign_urls(each.publisher, [source.url, source.site]),
+            standing=each.standing,
+            published=_borne_out(each.date, source, material, today),
+        )
+        for each in rated
+        if (source := material.source(each.source))
+    }
+
+
+def _speaker(
+    source: Source, rating: Rating, speakers: dict[str, dict[str, object]], index: PassageIndex
+) -> dict[str, object]:
+    """A page keeps a standing of its own, as a maker's forum does."""
+    speaker = speakers.get(index.publisher_of(source), {"publisher": source.site})
+    return speaker if rating.standing == "unknown" else {"publisher": speaker["publisher"]}
 
 
 async def _rate(index: PassageIndex, queries: list[str], topic: Subtopic, job: Assignment) -> dict[str, Rating]:
@@ -76,15 +115,7 @@ async def _rate(index: PassageIndex, queries: list[str], topic: Subtopic, job: A
             raise ValueError(f"Rate {', '.join(missing)} as well.")
 
     reply, material = await ask_with_sources(RATE, job.preamble(topic), index, fill, job.ctx, check)
-    return {
-        source.id: Rating(
-            **each.model_dump(exclude={"source", "date", "publisher"}),
-            publisher=without_foreign_urls(each.publisher, []),
-            published=_borne_out(each.date, source, material, job.ctx.today),
-        )
-        for each in reply.ratings
-        if (source := material.source(each.source))
-    }
+    return ratings_of(reply.ratings, material, job.ctx.today)
 
 
 def _borne_out(written: str, source: Source, material: PromptMaterial, today: date) -> date | None:

@@ -1,16 +1,18 @@
-"""Stage 8: what each source establishes, which points matter most, and which of them need further detail."""
+"""Stage 8: what each source establishes, which points matter most, and what is still missing."""
 
 from pydantic import BaseModel, Field
 
 from pipeline.errors import GatheringClosed, RequestFailed
-from pipeline.prompting.asking import Task, ask_with_sources
+from pipeline.prompting.asking import NoEvidence, Task, ask_with_sources
+from pipeline.prompting.briefing import clipped
 from pipeline.prompting.material import PassageLabel, SourceLabel
 from pipeline.stages.assignment import Assignment
+from pipeline.stages.rate import worth_reading
 from pipeline.values.outline import Priority, Subtopic
-from pipeline.values.research import KeyPoint, Lead, Reflection, Source, Takeaway
+from pipeline.values.research import Gathered, KeyPoint, Lead, Need, Reflection, Takeaway
 
-LEADS: dict[Priority, int] = {"high": 4, "medium": 3, "low": 2}
-REFLECTION_TOKENS: dict[Priority, int] = {"high": 11_000, "medium": 8_000, "low": 5_000}
+LEADS: dict[Priority, int] = {"high": 4, "medium": 4, "low": 2}
+REFLECTION_TOKENS: dict[Priority, int] = {"high": 9_000, "medium": 7_000, "low": 4_500}
 
 
 class Established(BaseModel):
@@ -24,23 +26,29 @@ class Weighed(BaseModel):
     why: str = Field(max_length=400)
 
 
-class Wanted(BaseModel):
-    source: SourceLabel
+class Missing(BaseModel):
+    need: Need = "detail"
     detail: str = Field(min_length=1, max_length=300)
+    source: SourceLabel | None = None
 
 
 class Thoughts(BaseModel):
     sources: list[Established] = Field(max_length=25)
-    key_points: list[Weighed] = Field(max_length=6)
-    details_needed: list[Wanted] = Field(max_length=6)
+    key_points: list[Weighed] = Field(max_length=3)
+    missing: list[Missing] = Field(max_length=6)
 
 
-async def reflect(sources: list[Source], queries: list[str], topic: Subtopic, job: Assignment) -> Reflection:
+async def reflect(gathered: Gathered, topic: Subtopic, job: Assignment) -> Reflection:
     """Findings can be drawn without it, so a failure here costs only the second search."""
+    sources = worth_reading(gathered.sources)
 
     async def work(job: Assignment) -> Reflection:
-        index, wanted = await job.index(sources), [*queries, f"{topic.topic} {topic.explain}"]
-        preamble = job.preamble(topic).plus(limits=[{"details_needed": LEADS[topic.priority]}])
+        index, wanted, share = await job.index(sources), what_to_read(gathered, topic), job.ctx.model.input_budget // 20
+        preamble = job.preamble(topic).plus(
+            essentials=[{"essential": text} for text in clipped(gathered.essentials, share)],
+            searched=[{"query": text} for text in clipped(gathered.queries, share)],
+            limits=[{"missing": LEADS[topic.priority]}],
+        )
         task = Task("reflect", "reflect", "reasoning", Thoughts, REFLECTION_TOKENS[topic.priority])
         try:
             reply, material = await ask_with_sources(
@@ -48,8 +56,9 @@ async def reflect(sources: list[Source], queries: list[str], topic: Subtopic, jo
             )
         except GatheringClosed:
             return Reflection(cut_short=True)
-        except RequestFailed:
-            return Reflection()
+        except RequestFailed as error:
+            return Reflection(failed=not isinstance(error, NoEvidence))
+        prompting = (material.source(each.source or "") for each in reply.missing)
         return Reflection(
             takeaways=[
                 Takeaway(source=source.id, establishes=each.establishes, passages=material.known(each.passages))
@@ -58,10 +67,14 @@ async def reflect(sources: list[Source], queries: list[str], topic: Subtopic, jo
             ],
             key_points=[KeyPoint(point=each.point, why=each.why) for each in reply.key_points],
             leads=[
-                Lead(source=source.id, detail=each.detail)
-                for each in reply.details_needed
-                if (source := material.source(each.source))
+                Lead(source=source.id if source else "", detail=each.detail, need=each.need)
+                for each, source in zip(reply.missing, prompting, strict=True)
             ][: LEADS[topic.priority]],
         )
 
     return await job.stage("reflect", Reflection, work, len(sources))
+
+
+def what_to_read(gathered: Gathered, topic: Subtopic) -> list[str]:
+    """The queries by which passages are chosen. The essentials are first, so that basics never lose out to detail."""
+    return [*gathered.essentials, *gathered.queries, f"{topic.topic} {topic.explain}"]

@@ -7,29 +7,30 @@ from pipeline.checking.links import without_foreign_urls
 from pipeline.clients.search.client import shorten
 from pipeline.concurrency import Salvage, salvage
 from pipeline.context import Context
+from pipeline.ledger.names import Place
 from pipeline.ledger.once import Meter
 from pipeline.values.outline import Scope
 from pipeline.values.research import Source
 from pipeline.values.usage import Stage
-from pipeline.values.value import digest
 
 
 def sendable(queries: Iterable[str], people_wrote: str) -> list[str]:
-    """Queries are printed in gaps, so they hold no address but those that people gave."""
+    """Queries are shown to people, so they hold no address but those that people gave."""
     cleaned = (shorten(without_foreign_urls(shorten(query), [people_wrote])) for query in queries)
     return list(dict.fromkeys(filter(None, cleaned)))
 
 
 async def search_all(
-    name: str, queries: Sequence[str], limit: int, scope: Scope, stage: Stage, ctx: Context
+    place: Place, queries: Sequence[str], limit: int, scope: Scope, stage: Stage, ctx: Context
 ) -> Salvage[list[Source]]:
-    async def search(query: str) -> list[Source]:
-        async def send() -> list[Source]:
-            return await ctx.pages.add(await ctx.search.search(query, limit, scope, Meter(ctx.ledger, stage)))
+    return await salvage(search_once(place, query, limit, scope, stage, ctx) for query in queries)
 
-        return await ctx.ledger.once(f"{name}/query-{digest(query)}", list[Source], send)
 
-    return await salvage(map(search, queries))
+async def search_once(place: Place, query: str, limit: int, scope: Scope, stage: Stage, ctx: Context) -> list[Source]:
+    async def send() -> list[Source]:
+        return await ctx.pages.add(await ctx.search.search(query, limit, scope, Meter(ctx.ledger, stage)))
+
+    return await ctx.ledger.once(place.query(query), list[Source], send)
 
 
 def merged(results: Sequence[list[Source] | None]) -> list[Source]:

@@ -1,12 +1,14 @@
-"""The shape in which every writing stage asks for a statement, and its conversion to a claim."""
+"""The shapes in which the writing stages ask for statements, and their conversion to claims."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from pipeline.checking.figures import builds_on
 from pipeline.prompting.material import PassageLabel, PromptMaterial
+from pipeline.sources.formulas import formulas_in
 from pipeline.values.verdict import Claim
 
 _LABELS = r"[PS]\d+(?:\s*[,，、;]\s*[PS]?\d+)*"
@@ -14,7 +16,14 @@ _TYPED_CITATION = re.compile(
     rf"\s*(?:[\[【]{_LABELS}[\]】]|[(（]P\d+(?:\s*[,，、;]\s*P\d+)+[)）]|(?<![A-Za-z_`])\[\^?\d{{1,3}}(?:[,，]\s*\d{{1,3}})*\])"
 )
 _BOLD = re.compile(r"(?<![A-Za-z0-9])\*\*(?=\S)([^*]+)\*\*")
+_NUMBERING = re.compile(r"^(?:#+ |\d(?:\.\d)?[.)] |[一二三四五六七八九十]、)")
+_CODE = re.compile(r"(`[^`]+`)")
 _OWN_SCRIPT = {"zh": "[\u3400-\u9fff]", "ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "ru": "[\u0400-\u04ff]"}
+_REFERS_BACK = re.compile(
+    r"(?:This|That|These|Those|It|Its|They|Their|Such|So|Hence|Therefore|Thus|The (?:former|latter|reason))\b"
+    r"|[这它该其此]|因此|所以|于是|前者|后者|原因"
+)
+_PASSAGES_A_HEADING = 16
 
 
 class Written(BaseModel):
@@ -22,7 +31,7 @@ class Written(BaseModel):
     passages: list[PassageLabel] = Field(max_length=10)
     inference: bool = False
     disputed: bool = False
-    arithmetic: str = Field("", max_length=300)
+    arithmetic: str = Field("", max_length=400)
 
     @property
     def prose(self) -> str:
@@ -33,33 +42,87 @@ class Written(BaseModel):
 
 
 class Led(Written):
-    lead: str = Field(max_length=100)
+    lead: str = Field("", max_length=100)
 
 
-def claim_of(written: Written, material: PromptMaterial, *, advice: bool = False, about: str = "") -> Claim:
-    """`advice` says that an inference in this place may propose a figure of its own."""
-    form: Literal["fact", "inference", "advice"] = "advice" if advice else "inference"
-    return Claim(
-        text=written.prose,
-        passages=material.passage_ids(written.passages),
-        form=form if written.inference else "fact",
-        lead=plain(written.lead).rstrip(":：") if isinstance(written, Led) else "",
-        about=about,
-        arithmetic=[equation.strip() for equation in re.split("[;；]", written.arithmetic) if equation.strip()],
-        disputed=written.disputed,
-    )
+class Explaining(Led):
+    """A statement in a chapter's running text, which alone may be an example or lead in to code or a formula."""
+
+    example: bool = False
+    show: PassageLabel | None = None
+    formula: int = Field(1, description="Which, if the passage to show has several")
 
 
-def claims_of(statements: Iterable[Written], material: PromptMaterial, *, advice: bool = False) -> list[Claim]:
-    claims = (claim_of(written, material, advice=advice) for written in statements)
-    return list({claim.text: claim for claim in claims if claim.text}.values())
+class ClaimReader:
+    """Turns the statements of one reply into claims, in reading order."""
+
+    def __init__(self, material: PromptMaterial, earlier: Sequence[Claim] = ()) -> None:
+        self.material = material
+        self._sums = [claim for claim in earlier if claim.arithmetic and claim.form != "example"]
+
+    def claim(self, written: Written, *, advice: bool = False, **fields: object) -> Claim:
+        """`advice` says that an inference in this place may propose a figure of its own."""
+        form: Literal["fact", "inference", "advice"] = "advice" if advice else "inference"
+        claim = Claim(
+            text=written.prose,
+            passages=self.material.passage_ids(written.passages),
+            form=form if written.inference else "fact",
+            lead=plain(written.lead).rstrip(":：") if isinstance(written, Led) else "",
+            arithmetic=[equation.strip() for equation in re.split("[;；]", written.arithmetic) if equation.strip()],
+            disputed=written.disputed,
+        )
+        if isinstance(written, Explaining):
+            claim = claim.model_copy(update=self._explanation(written, claim))
+        return self._with_earlier_sums(claim.model_copy(update=fields))
+
+    def claims(self, statements: Iterable[Written], *, advice: bool = False, before: str = "") -> list[Claim]:
+        """`before` is the text that the first of them comes after."""
+        claims: dict[str, Claim] = {}
+        for written in statements:
+            if (text := written.prose) and text not in claims:
+                claims[text] = self.claim(written, advice=advice, follows=before if _REFERS_BACK.match(text) else "")
+                before = text
+        return list(claims.values())
+
+    def _explanation(self, written: Explaining, claim: Claim) -> dict[str, object]:
+        fields: dict[str, object] = {"form": "example"} if written.example else {}
+        if written.show:
+            # The passage is cited too, so that the judge sees it, and a label that was never shown fails the check.
+            (name,) = self.material.passage_ids([written.show])
+            fields |= {"shows": name, "passages": list(dict.fromkeys([*claim.passages, name]))}
+            for passage in self.material.index.passages([name]):
+                if passage.form == "prose" and (formulas := formulas_in(passage.text)):
+                    fields["formula"] = formulas[min(max(written.formula, 1), len(formulas)) - 1]
+        return fields
+
+    def _with_earlier_sums(self, claim: Claim) -> Claim:
+        """A sum that goes on from an earlier statement's is checked whole, with that statement's passages."""
+        if not claim.arithmetic or claim.form == "example":
+            return claim
+        for earlier in reversed(self._sums):
+            new = [equation for equation in earlier.arithmetic if equation not in claim.arithmetic]
+            if any(builds_on(equation, each) for equation in claim.arithmetic for each in new):
+                passages = list(dict.fromkeys(claim.passages + earlier.passages))
+                claim = claim.model_copy(update={"arithmetic": new + claim.arithmetic, "passages": passages})
+        self._sums.append(claim)
+        return claim
+
+
+def heading_over(text: str, below: Iterable[Claim], headers: Sequence[str] = ()) -> Claim | None:
+    """A heading or caption cites what is below it: each statement's first passage before any one's second."""
+    cited = sorted((at, name) for claim in below for at, name in enumerate(claim.passages) if not name.startswith("?"))
+    passages = list(dict.fromkeys(name for _, name in cited))[:_PASSAGES_A_HEADING]
+    text = _NUMBERING.sub("", plain(text))
+    return Claim(text=text, passages=passages, form="heading", headers=list(headers)) if text and passages else None
 
 
 def plain(text: str, labels: Iterable[str] = ()) -> str:
-    """Citations and emphasis are the renderers' work, so any that the model typed are taken out."""
+    """Citations and emphasis are the renderers' work, so any that the model typed outside `code` are taken out."""
     for label in labels:
         text = re.sub(rf" ?[(（]{re.escape(label)}[)）]", "", text)
-    return " ".join(_BOLD.sub(r"\1", _TYPED_CITATION.sub("", text)).split())
+    pieces = _CODE.split(_BOLD.sub(r"\1", text))
+    pieces[::2] = [_TYPED_CITATION.sub("", piece) for piece in pieces[::2]]
+    return " ".join("".join(pieces).split())
 
 
 def check_language(reply: BaseModel, language: str) -> None:

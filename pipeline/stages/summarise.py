@@ -1,118 +1,173 @@
-"""Stage 14: the answer to the brief, from the statements that passed the check."""
+"""Stage 14: the summary, from the statements that passed the check. Its parts are written at the same time."""
 
-from itertools import zip_longest
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
-from pipeline.errors import RequestFailed
+from pipeline.concurrency import salvage
+from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Task, ask_with_sources
-from pipeline.prompting.material import PromptMaterial
-from pipeline.report.assembly import statements_in
+from pipeline.prompting.briefing import clipped
+from pipeline.prompting.material import Line, PromptMaterial
+from pipeline.report.length import in_own_unit, summary_words
 from pipeline.sources.index import PassageIndex
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.statements import Led, Written, check_language, claim_of, claims_of
-from pipeline.values.brief import Kind
-from pipeline.values.draft import Draft, DraftSection, DraftTable
-from pipeline.values.outline import Outline
-from pipeline.values.report import Chapter
-from pipeline.values.verdict import Claim
+from pipeline.stages.passed import Passed, show_chapters, with_marks
+from pipeline.stages.review import review
+from pipeline.stages.statements import ClaimReader, Led, Written, check_language
+from pipeline.stages.tables import WrittenTable, table_of
+from pipeline.values.draft import Draft, DraftSection, Review
+from pipeline.values.report import Gap
+from pipeline.values.shape import Deliverable
+
+R = TypeVar("R", bound=BaseModel)
+
+_CHAPTER_TOKENS = 24_000
+_FURTHER_TOKENS = 3_000
+"""For a deliverable, which may need a fact that no chapter had room for."""
+_ANSWER_WORDS = 140
+_ROOM_FOR_MORE_THAN_THE_ANSWER = 250
+_GRIDS = ("table", "chart", "verdicts")
 
 
-class Answer(BaseModel):
-    answer: list[Written] = Field(min_length=1, max_length=4)
+class DirectAnswer(BaseModel):
+    answer: list[Written] = Field(min_length=1, max_length=5)
     caveat: list[Written] = Field(max_length=1)
 
 
-class Overview(Answer):
-    themes: list[Led] = Field(max_length=6)
+class Advice(BaseModel):
+    recommendation: list[Led] = Field(max_length=8)
+    risks: list[Led] = Field([], max_length=4)
 
 
-class Cell(Written):
-    option: int
-    criterion: int
+class Delivered(BaseModel):
+    statements: list[Led] = Field(max_length=20)
 
 
-class SideBySide(Answer):
-    cells: list[Cell] = Field(max_length=48)
-    recommendation: list[Written] = Field(max_length=4)
+ANSWER = Task("summarise", "summarise", "reasoning", DirectAnswer, _CHAPTER_TOKENS)
+OVERVIEW = Task("overview", "summarise", "reasoning", WrittenTable, _CHAPTER_TOKENS)
+ADVICE = Task("advise", "summarise", "reasoning", Advice, _CHAPTER_TOKENS)
+ASKED_TABLE = Task("deliver_table", "summarise", "reasoning", WrittenTable, _CHAPTER_TOKENS)
+ASKED_TEXT = Task("deliver_text", "summarise", "reasoning", Delivered, _CHAPTER_TOKENS)
 
 
-class Advice(Answer):
-    options: list[Led] = Field(max_length=8)
-    risks: list[Led] = Field(max_length=4)
-    recommendation: list[Written] = Field(max_length=4)
-
-
-_SHAPES: dict[Kind, type[Answer]] = {
-    "fact": Answer,
-    "exploration": Overview,
-    "comparison": SideBySide,
-    "decision": Advice,
-}
-
-
-async def summarise(chapters: list[Chapter], index: PassageIndex, job: Assignment) -> Draft:
-    """If it cannot be written the draft is empty, and the subtopics are delivered without it."""
-    outline, kind = job.outline, job.brief.kind
-
-    def fill(material: PromptMaterial) -> None:
-        # The subtopics take turns, so that a small context holds the opening statements of each.
-        columns = [[(chapter.topic, each) for each in statements_in(chapter.sections)] for chapter in chapters]
-        for topic, statement in filter(None, (entry for turn in zip_longest(*columns) for entry in turn)):
-            line = {"subtopic": topic, **statement.model_dump(include={"lead", "text", "inference", "disputed"})}
-            with material.saving_room_for(line):
-                labels = material.show(index.passages(statement.passages), with_text=False)
-            if len(labels) == len(statement.passages):
-                material.note("checked", {**line, "passages": labels})
+async def summarise(
+    chapters: dict[str, list[Passed]], open_questions: list[str], index: PassageIndex, job: Assignment
+) -> Draft:
+    """`chapters` are by topic. A part that cannot be written is left out, and the chapters are delivered even so."""
 
     async def work(job: Assignment) -> Draft:
-        task = Task("summarise", "summarise", "reasoning", _SHAPES[kind], material_tokens=24_000)
-        preamble = job.preamble().plus(
-            table=_table_lines(outline) if kind == "comparison" else [],
-            gaps=[{"subtopic": chapter.topic} for chapter in chapters if chapter.gap],
-        )
-        try:
-            reply, material = await ask_with_sources(
-                task, preamble, index, fill, job.ctx, lambda reply, _: check_language(reply, job.brief.language)
-            )
-        except RequestFailed:
-            return Draft()
-        return Draft(
-            answer=claims_of(reply.answer, material, advice=kind == "decision"),
-            caveat=next(iter(claims_of(reply.caveat, material)), None),
-            sections=_sections(reply, outline, material),
+        editor, place = _Editor(chapters, index, job), job.place / "summarise"
+
+        async def reviewed() -> Draft:
+            return Draft(review=await review(list(chapters.values()), open_questions, index, job))
+
+        parts = [(place / "review", reviewed), *editor.parts(place)]
+        written = await salvage(job.once(at, Draft, write) for at, write in parts)
+        read, answer, *further = written.results
+        unweighed = [Gap(reason="unconfirmed", subject=question) for question in job.outline.research_questions]
+        return (answer or Draft()).model_copy(
+            update={
+                "sections": [section for part in further if part for section in part.sections],
+                "review": read.review if read else Review(unanswered=unweighed),
+                "failed": written.failure is not None,
+            }
         )
 
     return await job.stage("summarise", Draft, work, len(index.sources))
 
 
-def _table_lines(outline: Outline) -> list[dict[str, object]]:
-    axes = (("option", outline.options), ("criterion", outline.criteria))
-    return [{axis: number, "name": name} for axis, names in axes for number, name in enumerate(names, 1)]
+@dataclass(frozen=True)
+class _Editor:
+    chapters: dict[str, list[Passed]]
+    index: PassageIndex
+    job: Assignment
 
+    def parts(self, place: Place) -> list[tuple[Place, Callable[[], Awaitable[Draft]]]]:
+        """The answer first, then the rest in reading order. A table that was asked for replaces the usual one."""
+        outline, brief = self.job.outline, self.job.brief
+        asked, words = outline.shape.deliverables, summary_words(outline, brief)
+        rest: list[tuple[Place, Callable[[float], Awaitable[Draft]]]] = [
+            (place.numbered("deliverable", number), partial(self.deliver, each)) for number, each in enumerate(asked, 1)
+        ]
+        if words >= _ROOM_FOR_MORE_THAN_THE_ANSWER:
+            if not any(each.form in _GRIDS for each in asked):
+                rest.append((place / "table", self.overview))
+            rest.append((place / "advice", self.advise))
+        opening = min(_ANSWER_WORDS, words * 0.4) if rest else words
+        further = [(at, partial(write, (words - opening) / len(rest))) for at, write in rest]
+        return [(place / "answer", partial(self.answer, opening)), *further]
 
-def _sections(reply: Answer, outline: Outline, material: PromptMaterial) -> list[DraftSection]:
-    sections = []
-    if isinstance(reply, Overview):
-        sections.append(DraftSection(role="insights", claims=claims_of(reply.themes, material), as_list=True))
-    if isinstance(reply, SideBySide) and outline.options and outline.criteria:
-        sections.append(DraftSection(role="comparison", table=_table(reply.cells, outline, material)))
-    if isinstance(reply, Advice):
-        sections.append(DraftSection(role="options", claims=claims_of(reply.options, material), as_list=True))
-        sections.append(DraftSection(role="risks", claims=claims_of(reply.risks, material), as_list=True))
-    if isinstance(reply, SideBySide | Advice):
-        advice = claims_of(reply.recommendation, material, advice=True)
-        sections.append(DraftSection(role="recommendation", claims=advice, as_list=True))
-    return sections
+    async def answer(self, words: float) -> Draft:
+        reply, reader = await self._ask(ANSWER, words)
+        answer = reader.claims(reply.answer, advice=self.job.brief.kind == "decision")
+        caveats = [with_marks(claim, self._passed) for claim in reader.claims(reply.caveat)]
+        return Draft(answer=[with_marks(claim, self._passed) for claim in answer], caveat=next(iter(caveats), None))
 
+    async def overview(self, words: float) -> Draft:
+        options = self.job.outline.options
+        reply, reader = await self._ask(OVERVIEW, words, options)
+        role = "options" if self.job.brief.kind == "decision" else "comparison"
+        table = table_of(reply, reader, options).model_copy(update={"fixed_columns": self.job.outline.criteria})
+        return Draft(sections=[DraftSection.model_validate({"role": role, "table": table})])
 
-def _table(cells: list[Cell], outline: Outline, material: PromptMaterial) -> DraftTable:
-    """Code lays out the grid, so that an option about which nothing was written keeps its row."""
-    written = {(cell.option, cell.criterion): cell for cell in cells if cell.prose}
+    async def advise(self, words: float) -> Draft:
+        reply, reader = await self._ask(ADVICE, words)
+        advice, in_steps = reader.claims(reply.recommendation, advice=True), self.job.brief.kind != "comparison"
+        return Draft(
+            sections=[
+                DraftSection(role="recommendation", claims=advice, as_list=True, ordered=in_steps),
+                DraftSection(role="risks", claims=reader.claims(reply.risks), as_list=True),
+            ]
+        )
 
-    def claim(row: int, column: int) -> Claim | None:
-        cell = written.get((row + 1, column + 1))
-        return claim_of(cell, material, about=f"{outline.options[row]}: {outline.criteria[column]}") if cell else None
+    async def deliver(self, asked: Deliverable, words: float) -> Draft:
+        if asked.form not in _GRIDS:
+            text, reader = await self._ask(ASKED_TEXT, words, asked.rows, asked)
+            claims = reader.claims(text.statements)
+            return Draft(sections=[DraftSection(deliverable=asked.name, claims=claims, as_list=asked.form == "list")])
+        reply, reader = await self._ask(ASKED_TABLE, words, asked.rows, asked)
+        table = table_of(reply, reader, asked.rows)
+        if asked.form == "table":
+            named = [name for name in table.criteria if name.casefold() in asked.name.casefold()]
+            table = table.model_copy(update={"fixed_columns": named})
+        if asked.form == "verdicts":
+            table = table.model_copy(update={"missing": "unconfirmed"})
+        if asked.form == "chart":
+            table = table.model_copy(update={"chart": table.chart or "bar"})
+        return Draft(sections=[DraftSection(deliverable=asked.name, table=table)])
 
-    grid = [[claim(row, column) for column in range(len(outline.criteria))] for row in range(len(outline.options))]
-    return DraftTable(options=outline.options, criteria=outline.criteria, cells=grid)
+    @cached_property
+    def _passed(self) -> list[Passed]:
+        return [each for chapter in self.chapters.values() for each in chapter]
+
+    async def _ask(
+        self, task: Task[R], words: float, rows: list[str] | None = None, asked: Deliverable | None = None
+    ) -> tuple[R, ClaimReader]:
+        job, share = self.job, self.job.ctx.model.input_budget // 20
+
+        def fill(material: PromptMaterial) -> None:
+            if asked:
+                material.show_relevant([asked.name, *asked.rows], min(_FURTHER_TOKENS, material.room // 3))
+            show_chapters(list(self.chapters.values()), material, material.room, cited=True)
+
+        feedback = clipped([*job.outline.earlier_feedback, *job.outline.feedback], share)
+        wanted: list[Line] = [asked.model_dump(exclude={"rows"})] if asked else []
+        preamble = job.preamble().plus(
+            feedback=[{"text": text} for text in feedback],
+            gaps=[{"subtopic": topic} for topic, passed in self.chapters.items() if not passed],
+            deliverable=wanted,
+            rows=[{"row": number, "label": label} for number, label in enumerate(clipped(rows or [], 2 * share), 1)],
+            limits=[in_own_unit(words, job.brief.language)],
+        )
+
+        def check(reply: R, material: PromptMaterial) -> None:
+            check_language(reply, job.brief.language)
+            if isinstance(reply, WrittenTable) and asked and asked.rows and not reply.columns:
+                raise ValueError("Give the columns, even if no cell can be filled.")
+
+        reply, material = await ask_with_sources(task, preamble, self.index, fill, job.ctx, check)
+        return reply, ClaimReader(material, [each.claim for each in self._passed])

@@ -7,18 +7,24 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from pipeline.checking.links import without_foreign_urls
-from pipeline.checking.rules import FAULTS, faults
+from pipeline.checking.rules import broken_rules
 from pipeline.concurrency import compute
 from pipeline.context import Context
 from pipeline.errors import ContextOverflow
-from pipeline.ledger.batches import in_batches
+from pipeline.ledger import names
+from pipeline.ledger.batches import BATCH, in_batches
+from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Preamble, Task, ask_with_sources
+from pipeline.prompting.briefing import clipped
 from pipeline.prompting.material import PassageLabel, PromptMaterial, clip
+from pipeline.report.faults import FAULTS
 from pipeline.sources.index import PassageIndex
 from pipeline.sources.ranking import best_matches, best_within
+from pipeline.stages.assignment import Assignment
+from pipeline.values.draft import Draft
+from pipeline.values.research import Checks
 from pipeline.values.source import Page, Passage
-from pipeline.values.value import digest
-from pipeline.values.verdict import Claim, Ruling, Verdict
+from pipeline.values.verdict import Checked, Claim, Ruling, Verdict
 
 CITED_CHARACTERS = 3_000
 _RIVALS = 2
@@ -28,49 +34,62 @@ _LABEL = re.compile(r"\bP\d{1,3}\b", re.ASCII)
 
 class Judgement(BaseModel):
     statement: int
-    reason: str = Field(max_length=600)
+    reason: str = ""
     ruling: Ruling
     passages: list[PassageLabel] = Field(max_length=12)
 
 
 class Judgements(BaseModel):
-    verdicts: list[Judgement] = Field(min_length=1, max_length=8)
+    verdicts: list[Judgement] = Field(min_length=1, max_length=BATCH)
 
 
-VERIFY = Task("verify", "verify", "reasoning", Judgements, material_tokens=12_000)
+VERIFY = Task("verify", "verify", "reasoning", Judgements, material_tokens=18_000)
 
 
 @dataclass(frozen=True)
 class Verification:
-    """What a round of checking goes by."""
+    """What one round of checking goes by."""
 
-    name: str
-    """Its place in the ledger."""
+    place: Place
     index: PassageIndex
     ctx: Context
-    brief: str = ""
-    """What people wrote. A figure may come from it."""
+    people_wrote: str = ""
     language: str = "en"
+    assumptions: Sequence[str] = ()
+    """Advice may be given under them, but they vouch for no figure."""
+
+    @classmethod
+    def of(cls, job: Assignment, place: Place, index: PassageIndex) -> "Verification":
+        return cls(place, index, job.ctx, job.people_wrote, job.brief.language, job.brief.assumptions)
 
     @property
     def preamble(self) -> Preamble:
-        brief = clip(self.brief, self.ctx.model.input_budget // 10)
-        return Preamble(language=self.language, sections={"brief": [{"question": brief}] if brief else []})
+        share = self.ctx.model.input_budget // 10
+        brief = {
+            "question": clip(self.people_wrote, share),
+            "today": self.ctx.today,
+            "assumptions": clipped(list(self.assumptions), share // 4),
+        }
+        return Preamble(language=self.language, sections={"brief": [brief]})
 
 
-async def verify(claims: Sequence[Claim], verification: Verification) -> list[Verdict]:
+async def verify_draft(draft: Draft, index: PassageIndex, job: Assignment) -> list[Checked]:
+    async def work(job: Assignment) -> Checks:
+        claims = draft.every_claim()
+        verdicts = await verify(claims, Verification.of(job, job.place / "verify", index))
+        return Checks(statements=[Checked(claim=c, verdict=v) for c, v in zip(claims, verdicts, strict=True)])
+
+    return (await job.stage("verify", Checks, work, len(index.sources))).statements
+
+
+async def verify(claims: Sequence[Claim], check: Verification) -> list[Verdict]:
     """A verdict for each claim, in order. One that could not be judged is "unjudged", which is no pass."""
 
     def unjudged(claim: Claim) -> Verdict:
-        return _unjudged(claim, verification)
+        return _unjudged(claim, check)
 
     return await in_batches(
-        verification.name,
-        claims,
-        list[Verdict],
-        lambda batch: _judge(batch, verification),
-        unjudged,
-        verification.ctx.ledger,
+        check.place, claims, list[Verdict], lambda batch: _judge(batch, check), unjudged, check.ctx.ledger
     )
 
 
@@ -90,8 +109,8 @@ async def verify_against_pages(
     index = await ctx.pages.index(await ctx.pages.add(pages))
     cited = await compute(lambda: [_likeliest(text, index) for text in statements])
     claims = [Claim(text=text, passages=ids, about=about) for text, ids in zip(statements, cited, strict=True)]
-    name = f"verify/{digest(*(source.key for source in index.sources))}"
-    return await verify(claims, Verification(name, index, ctx, brief, language))
+    place = names.verification(brief, language, ctx.today.isoformat(), *index.keys)
+    return await verify(claims, Verification(place, index, ctx, brief, language))
 
 
 def _likeliest(text: str, index: PassageIndex) -> list[str]:
@@ -105,7 +124,7 @@ def rivals(claim: Claim, index: PassageIndex) -> list[Passage]:
     own = {passage.source for passage in cited}
     others = {source.id for source in index.sources} - own
     # The claim may be in another language than its sources, and its first passage is not.
-    text = f"{claim.about} {claim.wording} {cited[0].text[:200] if cited else ''}"
+    text = f"{claim.about} {claim.wording} {cited[0].text[:200] if cited and claim.form != 'question' else ''}"
     found: list[Passage] = []
     for sources in (own, others):
         matches = best_matches(index.indexes_of(sources), text, len(cited) + _RIVALS)
@@ -113,31 +132,32 @@ def rivals(claim: Claim, index: PassageIndex) -> list[Passage]:
     return found
 
 
-async def _judge(claims: Sequence[Claim], verification: Verification) -> list[Verdict]:
+async def _judge(claims: Sequence[Claim], check: Verification) -> list[Verdict]:
     shown: dict[int, list[str]] = {}
 
     def fill(material: PromptMaterial) -> None:
         shown.clear()
         for number, claim in enumerate(claims, 1):
-            if _is_cited(claim, verification.index):
+            if _is_cited(claim, check.index):
                 shown[number] = _present(number, claim, material, alone=len(claims) == 1)
 
-    def check(reply: Judgements, material: PromptMaterial) -> None:
+    def check_reply(reply: Judgements, material: PromptMaterial) -> None:
         if sorted(each.statement for each in reply.verdicts if each.statement in shown) != list(shown):
             raise ValueError(f"Give exactly one verdict for each of the statements {list(shown)}.")
         for each in reply.verdicts:
-            if each.ruling == "supported" and each.statement in shown and not material.known(each.passages):
-                raise ValueError(f"Name the passages that support statement {each.statement}.")
+            is_asserted = each.statement in shown and claims[each.statement - 1].form != "question"
+            # A verdict that names only another statement's passages was probably meant for that statement.
+            is_founded = not set(material.known(each.passages)).isdisjoint(shown.get(each.statement, []))
+            if each.ruling == "supported" and is_asserted and not is_founded:
+                raise ValueError(f"Name which of statement {each.statement}'s own passages support it.")
 
-    reply, material = await ask_with_sources(
-        VERIFY, verification.preamble, verification.index, fill, verification.ctx, check
-    )
+    reply, material = await ask_with_sources(VERIFY, check.preamble, check.index, fill, check.ctx, check_reply)
     judgements = {each.statement: each for each in reply.verdicts}
     return await compute(
         lambda: [
-            _verdict(claim, judgements[number], material, shown[number], verification)
+            _verdict(claim, judgements[number], material, shown[number], check)
             if number in shown
-            else _unjudged(claim, verification)
+            else _unjudged(claim, check)
             for number, claim in enumerate(claims, 1)
         ]
     )
@@ -151,29 +171,45 @@ def _present(number: int, claim: Claim, material: PromptMaterial, alone: bool) -
     """Shows a claim with its evidence. Only a claim that is judged alone makes do with the part that fits."""
     cited = material.index.passages(claim.passages)
     uncited = [] if claim.form == "heading" else rivals(claim, material.index)
-    line = {"statement": number, "form": claim.form, "about": claim.about, "text": claim.wording}
-    with material.saving_room_for({**line, "arithmetic": claim.arithmetic}):
+    line = {
+        "statement": number,
+        "form": claim.form,
+        "about": claim.about,
+        "headers": claim.headers if claim.form == "heading" else bool(claim.headers),
+        "after": clip(claim.follows, 100),
+        "text": claim.wording,
+        "arithmetic": claim.arithmetic,
+        "formula": clip(claim.formula, 60),
+    }
+    with material.saving_room_for(line):
         cites, see_also = material.show(cited), material.show(uncited)
-    noted = material.note("statements", {**line, "arithmetic": claim.arithmetic, "cites": cites, "see_also": see_also})
+    shows = material.show(each for each in cited if each.id == claim.shows)
+    noted = material.note("statements", {**line, "shows": shows, "cites": cites, "see_also": see_also})
     if not (noted and cites) or (not alone and len(cites + see_also) < len(cited + uncited)):
         raise ContextOverflow("The statements and their evidence do not fit one prompt.")
     return material.known(cites + see_also)
 
 
 def _verdict(
-    claim: Claim, judgement: Judgement, material: PromptMaterial, shown: list[str], verification: Verification
+    claim: Claim, judgement: Judgement, material: PromptMaterial, shown: list[str], check: Verification
 ) -> Verdict:
-    named = material.known(judgement.passages)
+    named = material.known(judgement.passages) or (claim.passages if claim.form == "question" else [])
     # A judge may name only the chief passage, while a figure or a date is in another that the writer cited.
     for ids in (named, list(dict.fromkeys([*named, *claim.passages]))):
-        passages = [verification.index.cited(name) for name in ids]
-        broken = faults(claim, passages, verification.index, verification.brief, verification.language)
+        broken = broken_rules(claim, [check.index.cited(name) for name in ids], check.index, check.people_wrote)
         if not broken:
             break
-    reason = without_foreign_urls(_with_sites(judgement.reason, claim, material), [])
     return Verdict(
-        ruling=judgement.ruling, reason=reason, passages=ids, shown=list(dict.fromkeys(shown + named)), faults=broken
+        ruling=judgement.ruling,
+        reason=without_foreign_urls(_with_sites(clip(judgement.reason, 200), claim, material), _sites(material)),
+        passages=ids,
+        shown=list(dict.fromkeys(shown + named)),
+        faults=[FAULTS.text(rule, check.language, **values) for rule, values in broken],
     )
+
+
+def _sites(material: PromptMaterial) -> list[str]:
+    return [source.site for source in material.sources]
 
 
 def _with_sites(reason: str, claim: Claim, material: PromptMaterial) -> str:
@@ -186,8 +222,6 @@ def _with_sites(reason: str, claim: Claim, material: PromptMaterial) -> str:
     return _LABEL.sub(site, reason)
 
 
-def _unjudged(claim: Claim, verification: Verification) -> Verdict:
-    key = (
-        "no_verdict" if _is_cited(claim, verification.index) else "unknown_passage" if claim.passages else "no_passage"
-    )
-    return Verdict(ruling="unjudged", faults=[FAULTS.text(key, verification.language)])
+def _unjudged(claim: Claim, check: Verification) -> Verdict:
+    key = "no_verdict" if _is_cited(claim, check.index) else "unknown_passage" if claim.passages else "no_passage"
+    return Verdict(ruling="unjudged", faults=[FAULTS.text(key, check.language)])

@@ -1,107 +1,208 @@
-"""Stage 11: a subtopic's report, from its findings."""
+"""Stage 11: a subtopic's chapter. Its sections, its tables and its close are written at once, from one plan."""
 
-import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
+from pipeline.concurrency import both, salvage
 from pipeline.prompting.asking import Task, ask_with_sources
-from pipeline.prompting.briefing import clipped
-from pipeline.prompting.material import Line, PromptMaterial
+from pipeline.prompting.briefing import colleague_lines
+from pipeline.prompting.material import Line, PromptMaterial, clip
+from pipeline.report.length import chapter_words, in_own_unit, stands_alone
+from pipeline.sources.index import PassageIndex
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.statements import Led, Written, check_language, claims_of, plain
+from pipeline.stages.statements import ClaimReader, Explaining, Led, check_language, heading_over, plain
+from pipeline.stages.tables import WrittenTable, table_of
 from pipeline.values.draft import Draft, DraftSection
-from pipeline.values.outline import Priority, Subtopic
-from pipeline.values.research import Finding, Source
+from pipeline.values.outline import Subtopic
+from pipeline.values.research import Finding, Findings, SectionPlan, Source
 from pipeline.values.verdict import Claim
 
-STATEMENTS: dict[Priority, int] = {"high": 20, "medium": 14, "low": 9}
+R = TypeVar("R", bound=BaseModel)
+
 _IMPORTANCE = ["high", "medium", "low"]
-_BACKGROUND_TOKENS = 1_500
-_COLLEAGUES_TOKENS = 500
-_PASSAGES_A_HEADING = 8
-_NUMBERING = re.compile(r"^(?:#+ |\d(?:\.\d)?[.)] |[一二三四五六七八九十]、)")
+_CLOSING_SHARE = 0.15
+_TABLE_SHARE = 0.3
+"""Of its section's length."""
+_RELATED_TOKENS = 900
 
 
-class Part(BaseModel):
-    subheading: str = Field(max_length=150)
-    statements: list[Written] = Field(min_length=1, max_length=7)
-    as_list: bool = False
-    show: str = Field("", max_length=8)
+class WrittenParagraph(BaseModel):
+    subheading: str = Field("", max_length=150)
+    form: Literal["prose", "bullets", "steps"] = "prose"
+    statements: list[Explaining] = Field(min_length=1, max_length=12)
 
 
-class Theme(BaseModel):
+class WrittenSection(BaseModel):
     heading: str = Field(max_length=150)
-    parts: list[Part] = Field(min_length=1, max_length=3)
+    paragraphs: list[WrittenParagraph] = Field(min_length=1, max_length=10)
 
 
-class Article(BaseModel):
-    main_findings: list[Theme] = Field(min_length=1, max_length=4)
-    insights: list[Led] = Field(max_length=3)
-    outlook: list[Written] = Field(max_length=3)
+class Closing(BaseModel):
+    insights: list[Led] = Field(min_length=1, max_length=3)
+    outlook: list[Led] = Field(min_length=1, max_length=3)
 
 
-WRITE = Task("write", "write", "reasoning", Article, material_tokens=12_000)
+SECTION = Task("write", "write", "reasoning", WrittenSection, material_tokens=4_500)
+TABLE = Task("table", "write", "reasoning", WrittenTable, material_tokens=4_000)
+CLOSING = Task("closing", "write", "reasoning", Closing, material_tokens=4_500)
 
 
-async def write(findings: list[Finding], sources: list[Source], topic: Subtopic, job: Assignment) -> Draft:
+async def write(findings: Findings, sources: list[Source], topic: Subtopic, job: Assignment) -> Draft:
+    """A part that a provider will not write is left out, unless that leaves no section."""
+    # Findings of format 1 have no plan.
+    plan = findings.plan or [SectionPlan(subject=topic.topic, findings=list(range(len(findings.findings))))]
+
     async def work(job: Assignment) -> Draft:
-        index = await job.index(sources)
-
-        def fill(material: PromptMaterial) -> None:
-            for finding in sorted(findings, key=lambda finding: _IMPORTANCE.index(finding.importance)):
-                line = finding.model_dump(exclude={"passages", "opposing"})
-                with material.saving_room_for(line):
-                    passages = material.show(index.passages(finding.passages))
-                    opposing = material.show(index.passages(finding.opposing))
-                if passages:
-                    material.note("findings", {**line, "passages": passages, "opposing": opposing})
-            # Findings are a model's selection, so the passages closest to the question are added in case it missed one.
-            if material.passages:
-                material.show_relevant([job.brief.request.question, topic.topic], _BACKGROUND_TOKENS)
-
-        most = min(STATEMENTS[topic.priority], job.ctx.model.input_budget // 450)
-        preamble = job.preamble(topic).plus(colleagues=_colleagues(topic, job), limits=[{"statements": most}])
-        reply, material = await ask_with_sources(
-            WRITE, preamble, index, fill, job.ctx, lambda reply, _: check_language(reply, job.brief.language)
+        writer = _Writer(findings.findings, plan, await job.index(sources), topic, job)
+        numbers = range(1, len(plan) + 1)
+        sections, (tables, closing) = await both(
+            salvage(map(writer.section, numbers)), both(salvage(map(writer.table, numbers)), salvage([writer.close()]))
         )
+        sections.require_any()
+        body = [
+            section.model_copy(update={"subsections": [*section.subsections, *(table or [])]})
+            for section, table in zip(sections.results, tables.results, strict=True)
+            if section
+        ]
         return Draft(
-            sections=[
-                *(_theme(theme, material) for theme in reply.main_findings),
-                DraftSection(role="insights", claims=claims_of(reply.insights, material), as_list=True),
-                DraftSection(role="outlook", claims=claims_of(reply.outlook, material, advice=True), as_list=True),
-            ]
+            sections=[*body, *(closing.results[0] or [])],
+            open_questions=_open_questions(findings),
+            unwritten=[each.subject for each, section in zip(plan, sections.results, strict=True) if not section],
+            failed=any(each.failure for each in (sections, tables, closing)),
         )
 
     return await job.stage("write", Draft, work, len(sources))
 
 
-def _colleagues(topic: Subtopic, job: Assignment) -> list[Line]:
-    """What the other subtopics were asked to find out. Their names alone leave the borders unclear."""
-    others = [other for other in job.outline.sub_topics if other.id != topic.id]
-    share = min(job.ctx.model.input_budget // 20, _COLLEAGUES_TOKENS)
-    briefs = clipped([f"{other.topic}: {other.explain}" for other in others], share)
-    return [{"covers": text} for text in briefs]
+@dataclass(frozen=True)
+class _Writer:
+    findings: list[Finding]
+    plan: list[SectionPlan]
+    index: PassageIndex
+    topic: Subtopic
+    job: Assignment
+
+    def section(self, number: int) -> Awaitable[DraftSection]:
+        planned = self.plan[number - 1]
+        words = self._section_words * (1 - _TABLE_SHARE / 2 * bool(planned.table))
+
+        async def work() -> DraftSection:
+            fill = self._reading(planned, planned.subject)
+            return _section(*await self._ask(SECTION, fill, {"section": number, **self._length(words)}))
+
+        return self.job.once((self.job.place / "write").numbered("section", number), DraftSection, work)
+
+    async def table(self, number: int) -> list[DraftSection]:
+        planned = self.plan[number - 1]
+
+        async def work() -> list[DraftSection]:
+            limits = {"section": number, **self._length(self._section_words * _TABLE_SHARE)}
+            reply, reader = await self._ask(TABLE, self._reading(planned, planned.table), limits)
+            return [DraftSection(table=table_of(reply, reader))]
+
+        place = (self.job.place / "write").numbered("table", number)
+        return await self.job.once(place, list[DraftSection], work) if planned.table else []
+
+    async def close(self) -> list[DraftSection]:
+        def fill(material: PromptMaterial) -> None:
+            _show(sorted(self.findings, key=lambda finding: _IMPORTANCE.index(finding.importance)), material)
+
+        async def work() -> list[DraftSection]:
+            reply, reader = await self._ask(CLOSING, fill, self._length(self._words * _CLOSING_SHARE))
+            return [
+                DraftSection(role="insights", claims=reader.claims(reply.insights), as_list=True),
+                DraftSection(role="outlook", claims=reader.claims(reply.outlook, advice=True), as_list=True),
+            ]
+
+        if stands_alone(self.job.outline, self.job.brief):
+            return []
+        return await self.job.once(self.job.place / "write" / "closing", list[DraftSection], work)
+
+    @property
+    def _words(self) -> float:
+        return chapter_words(self.topic, self.job.outline, self.job.brief)
+
+    @property
+    def _section_words(self) -> float:
+        """Few sections mean little evidence, which is stretched only for a length that people stated."""
+        words = self._words * (1 - _CLOSING_SHARE) / len(self.plan)
+        return min(words if self.job.outline.shape.size else min(words, 400), self.job.ctx.model.input_budget // 20)
+
+    def _length(self, words: float) -> dict[str, int]:
+        return in_own_unit(words, self.job.brief.language)
+
+    def _reading(self, planned: SectionPlan, about: str) -> Callable[[PromptMaterial], None]:
+        own = [self.findings[at] for at in planned.findings]
+
+        def fill(material: PromptMaterial) -> None:
+            _show(own, material)
+            # The reason for a point, and the sample that shows it, are usually next to the passage that states it.
+            if cited := list(material.passages):
+                material.show_within(self.index.around(cited), material.room - _RELATED_TOKENS)
+                material.show_relevant([about, *(finding.point for finding in own)], _RELATED_TOKENS)
+
+        return fill
+
+    async def _ask(self, task: Task[R], fill: Callable[[PromptMaterial], None], limits: Line) -> tuple[R, ClaimReader]:
+        job = self.job
+        share = job.ctx.model.input_budget // 10 // len(self.plan)
+        plan = [
+            {
+                "section": number,
+                "subject": clip(each.subject, share // 2),
+                "covers": clip(" | ".join(self.findings[at].point for at in each.findings), share)
+                if number != limits.get("section", number) and self._is_readable(each)
+                else "",
+                "table": clip(each.table, share // 2),
+            }
+            for number, each in enumerate(self.plan, 1)
+        ]
+        preamble = job.preamble(self.topic).plus(
+            colleagues=colleague_lines(self.topic, job.outline, job.ctx), plan=plan, limits=[limits]
+        )
+        reply, material = await ask_with_sources(
+            task, preamble, self.index, fill, job.ctx, lambda reply, _: check_language(reply, job.brief.language)
+        )
+        return reply, ClaimReader(material)
+
+    def _is_readable(self, planned: SectionPlan) -> bool:
+        """A point may repeat a source that has since been refused or ruled out."""
+        ids = {name for at in planned.findings for name in self.findings[at].passages}
+        return len(self.index.passages(ids)) == len(ids)
 
 
-def _theme(theme: Theme, material: PromptMaterial) -> DraftSection:
-    parts = [_part(part, material) for part in theme.parts]
-    below = [claim for part in parts for claim in part.claims]
-    return DraftSection(heading=_heading(theme.heading, below), subsections=parts)
+def _show(findings: list[Finding], material: PromptMaterial) -> None:
+    for finding in findings:
+        line = finding.model_dump(exclude={"passages", "opposing"})
+        with material.saving_room_for(line):
+            passages = material.show(material.index.passages(finding.passages))
+            opposing = material.show(material.index.passages(finding.opposing))
+        if passages:
+            material.note("findings", {**line, "passages": passages, "opposing": opposing})
 
 
-def _part(part: Part, material: PromptMaterial) -> DraftSection:
-    claims = claims_of(part.statements, material)
-    return DraftSection(
-        heading=_heading(part.subheading, claims),
-        claims=claims,
-        as_list=part.as_list,
-        quotation="".join(material.known([part.show])),
-    )
+def _section(written: WrittenSection, reader: ClaimReader) -> DraftSection:
+    parts: list[DraftSection] = []
+    below: list[Claim] = []
+    for paragraph in written.paragraphs:
+        claims = reader.claims(paragraph.statements, before=below[-1].text if below else "")
+        parts.append(DraftSection(claims=claims, as_list=paragraph.form != "prose", ordered=paragraph.form == "steps"))
+        below += claims
+    # A subheading stands over its own paragraph and those up to the next subheading.
+    under: list[Claim] = []
+    for at, paragraph in reversed(list(enumerate(written.paragraphs))):
+        under = parts[at].claims + under
+        if paragraph.subheading:
+            parts[at], under = parts[at].model_copy(update={"heading": heading_over(paragraph.subheading, under)}), []
+    return DraftSection(heading=heading_over(written.heading, below), subsections=parts)
 
 
-def _heading(text: str, below: list[Claim]) -> Claim | None:
-    """A heading cites what the text below it cites, each statement's first passage before any one's second."""
-    cited = sorted((at, name) for claim in below for at, name in enumerate(claim.passages) if not name.startswith("?"))
-    passages = list(dict.fromkeys(name for _, name in cited))[:_PASSAGES_A_HEADING]
-    text = _NUMBERING.sub("", plain(text))
-    return Claim(text=text, passages=passages, form="heading") if text else None
+def _open_questions(findings: Findings) -> list[Claim]:
+    """They are checked too, since a question can take a fact for granted. Each cites the chief finding."""
+    passages = findings.findings[0].passages[:2]
+    return [
+        Claim(text=text, passages=passages, form="question") for text in map(plain, findings.open_questions) if text
+    ]

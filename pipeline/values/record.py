@@ -35,6 +35,7 @@ class SubtopicRecord(Value):
     """For each stage that was steered, the ids of the instructions in force."""
     gap: Gap | None
     error: str
+    essentials: list[str] = []
 
 
 class SummaryRecord(Value):
@@ -44,7 +45,7 @@ class SummaryRecord(Value):
 
 
 class Record(Value):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     request: Request
     brief: Brief | None
     outlines: list[Outline]
@@ -59,5 +60,5 @@ class Record(Value):
 
 
 def read_record(path: str | PathLike[str]) -> Record:
-    """Raises `OSError` if the file cannot be read, and `ValueError` if it is no record of format 1."""
+    """Raises `OSError` if the file cannot be read, and `ValueError` if it is no record of format 1 or 2."""
     return Record.model_validate_json(Path(path).read_text(encoding="utf-8-sig"))

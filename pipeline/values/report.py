@@ -12,6 +12,7 @@ from pipeline.values.usage import Usage
 from pipeline.values.value import Value
 
 Standing = Literal["first_party", "competitor", "independent", "forum", "unknown"]
+GapReason = Literal["not_found", "unconfirmed", "failed", "cut_short"]
 
 
 class Statement(Value):
@@ -33,7 +34,7 @@ class Gap(Value):
     """Something that the report cannot say. Code words it, from the reason and what was searched."""
 
     type: Literal["gap"] = "gap"
-    reason: Literal["not_found", "unconfirmed", "failed", "cut_short"]
+    reason: GapReason
     """Search found nothing; what was written failed the check; a provider refused; the budget ended the search."""
     subject: str = ""
     """What was looked for. Empty where the place says it, as in a table cell."""

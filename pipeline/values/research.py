@@ -8,6 +8,7 @@ from pipeline.values.value import Value
 from pipeline.values.verdict import Checked
 
 Level = Literal["high", "medium", "low"]
+Need = Literal["detail", "essential", "primary_source", "second_publisher"]
 
 
 class Rating(Value):
@@ -50,6 +51,8 @@ class StageResult(Value):
     steering: list[str] = []
     """The ids of the instructions that were in force when the stage began."""
     cut_short: bool = False
+    failed: bool = False
+    """Some of its requests failed, and it made do without them."""
 
 
 class Gathered(StageResult):
@@ -57,6 +60,17 @@ class Gathered(StageResult):
 
     queries: list[str] = []
     sources: list[Source] = []
+    essentials: list[str] = []
+    """What an expert would expect any answer to cover. They are from a model's memory, and never evidence."""
+
+    def then(self, later: "Gathered") -> "Gathered":
+        """All that has been gathered, once a later stage has added to it."""
+        queries = list(dict.fromkeys(self.queries + later.queries))
+        return self.after(later).model_copy(update={"queries": queries, "sources": later.sources})
+
+    def after(self, stage: StageResult) -> "Gathered":
+        marks = {"cut_short": self.cut_short or stage.cut_short, "failed": self.failed or stage.failed}
+        return self.model_copy(update=marks)
 
 
 class Takeaway(Value):
@@ -72,13 +86,21 @@ class KeyPoint(Value):
 
 class Lead(Value):
     source: str
+    """Empty if no source raises it."""
     detail: str
+    need: Need = "detail"
 
 
 class Reflection(StageResult):
     takeaways: list[Takeaway] = []
     key_points: list[KeyPoint] = []
     leads: list[Lead] = []
+
+    def then(self, later: "Reflection") -> "Reflection":
+        """The notes of all rounds so far."""
+        takeaways = {each.source: each for each in [*self.takeaways, *later.takeaways]}
+        notes = {"takeaways": list(takeaways.values()), "key_points": later.key_points or self.key_points}
+        return later.model_copy(update={**notes, "leads": self.leads + later.leads})
 
 
 class Finding(Value):
@@ -92,9 +114,20 @@ class Finding(Value):
     """The date of its newest source."""
 
 
+class SectionPlan(Value):
+    subject: str
+    findings: list[int]
+    """Positions in the chapter's findings."""
+    table: str = ""
+    """What a table in it should set side by side, if one would help."""
+
+
 class Findings(StageResult):
     findings: list[Finding] = []
     open_questions: list[str] = []
+    plan: list[SectionPlan] = []
+    ratings: dict[str, Rating] = {}
+    """Of the sources that digging found, by id."""
 
 
 class Checks(StageResult):
@@ -117,3 +150,9 @@ class ChapterResult(Value):
     cut_short: bool = False
     error: str = ""
     """What the provider said, if the subtopic failed."""
+    failed: bool = False
+
+    @property
+    def complete(self) -> bool:
+        """Whether a later run may take it over. Any other is tried again."""
+        return not (self.chapter.gap or self.cut_short or self.failed)

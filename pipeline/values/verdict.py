@@ -13,12 +13,20 @@ class Claim(Value):
     text: str
     passages: list[str]
     """The ids that it cites. One that its writer was never shown opens with a question mark."""
-    form: Literal["fact", "inference", "advice", "heading"] = "fact"
+    form: Literal["fact", "inference", "advice", "heading", "example", "question"] = "fact"
     lead: str = ""
     about: str = ""
     """What the reader will take it to be about, such as a table cell's row and column."""
     arithmetic: list[str] = []
     disputed: bool = False
+    headers: list[str] = []
+    """The labels of a table that a model chose. They are checked together with the cell or caption."""
+    follows: str = ""
+    """The statement before it, if it opens with a word such as "this" or "so"."""
+    shows: str = ""
+    """The id of the passage to print below it."""
+    formula: str = ""
+    """Which of that passage's formulas to print, in place of all of it."""
 
     @property
     def id(self) -> str:

@@ -17,7 +17,7 @@ from pipeline.context import Context
 from pipeline.ledger.in_memory import InMemoryLedger
 from pipeline.planning import clarify, make_brief, plan_quickly, propose
 from pipeline.record import compile_record
-from pipeline.report.assembly import statements_in
+from pipeline.report.tree import statements_in
 from pipeline.research import research
 from pipeline.values.brief import Request
 

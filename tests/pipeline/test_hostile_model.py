@@ -8,8 +8,8 @@ import pytest
 from bot.sandbox import scripted
 from pipeline.checking.links import urls_in
 from pipeline.checking.quotes import foreign_quotations
-from pipeline.report.assembly import leaves
 from pipeline.report.render import render
+from pipeline.report.tree import leaves
 from pipeline.values.report import Quotation
 from tests.pipeline.desk import TWO_PARTS, statements
 

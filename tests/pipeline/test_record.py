@@ -6,7 +6,7 @@ import pytest
 
 from bot.sandbox.tavily import Page as WebPage
 from pipeline import read_record
-from pipeline.checking.rules import FAULTS
+from pipeline.report.faults import FAULTS
 from tests.pipeline.desk import SPEED, at
 
 

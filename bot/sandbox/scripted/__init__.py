@@ -7,8 +7,7 @@ import json
 from collections.abc import Callable
 
 from bot.sandbox.calls import Json
-from bot.sandbox.scripted import checking, gathering, planning, writing
-from bot.sandbox.scripted.filters import filters
+from bot.sandbox.scripted import checking, gathering, planning, summarising, writing
 from bot.sandbox.scripted.prompt import Prompt, task_of
 
 __all__ = ["reply", "stage_of"]
@@ -16,7 +15,7 @@ __all__ = ["reply", "stage_of"]
 _SCRIPTS: dict[str, Callable[[Prompt], Json]] = {
     "clarify": planning.clarify,
     "quick": planning.quick,
-    "scope": filters,
+    "scope": planning.scope,
     "outline": planning.outline,
     "scout": planning.scout,
     "revision_queries": planning.revision_queries,
@@ -29,7 +28,15 @@ _SCRIPTS: dict[str, Callable[[Prompt], Json]] = {
     "integrate": gathering.integrate,
     "screen": gathering.screen,
     "write": writing.write,
-    "summarise": writing.summarise,
+    "table": writing.table,
+    "closing": writing.closing,
+    "quick_answer": writing.quick_answer,
+    "summarise": summarising.summarise,
+    "overview": summarising.overview,
+    "advise": summarising.advise,
+    "deliver_table": summarising.deliver_table,
+    "deliver_text": summarising.deliver_text,
+    "review": summarising.review,
     "follow_up": writing.follow_up,
     "verify": checking.verify,
     "rewrite": checking.rewrite,

@@ -31,6 +31,8 @@ def rewrite(prompt: Prompt) -> Json:
 
 
 def _verdict(line: Json, prompt: Prompt) -> Json:
+    if line["form"] == "question":
+        return {"statement": line["statement"], "ruling": "supported", "passages": []}
     cited = [prompt.passages[label] for label in line["cites"]]
     words = set(terms(line.get("text", ""))) - _OWN_WORDS
     known = {term for passage in cited for term in _terms(passage)} | set(terms(prompt.question))

@@ -2,12 +2,8 @@
 
 import re
 from datetime import date, timedelta
-from typing import TYPE_CHECKING
 
 from bot.sandbox.calls import Json
-
-if TYPE_CHECKING:
-    from bot.sandbox.scripted.prompt import Prompt
 
 _KNOWN = {"reddit": "reddit.com", "wikipedia": "wikipedia.org", "github": "github.com", "知乎": "zhihu.com"}
 _SITE = rf"(?:[a-z0-9-]+\.)+[a-z]{{2,}}|{'|'.join(_KNOWN)}"
@@ -28,9 +24,7 @@ def without_wishes(text: str) -> str:
     return _WISH.sub("", text)
 
 
-def filters(prompt: "Prompt") -> Json:
-    current = prompt.line("filters") or {"today": prompt.line("brief")["today"]}
-    messages = [line.get("text", "") for line in prompt.lines("messages")] or [prompt.question]
+def filters(messages: list[str], current: Json) -> Json:
     wishes = list(_WISH.finditer("\n".join(messages)))[:4]
     found: Json = {"wishes": [wish[0] for wish in wishes], **{key: current[key] for key in current if key != "today"}}
     for wish in wishes:

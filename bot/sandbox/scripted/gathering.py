@@ -15,18 +15,22 @@ _FALLBACK = 3
 
 
 def search(prompt: Prompt) -> Json:
+    return {"essentials": [prompt.line("subtopic")["topic"][:200]], "queries": _queries(prompt)}
+
+
+def _queries(prompt: Prompt) -> list[str]:
     topic, subject = prompt.line("subtopic")["topic"], keywords(prompt.subject) or prompt.subject
     aspect = next((each for each in aspects.ALL if topic == each.name(prompt.language)), None)
     if topic == prompt.say("fact_topic"):
-        return {"queries": [subject, prompt.subject]}
+        return [subject, prompt.subject]
     queries = [
         f"{subject} {' '.join(aspect.words(prompt.language)[:3]) if aspect else topic}",
         f"{topic} {subject[:60]}",
     ]
     names = " ".join(re.findall(r"[A-Za-z][\w.+-]*", subject, re.ASCII))
     if prompt.language != "en" and names:
-        return {"queries": [*queries, f"{names} {aspect.words('en')[0] if aspect else 'overview'}"]}
-    return {"queries": [*queries, subject]}
+        return [*queries, f"{names} {aspect.words('en')[0] if aspect else 'overview'}"]
+    return [*queries, subject]
 
 
 def rate(prompt: Prompt) -> Json:
@@ -39,7 +43,7 @@ def rate(prompt: Prompt) -> Json:
         text = " ".join([source.get("title", ""), *(p.text for p in prompt.passages.values() if p.source is source)])
         site = source.get("site", "")
         standing = "competitor" if _RIVALRY.search(text) else "forum" if _FORUM.search(site) else "unknown"
-        levels = dict.fromkeys(("topic_match", "question_coverage", "novelty", "overall"), level)
+        levels = dict.fromkeys(("match", "coverage", "novelty", "overall"), level)
         ratings.append({"source": source["source"], "publisher": site[:100], "standing": standing, **levels})
     return {"ratings": ratings}
 
@@ -56,7 +60,7 @@ def reflect(prompt: Prompt) -> Json:
             {"source": label, "establishes": s.text[:200], "passages": [s.passage.label]} for label, s in noted
         ],
         "key_points": [{"point": sentence.text[:200], "why": prompt.say("why")} for _, sentence in noted[:3]],
-        "details_needed": details[: prompt.line("limits")["details_needed"]],
+        "missing": details[: prompt.line("limits")["missing"]],
     }
 
 
@@ -65,13 +69,32 @@ def dig(prompt: Prompt) -> Json:
 
 
 def integrate(prompt: Prompt) -> Json:
-    chosen = _on_subtopic(prompt)[: prompt.line("limits")["findings"]]
-    findings = [
-        {"point": each.worded(prompt), "importance": "high" if at < 3 else "medium", "passages": [each.passage.label]}
-        for at, each in enumerate(chosen)
-    ]
+    """A section for each source, and the last takes those that are left over."""
+    limits = prompt.line("limits")
+    chosen = _on_subtopic(prompt)[: limits["findings"]]
+    labels = list(dict.fromkeys(each.passage.source["source"] for each in chosen))
+    groups: dict[int, list[Sentence]] = {}
+    for each in chosen:
+        groups.setdefault(min(labels.index(each.passage.source["source"]), limits["sections"] - 1), []).append(each)
+    new = {line["source"] for line in prompt.lines("sources") if "found_for" in line and "publisher" not in line}
     thin = [prompt.say("detail", topic=prompt.line("subtopic")["topic"].lower())] if len(chosen) < _FALLBACK else []
-    return {"findings": findings, "open_questions": thin}
+    return {
+        "ratings": [rating for rating in rate(prompt)["ratings"] if rating["source"] in new.intersection(labels)],
+        "sections": [_section(group, prompt) for group in groups.values()],
+        "open_questions": thin,
+    }
+
+
+def _section(sentences: list[Sentence], prompt: Prompt) -> Json:
+    """It gets a table if its source has one whose header has a word of the subtopic."""
+    source, words = sentences[0].passage.source, aspects.terms_of(prompt.line("subtopic")["topic"])
+    findings = [{"point": each.worded(prompt), "passages": [each.passage.label]} for each in sentences[:6]]
+    section: Json = {"subject": source.get("title", "")[:200] or source["source"], "findings": findings}
+    for each in prompt.passages.values():
+        if each.source is source and each.form == "table" and words.intersection(terms(" ".join(each.rows[0]))):
+            section["findings"][0]["passages"].append(each.label)
+            return {**section, "table": " / ".join(each.rows[0])[:300]}
+    return section
 
 
 def screen(prompt: Prompt) -> Json:

@@ -7,6 +7,7 @@ from bot.sandbox.scripted import aspects
 from bot.sandbox.scripted.filters import filters, without_wishes
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.scripted.questions import count_asked, keywords, kind_of, number, options_in
+from bot.sandbox.scripted.shapes import shape_in, without_shape
 
 _PRIORITIES = ("high", "high", "medium", "medium", "low")
 _USUAL_PARTS = 4
@@ -35,12 +36,18 @@ def clarify(prompt: Prompt) -> Json:
         }
         for key in ("focus", "use")
     ]
-    return {"kind": kind, "language": prompt.language, "questions": [] if kind == "fact" else questions}
+    shape = shape_in([prompt.question], {}, prompt.say("verdicts"))
+    return {"kind": kind, "language": prompt.language, "shape": shape, "questions": [] if kind == "fact" else questions}
 
 
 def quick(prompt: Prompt) -> Json:
     queries = [keywords(prompt.subject) or prompt.subject, prompt.subject]
-    return {"kind": kind_of(prompt.subject), "language": prompt.language, "queries": queries, **filters(prompt)}
+    wishes = filters([prompt.question], {"today": prompt.line("brief")["today"]})
+    return {"kind": kind_of(prompt.subject), "language": prompt.language, "queries": queries, **wishes}
+
+
+def scope(prompt: Prompt) -> Json:
+    return filters([line.get("text", "") for line in prompt.lines("messages")], prompt.line("filters"))
 
 
 def outline(prompt: Prompt) -> Json:
@@ -62,12 +69,12 @@ def outline(prompt: Prompt) -> Json:
         "options": options,
         "criteria": [aspect.name(prompt.language) for aspect in aspects.ALL[:3]] if options else [],
         "queries": [keywords(subject) or subject, subject],
+        "shape": shape_in(brief.get("replies", []), prompt.line("shape"), prompt.say("verdicts")),
     }
 
 
 def scout(prompt: Prompt) -> Json:
-    parts = [{"topic": part["topic"], "explain": "", "priority": part["priority"]} for part in prompt.lines("parts")]
-    return {"options": [], "criteria": [], **prompt.line("outline"), "sub_topics": parts}
+    return {}
 
 
 def revision_queries(prompt: Prompt) -> Json:
@@ -76,10 +83,12 @@ def revision_queries(prompt: Prompt) -> Json:
 
 
 def revise(prompt: Prompt) -> Json:
-    plan = scout(prompt)
-    shown, changes = plan["sub_topics"], []
+    shown = [{"topic": part["topic"], "explain": "", "priority": part["priority"]} for part in prompt.lines("parts")]
+    feedback, changes = [line.get("text", "") for line in prompt.lines("feedback")], []
+    shape = shape_in(feedback, prompt.line("shape"), prompt.say("verdicts"))
+    plan = {"options": [], "criteria": [], **prompt.line("outline"), "shape": shape}
     parts = list(shown)
-    for text in (without_wishes(line.get("text", "")) for line in prompt.lines("feedback")):
+    for text in (without_shape(without_wishes(each)) for each in feedback):
         dropped = [part for found in _DROP.finditer(text) for part in _meant(found[1] or found[2], shown)]
         for part in dropped:
             if part in parts and len(parts) > 1:

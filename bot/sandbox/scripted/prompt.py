@@ -26,6 +26,14 @@ class Shown:
     def heading(self) -> str:
         return self.under.rpartition(" > ")[2]
 
+    @property
+    def rows(self) -> list[list[str]]:
+        """Of a table: its header, then each row that is as wide."""
+        header, *rows = (
+            [cell.strip() for cell in line.strip().strip("|").split("|")] for line in self.text.split("\n")
+        )
+        return [header, *(row for row in rows if len(row) == len(header))]
+
 
 def task_of(messages: list[dict[str, str]]) -> str:
     found = re.search(r"^Task: (\w+)$", messages[0]["content"], re.MULTILINE) if messages else None

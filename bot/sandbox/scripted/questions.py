@@ -3,6 +3,7 @@
 import re
 
 from bot.sandbox.scripted.filters import without_wishes
+from bot.sandbox.scripted.shapes import without_shape
 from pipeline.sources.terms import terms
 
 _COUNT = re.compile(
@@ -52,7 +53,9 @@ def count_asked(text: str) -> int | None:
 
 def subject_of(question: str, discussion: str = "") -> str:
     """The question without its instructions or, if it only points at a discussion, the discussion."""
-    subject = " ".join(_COUNT.sub("", without_wishes(question)).replace("()", "").split()).strip(" ,，;；")
+    subject = " ".join(_COUNT.sub("", without_shape(without_wishes(question))).replace("()", "").split()).strip(
+        " ,，;；"
+    )
     if discussion and len(key_terms(subject)) < 2:
         subject = " ".join(discussion.split())
     return subject[:300] or question[:300]

@@ -10,6 +10,8 @@ from bot.sandbox.scripted import language
 from bot.sandbox.scripted.prompt import Prompt, Shown
 from pipeline.sources.terms import terms
 
+ADVICE = re.compile(r"\b(?:should|suits|is worth|recommend)|建议|应该|适合|值得", re.IGNORECASE)
+DISSENT = re.compile(r", not the \d|而不是\s*\d")
 _BREAK = re.compile(r"(?<=[.!?])(?<![ .][A-Z]\.)\s+(?=[A-Z0-9\"“])|(?<=[。！？])|\n+")
 _LINK = re.compile(r"!?\[([^\]]*)\]\([^)]*\)")
 _MARKUP = re.compile(r"^\s*(?:[-*>]|\d+\.)\s+|\*\*|\[\d+\]")

@@ -3,7 +3,7 @@
 import pytest
 
 from pipeline.errors import NothingFound
-from pipeline.report.assembly import leaves
+from pipeline.report.tree import leaves
 from pipeline.stages.verify import verify_against_pages
 from pipeline.values.source import Page
 from tests.pipeline.desk import SPEED, statements, texts

@@ -9,10 +9,11 @@ from pydantic import BaseModel, Field
 
 from pipeline.context import Context
 from pipeline.errors import RequestFailed
+from pipeline.ledger import names
+from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Preamble, Task, ask
 from pipeline.prompting.briefing import clipped
 from pipeline.values.outline import Scope, Steer
-from pipeline.values.research import Source
 from pipeline.values.usage import Stage
 
 _DOMAIN = re.compile(r"(?:https?://)?(?:www\.|\*\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})(?:/\S*)?")
@@ -43,55 +44,30 @@ class Filters(BaseModel):
         )
 
 
-async def read_scope(name: str, messages: list[str], current: Scope, stage: Stage, ctx: Context) -> Scope:
+async def read_scope(place: Place, messages: list[str], current: Scope, stage: Stage, ctx: Context) -> Scope:
+    """Raises `RequestFailed` if a second try fails too, since going on would ignore what people asked for."""
+
     async def work() -> Scope:
         sections = {
             "filters": [{"today": ctx.today, **current.model_dump()}],
             "messages": [{"text": text} for text in clipped(messages, ctx.model.input_budget // 2)],
         }
+        task, preamble = Task("scope", stage, "fast", Filters), Preamble(sections=sections)
         try:
-            filters = await ask(Task("scope", stage, "fast", Filters), Preamble(sections=sections), ctx)
+            filters = await ask(task, preamble, ctx)
         except RequestFailed:
-            return current
+            filters = await ask(task, preamble, ctx)
         return filters.scope(messages, current)
 
-    return await ctx.ledger.once(name, Scope, work)
+    return await ctx.ledger.once(place.name, Scope, work)
 
 
 async def steered_scope(steer: Steer, ctx: Context) -> Scope:
-    return await read_scope(f"steer/{steer.id}", [steer.text], Scope(), "steer", ctx)
-
-
-def narrowed(scope: Scope, others: list[Scope]) -> Scope:
-    """What all of them allow. One that would leave no site or no day is passed over in that respect."""
-    for other in others:
-        ours, theirs = scope.include_domains, other.include_domains
-        both = [each for each in theirs if _within(each, ours)] + [each for each in ours if _within(each, theirs)]
-        start = max(filter(None, [scope.start_date, other.start_date]), default=None)
-        end = min(filter(None, [scope.end_date, other.end_date]), default=None)
-        if start and end and end <= start:
-            start, end = scope.start_date, scope.end_date
-        scope = Scope(
-            include_domains=list(dict.fromkeys(both or ours or theirs)),
-            exclude_domains=list(dict.fromkeys(scope.exclude_domains + other.exclude_domains)),
-            start_date=start,
-            end_date=end,
-        )
-    return scope
-
-
-def admits(scope: Scope, source: Source) -> bool:
-    """An attached file is always admitted, and a page of unknown date is not ruled out by dates."""
-    if not source.url:
-        return True
-    if source.dated and not (scope.start_date or date.min) <= source.dated <= (scope.end_date or date.max):
-        return False
-    included = not scope.include_domains or _within(source.site, scope.include_domains)
-    return included and not _within(source.site, scope.exclude_domains)
-
-
-def _within(host: str, domains: list[str]) -> bool:
-    return any(f".{host}".endswith(f".{domain}") for domain in domains)
+    """A failure is not stored, so the next stage reads the instruction again and drops what it rules out."""
+    try:
+        return await read_scope(names.steered_scope(steer), [steer.text], Scope(), "steer", ctx)
+    except RequestFailed:
+        return Scope()
 
 
 def _domains(written: list[str]) -> list[str]:
