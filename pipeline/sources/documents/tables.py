@@ -28,6 +28,9 @@ def _blocks(rows: list[Row]) -> Iterator[Block]:
     """One table, after the titles and notes that stand above its header."""
     rows = _without_empty_columns(rows)
     start = _header_index(rows)
+    if 0 < start < len(rows) and _names_groups(rows[start - 1], rows[start]):
+        start -= 1
+        rows[start] = _filled_rightwards(rows[start], len(rows[start + 1]))
     for row in rows[:start]:
         yield " ".join(text for text, _ in groupby(filter(None, row)))
     if rows := _without_empty_columns(rows[start:]):
@@ -79,6 +82,19 @@ def _header_index(rows: list[Row]) -> int:
         if labels_one_column or (not _is_title(row) and (spans or _lacks_only_notes(row, rows[at + 1 : at + 2]))):
             return at
     return 0
+
+
+def _names_groups(row: Row, header: Row) -> bool:
+    """Saved as CSV, a merged cell is in its first column only. Such a row tells apart headings that are repeated."""
+    names = list(filter(None, header))
+    return not _is_title(row) and "" in row[1:] and len(set(names)) < len(names)
+
+
+def _filled_rightwards(row: Row, width: int) -> Row:
+    filled = [""]
+    for cell in row + [""] * (width - len(row)):
+        filled.append(cell or filled[-1])
+    return filled[1:]
 
 
 def _lacks_only_notes(row: Row, below: list[Row]) -> bool:

@@ -25,8 +25,8 @@ def quarter_turns(text: pdfium.PdfTextPage) -> int:
 
 
 def glyphs_of(text: pdfium.PdfTextPage, turns: int) -> Iterator[Glyph]:
-    box, matrix = raw.FS_RECTF(), raw.FS_MATRIX()
-    gap = "\n"
+    rectangle = raw.FS_RECTF()
+    gap, height, size = "\n", 0.0, 0.0
     for index in range(text.count_chars()):
         character = chr(raw.FPDFText_GetUnicode(text.raw, index))
         if character.isspace():
@@ -38,12 +38,22 @@ def glyphs_of(text: pdfium.PdfTextPage, turns: int) -> Iterator[Glyph]:
         if "\ud800" <= character <= "\udbff":
             halves = character + chr(raw.FPDFText_GetUnicode(text.raw, min(index + 1, text.count_chars() - 1)))
             character = halves.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        raw.FPDFText_GetLooseCharBox(text.raw, index, box)
-        raw.FPDFText_GetMatrix(text.raw, index, matrix)
-        # Many programs set all type at one point, and scale it.
-        size = raw.FPDFText_GetFontSize(text.raw, index) * math.hypot(matrix.c, matrix.d)
-        yield Glyph(_plain(character), upright(Box(box.left, box.bottom, box.right, box.top), turns), size, gap)
+        raw.FPDFText_GetLooseCharBox(text.raw, index, rectangle)
+        box = Box(rectangle.left, rectangle.bottom, rectangle.right, rectangle.top)
+        if turns:
+            box = upright(box, turns)
+        # Asking for the size of every glyph would slow down a long file.
+        if box.top - box.bottom != height:
+            height, size = box.top - box.bottom, _type_size(text, index)
+        yield Glyph(character if " " < character < "\u2e80" else _plain(character), box, size, gap)
         gap = "\n" if character == LINE_END_HYPHEN else ""
+
+
+def _type_size(text: pdfium.PdfTextPage, index: int) -> float:
+    """Many programs set all type at one point, and scale it."""
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(text.raw, index, matrix)
+    return float(raw.FPDFText_GetFontSize(text.raw, index) * math.hypot(matrix.c, matrix.d))
 
 
 def _plain(character: str) -> str:

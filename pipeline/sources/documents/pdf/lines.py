@@ -26,7 +26,8 @@ class Box(NamedTuple):
         return (self.left + self.right) / 2, (self.bottom + self.top) / 2
 
 
-class Glyph(NamedTuple):
+@dataclass(slots=True)
+class Glyph:
     text: str
     box: Box
     type_size: float
@@ -71,12 +72,12 @@ class Line:
     def goes_on_with(self, glyph: Glyph) -> bool:
         """PDFium breaks a line at raised and lowered text, and does not always break one between two cells."""
         box, distance = glyph.box, glyph.box.left - self.right
-        if glyph.gap and distance > COLUMN_GAP * self.height:
+        if distance > COLUMN_GAP * self.height:
             return abs(box.centre[1] - self.bottom - self.height / 2) < self.height / 3
         is_level = self.bottom < box.centre[1] < self.bottom + self.height
         if glyph.gap == "\n":
             return is_level and distance > -self.height / 4
-        return is_level or not glyph.gap or abs(distance) < self.height
+        return is_level or abs(distance) < self.height
 
 
 def upright(box: Box, quarter_turns: int) -> Box:
@@ -88,7 +89,7 @@ def upright(box: Box, quarter_turns: int) -> Box:
 def lines_of(glyphs: Iterable[Glyph]) -> list[Line]:
     lines: list[Line] = []
     for glyph in glyphs:
-        if lines and lines[-1].goes_on_with(glyph):
+        if lines and (not glyph.gap or lines[-1].goes_on_with(glyph)):
             _extend(lines[-1], glyph)
         else:
             left, bottom, right, top = glyph.box
@@ -99,11 +100,11 @@ def lines_of(glyphs: Iterable[Glyph]) -> list[Line]:
 def _extend(line: Line, glyph: Glyph) -> None:
     text, box, last = glyph.text, glyph.box, line.stretches[-1]
     distance, height = box.left - last.right, box.top - box.bottom
-    if line.is_one_glyph:
+    if is_second := line.is_one_glyph:
         line.type_size = glyph.type_size
     if height < 0.85 * line.height and box.bottom > line.bottom + 0.2 * line.height:
         text = text.translate(RAISED)
-    elif line.is_one_glyph:
+    elif is_second:
         line.bottom, line.height = box.bottom, height
     if glyph.gap and distance > COLUMN_GAP * line.height:
         line.stretches.append(Stretch(text, box.left, box.right))

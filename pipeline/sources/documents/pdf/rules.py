@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from ctypes import c_float, c_int
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import pypdfium2 as pdfium
 from pdfplumber import table as plumber
@@ -14,8 +14,10 @@ THICKEST_RULE = 3
 """In points. A thicker shape is a cell's shading or a picture."""
 TOLERANCE = 3
 """In points: lines that come this close are taken to meet."""
+MOST_SEGMENTS = 20_000
 MOST_RULES = 600
-"""A page with more is a drawing, and the search for cells would take minutes."""
+MOST_CROSSINGS = 2_500
+"""A page with more of any of these is a drawing, and the search for its cells could take minutes."""
 
 
 def ruled_tables(page: pdfium.PdfPage, turns: int) -> list[list[Box]]:
@@ -24,13 +26,16 @@ def ruled_tables(page: pdfium.PdfPage, turns: int) -> list[list[Box]]:
     pdfplumber is handed the lines that PDFium read. Its own parser is so much slower that a long report would run
     out of time.
     """
-    edges = [edge for rule in _rules(page) if (edge := _edge(upright(rule, turns)))]
+    paths = list(islice(page.get_objects([raw.FPDF_PAGEOBJ_PATH]), MOST_SEGMENTS))
+    if sum(raw.FPDFPath_CountSegments(path.raw) for path in paths) >= MOST_SEGMENTS:
+        return []
+    edges = [edge for rule in _rules(paths) if (edge := _edge(upright(rule, turns)))]
     merged = plumber.merge_edges(edges, TOLERANCE, TOLERANCE, TOLERANCE, TOLERANCE)
     rules = [edge for edge in merged if max(edge["x1"] - edge["x0"], edge["bottom"] - edge["top"]) > THICKEST_RULE]
-    if len(rules) > MOST_RULES:
+    crossings = plumber.edges_to_intersections(rules, TOLERANCE, TOLERANCE) if len(rules) <= MOST_RULES else {}
+    if len(crossings) > MOST_CROSSINGS:
         return []
-    cells = plumber.intersections_to_cells(plumber.edges_to_intersections(rules, TOLERANCE, TOLERANCE))
-    tables = plumber.cells_to_tables(cells)
+    tables = plumber.cells_to_tables(plumber.intersections_to_cells(crossings))
     return [[Box(left, -bottom, right, -top) for left, top, right, bottom in table] for table in tables]
 
 
@@ -45,10 +50,10 @@ def _edge(rule: Box) -> dict[str, float | str] | None:
     return {**extent, "width": right - left, "height": top - bottom, "orientation": "h" if width > height else "v"}
 
 
-def _rules(page: pdfium.PdfPage) -> Iterator[Box]:
+def _rules(paths: list[pdfium.PdfObject]) -> Iterator[Box]:
     """The extent of each straight stroke and each filled shape. Word draws its lines as thin rectangles."""
     fill, stroke = c_int(), c_int()
-    for path in page.get_objects([raw.FPDF_PAGEOBJ_PATH]):
+    for path in paths:
         raw.FPDFPath_GetDrawMode(path.raw, fill, stroke)
         for points in _shapes(path):
             if stroke.value:

@@ -71,3 +71,9 @@ def test_a_quotation_that_never_closes_is_named():
 
 def test_a_small_file_cannot_grow_into_a_huge_table():
     assert read("wide.csv", b"x,y," * 2_500 + b"\n" + b"a,b\n" * 5_000) == "too_long"
+
+
+def test_headings_that_repeat_are_told_apart_by_the_row_above():
+    text = read("sales.csv", b"Sales\n,2025,,2026,\nRegion,H1,H2,H1,H2\nNorth,1,2,3,4\nSouth,5,6,7,8\n").text
+
+    assert text.startswith("Sales\n\n| Region | 2025 H1 | 2025 H2 | 2026 H1 | 2026 H2 |\n| ---")

@@ -83,3 +83,9 @@ def test_a_frame_around_prose_makes_no_table():
     page = read("note.pdf", typeset(f"#table(columns: 1, [Note], [{BEFORE}\n\n{AFTER}])"))
 
     assert page.text.split("\n\n") == ["Note", BEFORE, AFTER]
+
+
+def test_graph_paper_is_not_searched_for_cells():
+    lines = " ".join(f"{at} 0 m {at} 800 l 0 {at} m 600 {at} l" for at in range(0, 600, 4))
+
+    assert read("plan.pdf", bare_pdf(f"{lines} S BT /F 10 Tf 50 50 Td (Ground floor) Tj ET")).text == "Ground floor"
