@@ -8,6 +8,7 @@ from markdown_it.token import Token
 
 from pipeline.report.render.document import Code, Grid, Line, Prose, Span, text_of
 from pipeline.report.render.text import one_line, printable
+from pipeline.sources.formulas import written_formulas
 from pipeline.values.source import Passage
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("strikethrough").disable(["code", "reference"])
@@ -73,10 +74,17 @@ def _literal_table(passage: Passage) -> Grid | Prose:
 def prose(markdown: str) -> list[Span]:
     """Its lines, with a line feed between them."""
     found: list[Span] = []
-    for block in _MARKDOWN.parse(printable(markdown)):
+    for block in _MARKDOWN.parse(_with_formulas_as_code(printable(markdown))):
         if inline := [Span(block.content.rstrip())] if block.type == "fence" else _inline(block):
             found += [Span("\n"), *inline]
     return found[1:]
+
+
+def _with_formulas_as_code(markdown: str) -> str:
+    """Markdown would take a formula's backslashes, asterisks and underscores for its own."""
+    for formula in reversed(list(written_formulas(markdown, 0, len(markdown)))):
+        markdown = f"{markdown[: formula.start]}`` {one_line(formula.latex)} ``{markdown[formula.end :]}"
+    return markdown
 
 
 def code(markdown: str) -> Code:

@@ -105,3 +105,15 @@ async def test_research_is_told_what_was_left_out_unless_a_second_copy_was_read(
 
     await thread.wait_for_button("evidence")
     assert told == [("a.pdf", "damaged")]
+
+
+async def test_evidence_dialog_shows_a_files_text_as_written_and_no_markdown(slack):
+    notes = b"Our SQLite job queue can handle 777 jobs per second with __init__ on a 600*800*2000 rack.\n"
+    marked = b"Our **SQLite** job queue can handle 778 jobs per second on _staging_."
+    dialogs = []
+    for name, content in {"notes.txt": notes, "notes.md": marked}.items():
+        thread = await slack.mention(f"quick: {SPEED}", files={name: content})
+        dialogs.append((await (await thread.wait_for_button("evidence")).open_modal("evidence")).text)
+
+    assert f"“{notes.decode().strip()}”" in dialogs[0]
+    assert "“Our SQLite job queue can handle 778 jobs per second on staging.”" in dialogs[1]

@@ -13,6 +13,7 @@ from pipeline.values.source import Passage
             {"text": "2*3 is 6, and 2*4 is 8; 2**3 is 8, and 2**4 is 16"},
             "2*3 is 6, and 2*4 is 8; 2**3 is 8, and 2**4 is 16",
         ),
+        ({"text": "So:\n$$\nx^* = \\{a\\}_1\n- y^*\n$$\nas **shown**"}, "So:\nx^* = \\{a\\}_1 - y^*\nas shown"),
         ({"text": "每月**25**元，***up to*** **5**x"}, "每月25元，up to 5x"),
         (
             {"text": "```sh\nrm *.tmp *.bak\n```", "form": "code", "lead_in": "Then **run**:"},
