@@ -14,14 +14,14 @@ Format = Literal["md", "pdf", "html", "docx"]
 
 _WRITERS: dict[Format, str] = {"md": "markdown", "pdf": "pdf", "html": "html", "docx": "word"}
 
-# One file at a time: memory stays flat however many sessions finish together, and the event loop has one rival for
-# the GIL. It is not the loop's default executor, which DBOS takes over and shuts down.
-_PRESS = ThreadPoolExecutor(max_workers=1, thread_name_prefix="render")
+# One file at a time, so that memory stays flat however many sessions finish together, and only one thread competes
+# with the event loop. It is not the loop's default executor, because DBOS takes that over and shuts it down.
+_RENDERING = ThreadPoolExecutor(max_workers=1, thread_name_prefix="render")
 
 
 async def render(report: Report, format: Format) -> bytes:
     """Raises `MissingFont` for a PDF of a report in a script that no bundled font covers."""
-    return await asyncio.get_running_loop().run_in_executor(_PRESS, _write, report, format)
+    return await asyncio.get_running_loop().run_in_executor(_RENDERING, _write, report, format)
 
 
 def _write(report: Report, format: Format) -> bytes:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
 
-from pipeline.report.render.document import Code, Equation, Grid, Items, Line, Part, Prose, Span
+from pipeline.report.render.document import Code, Equation, Grid, Items, Line, Part, Picture, Prose, Span, text_of
+from pipeline.report.render.drawing import draw, number_text
 from pipeline.report.render.formulas import parse
 from pipeline.report.render.passage import shown
 from pipeline.report.render.statements import Place, Statements, is_analysis, is_example
@@ -46,7 +47,7 @@ class Blocks:
                     is_charted = any(isinstance(following, Chart) for following in blocks[at + 1 : at + 2])
                     yield from self._table(block if block.corner or is_charted else _narrower(block), place)
                 case Chart():
-                    pass
+                    yield from self._chart(block)
                 case Formula():
                     yield _formula(block.latex)
                     yield self._attribution(block.passage)
@@ -91,8 +92,29 @@ class Blocks:
         if notes := [*([self._say("meaning.table")] if is_noted else []), *self._statements.explain("missing")]:
             yield Prose([Span(sentences(notes))], "note")
 
-    def _attribution(self, *keys: str) -> Prose:
-        return Prose([self._statements.attribution(list(keys))], "note")
+    def _chart(self, chart: Chart) -> Iterator[Picture]:
+        if (svg := draw(chart)) is None:
+            return
+        title, unit = one_line(chart.title), one_line(chart.unit)
+        caption = spans(
+            self._say("chart.title", title=title, unit=unit) if title and unit else title or unit, strong=True
+        )
+        described = []
+        for series in chart.series:
+            pairs = zip(chart.labels, series.values, strict=False)
+            points = [f"{label} {number_text(value)}" for label, value in pairs if value is not None]
+            described.append(self._say("chart.series", name=series.name, points=self._say("comma").join(points)))
+        description = self._say(
+            "chart.description",
+            kind=self._say(f"chart.{chart.kind}"),
+            title=text_of(caption),
+            points=self._say("citation.between").join(described),
+        )
+        citation: Line = [self._statements.attribution(chart.passages)] if chart.passages else []
+        yield Picture(caption, svg, one_line(description), citation)
+
+    def _attribution(self, key: str) -> Prose:
+        return Prose([self._statements.attribution([key])], "note")
 
     def _say(self, key: str, **values: object) -> str:
         return WORDING.text(key, self._report.language, **values)

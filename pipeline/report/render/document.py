@@ -29,6 +29,8 @@ class Reference:
     url: str
     passages: list[str]
     """The anchors of the `Evidence` behind it."""
+    anchor: str
+    """Its own, to which that evidence leads back."""
     before: str = ""
 
 
@@ -102,11 +104,22 @@ class Equation:
 
 
 @dataclass(frozen=True)
+class Picture:
+    """A chart, drawn."""
+
+    caption: list[Span]
+    svg: str
+    description: str
+    """Its alternative text."""
+    citation: Line
+
+
+@dataclass(frozen=True)
 class Contents:
     """Where the list of contents stands, in the formats that have one."""
 
 
-Part = Heading | Prose | Answer | Items | Grid | Code | Equation | Contents
+Part = Heading | Prose | Answer | Items | Grid | Code | Equation | Picture | Contents
 
 
 @dataclass(frozen=True)
@@ -118,6 +131,8 @@ class Evidence:
     body: Prose | Grid | Code
     url: str
     """Opens the page at the passage."""
+    cited_at: list[str]
+    """The anchors of the references to it."""
 
 
 @dataclass(frozen=True)
@@ -161,6 +176,8 @@ def strings(node: object) -> Iterator[str]:
         yield node.text
     elif isinstance(node, Reference):
         yield from (node.name, node.detail)
+    elif isinstance(node, Picture):
+        yield from strings([node.caption, node.description, node.citation])
     elif isinstance(node, Equation):
         yield node.latex
     elif isinstance(node, Prose):

@@ -16,7 +16,7 @@ class MissingFont(Exception):
 
 
 def cjk_font() -> Path | None:
-    """Found without importing its package, whose code is nobody's that we know."""
+    """Its package is not imported, since only the font file in it has been checked."""
     spec = find_spec("noto_cjk_sans_otc")
     return Path(spec.origin).with_name("NotoSansCJK-Regular.ttc") if spec and spec.origin else None
 

@@ -21,7 +21,8 @@ _REFUSED = re.compile(r"\\(?:[egx]?def|let|(?:re)?new[a-z]+|providecommand|Decla
 _NUMBERING = re.compile(r"\\(?:label|tag\*?)\s*\{[^{}]*\}|\\(?:nonumber|notag)\b")
 _ALIGNED = re.compile(r"\\(begin|end)\s*\{(?:align|aligned|split)\}")
 _CHARACTER = re.compile(r"&#x([0-9A-Fa-f]{4,5});")
-_ACCENTS = dict(zip("^~¯˙¨→ˇ˘´`˚", "\u0302\u0303\u0304\u0307\u0308\u20d7\u030c\u0306\u0301\u0300\u030a", strict=True))
+ACCENTS = dict(zip("^~¯˙¨→ˇ˘´`˚", "\u0302\u0303\u0304\u0307\u0308\u20d7\u030c\u0306\u0301\u0300\u030a", strict=True))
+"""Each accent as a character of its own, which browsers want, and as the combining one that Word wants."""
 _BRACKETS = ("()", "[]", "{}", "||", "‖‖")
 _ALPHABETS = {"script": "SCRIPT", "double-struck": "DOUBLE-STRUCK", "bold": "BOLD", "bold-italic": "BOLD ITALIC"}
 
@@ -40,7 +41,7 @@ class Math:
     """Base, below and above for scripts and limits; body and index for a root; opening, body and closing if fenced."""
 
 
-_NOTHING = Math("row")
+NOTHING = Math("row")
 
 
 class _Unsupported(Exception):
@@ -69,7 +70,7 @@ def _node(element: Element, depth: int) -> Math:
             return _token(element)
         case "mspace", ():
             width = re.fullmatch(r"(\d(?:\.\d+)?)em", element.get("width", ""))
-            return Math("space", width[1]) if width else _NOTHING
+            return Math("space", width[1]) if width else NOTHING
         case "math" | "mrow" | "mstyle" | "mtd", _:
             return _lines(list(zip(element, parts, strict=True)))
         case "menclose", _ if element.get("notation") == "box":
@@ -77,17 +78,17 @@ def _node(element: Element, depth: int) -> Math:
         case "mfrac", (_, _):
             return Math("stack" if element.get("linethickness") == "0" else "fraction", parts=parts)
         case "msqrt", _:
-            return Math("root", parts=(Math("row", parts=parts), _NOTHING))
+            return Math("root", parts=(Math("row", parts=parts), NOTHING))
         case "mroot", (_, _):
             return Math("root", parts=parts)
-        case "mover", (base, mark) if mark.text in _ACCENTS:
-            return Math("accent", _ACCENTS[mark.text], (base,))
+        case "mover", (base, mark) if mark.text in ACCENTS:
+            return Math("accent", mark.text, (base,))
         case "mover" | "munder", (base, mark) if mark.text in ("―", "⏞", "⏟"):
             return Math("over" if element.tag == "mover" else "under", mark.text, (base,))
         case "msub" | "munder", (base, below):
-            return _attached(element, base, below, _NOTHING)
+            return _attached(element, base, below, NOTHING)
         case "msup" | "mover", (base, above):
-            return _attached(element, base, _NOTHING, above)
+            return _attached(element, base, NOTHING, above)
         case "msubsup" | "munderover", (base, below, above):
             return _attached(element, base, below, above)
         case "mtr", _:
@@ -106,7 +107,7 @@ def _token(element: Element) -> Math:
         raise _Unsupported
     variant = element.get("mathvariant", "")
     if not text:
-        return _NOTHING
+        return NOTHING
     if element.tag == "mtext":
         return Math("text", text)
     if variant in _ALPHABETS:
@@ -136,13 +137,13 @@ def _attached(element: Element, base: Math, below: Math, above: Math) -> Math:
 def _lines(children: list[tuple[Element, Math]]) -> Math:
     runs = groupby(children, lambda child: child[0].get("linebreak") == "newline")
     lines = [_row(list(run)) for is_break, run in runs if not is_break]
-    return _table([(line,) for line in lines], "") if len(lines) > 1 else next(iter(lines), _NOTHING)
+    return _table([(line,) for line in lines], "") if len(lines) > 1 else next(iter(lines), NOTHING)
 
 
 def _row(children: list[tuple[Element, Math]]) -> Math:
     parts = [part for _, part in children]
     if children[0][0].get("form") == "prefix" and children[0][0].get("fence") == "true":
-        closing = parts.pop() if children[-1][0].get("form") == "postfix" else _NOTHING
+        closing = parts.pop() if children[-1][0].get("form") == "postfix" else NOTHING
         return Math("fenced", parts=(parts[0], Math("row", parts=tuple(parts[1:])), closing))
     row: list[Math] = []
     for part in parts:
@@ -157,9 +158,9 @@ def _row(children: list[tuple[Element, Math]]) -> Math:
 
 def _table(rows: list[tuple[Math, ...]], first_column: str) -> Math:
     """Its alignment is "left", "center", or "right" for columns that meet in pairs, as at an equals sign."""
-    filled = [row for row in rows if any(cell != _NOTHING for cell in row)]
-    width = max(at + 1 for row in filled for at, cell in enumerate(row) if cell != _NOTHING)
+    filled = [row for row in rows if any(cell != NOTHING for cell in row)]
+    width = max(at + 1 for row in filled for at, cell in enumerate(row) if cell != NOTHING)
     if width * len(filled) > _LONGEST:
         raise _Unsupported
-    padded = tuple(Math("row", parts=(*row, *[_NOTHING] * width)[:width]) for row in filled)
+    padded = tuple(Math("row", parts=(*row, *[NOTHING] * width)[:width]) for row in filled)
     return Math("table", first_column if first_column in ("left", "right") else "center", padded)

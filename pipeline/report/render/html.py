@@ -7,6 +7,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pipeline.report.render.document import Document, text_of
+from pipeline.report.render.formulas import NOTHING, parse
+from pipeline.report.render.tables import bands
 from pipeline.report.wording import WORDING
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -17,7 +19,8 @@ _JINJA = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_JINJA.filters.update(plain=text_of, type=lambda value: type(value).__name__)
+_JINJA.filters.update(plain=text_of, type=lambda value: type(value).__name__, math=parse, bands=bands)
+_JINJA.globals.update(nothing=NOTHING)
 
 
 def write(document: Document) -> bytes:

@@ -141,6 +141,7 @@ class _Layout:
                 lead_in=wording(passage.lead_in, passage),
                 body=shown(passage),
                 url=link_to(source, passage),
+                cited_at=self.statements.cited_at[key],
             )
             for key, passage in self.report.passages.items()
             if self.with_evidence and passage.source == source.id

@@ -17,6 +17,7 @@ from pipeline.report.render.document import (
     Items,
     ListedSource,
     Part,
+    Picture,
     Prose,
     Reference,
     Span,
@@ -40,7 +41,7 @@ _ADDRESS = re.compile(
     r"(\b(?:(?:https?|ftp)://|www\.)[!-~]*[\w/]|\b[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)", re.ASCII | re.IGNORECASE
 )
 # What a viewer without formulas would read as HTML, a link or code, or what would end the formula in one with them.
-_MARKUP_IN_LATEX = re.compile(r"<.*>|\][(:]|[`$@]|//|&#?\w+;|\w\.[A-Za-zр]\w")
+_MARKUP_IN_LATEX = re.compile(r"<.*>|\][(:]|[`$@]|//|&#?\w+;|\w\.[^\W\d]\w")
 _BLOCK_OPENER = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#>+=|:-]))")
 
 
@@ -83,7 +84,8 @@ def _part(part: Part, alternate: bool = False) -> str:
             return f"{fence}{part.language}\n{part.text}\n{fence}"
         case Equation():
             return _part(Code(part.latex, "math")) if _MARKUP_IN_LATEX.search(part.latex) else f"$${part.latex}$$"
-        case Contents():
+        case Contents() | Picture():
+            # Viewers list the headings themselves, and a chart's figures are in the table before it.
             return ""
         case _:
             assert_never(part)

@@ -4,19 +4,16 @@ import json
 import re
 from collections import Counter
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import typst
-
-from pipeline.report.render.document import Document, Prose, Reference, Span, strings
-from pipeline.report.render.fonts import MissingFont, cjk_font
+from pipeline.report.render.document import Document, Grid, Prose, Reference, Span, strings
+from pipeline.report.render.fonts import MissingFont
+from pipeline.report.render.formulas import parse
+from pipeline.report.render.tables import bands
 from pipeline.report.render.text import ascii_url
+from pipeline.report.render.typesetter import compiler, free_memory
 from pipeline.report.wording import WORDING
 from pipeline.report.wording.catalogue import primary
 
-_TEMPLATES = Path(__file__).with_name("templates")
 _SERIF, _CJK, _SYMBOLS = "Libertinus Serif", "Noto Sans CJK SC", "New Computer Modern Math"
 # An emoji or a foreign page's title should not cost the reader the whole PDF.
 _TOLERATED_SHARE = 0.05
@@ -36,23 +33,28 @@ def write(document: Document) -> bytes:
         "cjk": language in ("zh", "ja", "ko"),
         "fonts": [_CJK, _SERIF, _SYMBOLS] if language in ("zh", "ja", "ko") else [_SERIF, _CJK, _SYMBOLS],
         "contents": WORDING.text("front.contents", document.language),
+        "continued": WORDING.text("table.continued", document.language),
         "sources": WORDING.text("heading.sources", document.language),
     }
     report = json.dumps(document, default=_node, ensure_ascii=False).translate(dict.fromkeys(map(ord, missing), "□"))
-    with TemporaryDirectory() as empty:
-        pdf = _compiler("report.typ", empty, report=report, settings=json.dumps(settings)).compile(format="pdf")
-        _forget(empty)
+    with compiler("formulas.typ", "report.typ", report=report, settings=json.dumps(settings)) as typesetting:
+        pdf = typesetting.compile(format="pdf")
+    free_memory()
     assert isinstance(pdf, bytes)
     return pdf
 
 
 def _node(value: object) -> dict[str, object]:
+    if isinstance(value, Grid):
+        return {"type": "Grid", "bands": bands(value)}
     node = {"type": type(value).__name__, **vars(value)}
     if "url" in node:
         target = ascii_url(node["url"])
         node["target"] = target if len(target) <= _LONGEST_LINK else ""
     if isinstance(value, Reference):
         del node["url"], node["passages"]
+    if isinstance(value, Span) and value.style == "math":
+        node["math"] = parse(value.text)
     return node
 
 
@@ -60,8 +62,7 @@ def _missing(document: Document) -> list[str]:
     """The characters that no font has. Typst would draw boxes for them without a word."""
     used = Counter("".join(strings(document)))
     unusual = [character for character, _ in used.most_common() if not character.isascii()]
-    with TemporaryDirectory() as empty:
-        probe = _compiler("missing.typ", empty, text="".join(unusual), fonts=json.dumps([_SERIF, _CJK, _SYMBOLS]))
+    with compiler("missing.typ", text="".join(unusual), fonts=json.dumps([_SERIF, _CJK, _SYMBOLS])) as probe:
         missing: list[str] = json.loads(probe.query("<missing>", field="value", one=True))
     # The font of symbols has Devanagari's letters, but cannot join them into words.
     missing += [character for character in unusual if "\u0900" <= character <= "\u097f" and character not in missing]
@@ -70,19 +71,3 @@ def _missing(document: Document) -> list[str]:
     if sum(own_words[letter] for letter in letters) > _TOLERATED_SHARE * own_words.total():
         raise MissingFont(" ".join(letters[:5]))
     return missing
-
-
-def _compiler(template: str, root: str, **inputs: str) -> typst.Compiler:
-    return typst.Compiler((_TEMPLATES / template).read_bytes(), Path(root), _fonts(), sys_inputs=inputs)
-
-
-def _forget(root: str) -> None:
-    """Typst keeps each layout in memory for ten more compilations, and offers no other way to drop it."""
-    for _ in range(12):
-        typst.Compiler(b" ", Path(root), _fonts()).compile(format="svg")
-
-
-@cache
-def _fonts() -> typst.Fonts:
-    font = cjk_font()
-    return typst.Fonts(include_system_fonts=False, font_paths=[str(font.parent)] if font else [])

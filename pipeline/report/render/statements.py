@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
+from itertools import count, groupby
 
 from pipeline.report.render.document import Cited, Line, Reference, Span
 from pipeline.report.render.text import one_line, space_after, spans, web_url
@@ -30,6 +30,8 @@ class Statements:
         self._used: set[str] = set()
         self._explained: set[str] = set()
         self.anchors = {key: f"passage-{index}" for index, key in enumerate(report.passages, 1)}
+        self.cited_at: dict[str, list[str]] = {key: [] for key in report.passages}
+        self._numbers = count(1)
 
     def line(self, entries: Sequence[Entry], place: Place) -> Line:
         line: Line = []
@@ -112,12 +114,16 @@ class Statements:
             details.append(self._say("source.excerpt_only"))
         comma = self._say("comma")
         detail = one_line(comma.join(dict.fromkeys(filter(None, details))))
+        anchor = f"citation-{next(self._numbers)}"
+        for key in keys:
+            self.cited_at[key].append(anchor)
         return Reference(
             number=source.number,
             name="" if in_cell and source.url else one_line(source.site),
             detail=detail and (" " if in_cell and source.url else comma) + detail,
             url=web_url(source.url),
             passages=[self.anchors[key] for key in keys],
+            anchor=anchor,
         )
 
     def _say(self, key: str, **values: object) -> str:

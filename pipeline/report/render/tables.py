@@ -1,10 +1,10 @@
 """How a table fits a page: the widths of its columns, and its division where one page is too narrow for them all."""
 
 import re
-import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from pipeline.report.render.document import Grid, Line, Span
+from pipeline.report.render.document import Cited, Grid, Line, Span
+from pipeline.report.render.text import width_of
 
 # All widths are in digits of a table's type.
 _PAGE = 86.0
@@ -20,7 +20,8 @@ _WORD = re.compile(r"[^\s\u2e80-\ud7ff\uff00-\uffef]+")
 class Band:
     """The columns of a table that stand side by side on a page."""
 
-    grid: Grid
+    header: list[Line]
+    rows: list[list[Line]]
     shares: list[float]
     """Each column's part of the page's width."""
 
@@ -34,9 +35,8 @@ def bands(grid: Grid) -> list[Band]:
     even = _groups(least, -(-(len(least) - 1) // len(groups)))
     return [
         Band(
-            replace(
-                grid, header=[grid.header[at] for at in group], rows=[[row[at] for at in group] for row in grid.rows]
-            ),
+            [grid.header[at] for at in group],
+            [[row[at] for at in group] for row in grid.rows],
             _shares([least[at] for at in group], [_wanted(columns[at]) for at in group]),
         )
         for group in (even if len(even) == len(groups) else groups)
@@ -62,30 +62,24 @@ def _shares(least: list[float], wanted: list[float]) -> list[float]:
 
 
 def _least(column: list[str]) -> float:
-    word = max((_width(word) for cell in column for word in _WORD.findall(cell)), default=0)
-    prose = min(max(map(_width, column[1:]), default=0), _NARROWEST_PROSE)
+    word = max((width_of(word) for cell in column for word in _WORD.findall(cell)), default=0)
+    prose = min(max(map(width_of, column[1:]), default=0), _NARROWEST_PROSE)
     return max(min(word, _LONGEST_WORD), prose, 4) + _PADDING
 
 
 def _wanted(column: list[str]) -> float:
-    widths = [min(_width(cell), _WIDEST_PROSE) for cell in column]
+    widths = [min(width_of(cell), _WIDEST_PROSE) for cell in column]
     return (max(widths) + sum(widths) / len(widths)) / 2 + _PADDING
 
 
 def _text(cell: Line) -> str:
-    return "".join(
-        piece.text if isinstance(piece, Span) else _text([*piece.spans]) + " [0]" * len(piece.references)
-        for piece in cell
-    )
+    return "".join(map(_piece, cell))
 
 
-def _width(text: str) -> float:
-    return sum(map(_character_width, text))
-
-
-def _character_width(character: str) -> float:
-    if unicodedata.east_asian_width(character) in "WF" or character in "mwMW%@":
-        return 1.7
-    if character in " .,:;'ijlftr()[]/":
-        return 0.65
-    return 1.3 if character.isupper() else 1.05
+def _piece(piece: Span | Cited) -> str:
+    if isinstance(piece, Cited):
+        return _text([*piece.spans]) + "".join(f" {each.name[:10]} [0]" for each in piece.references)
+    if piece.style == "math":
+        return re.sub(r"[{}_^ ]", "", re.sub(r"\\[A-Za-z]+", "x", piece.text))
+    # Each character of code is as wide as a capital.
+    return re.sub(r"[!-~]", "X", piece.text) if piece.style == "code" else piece.text

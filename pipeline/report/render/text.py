@@ -1,6 +1,7 @@
 """Text and addresses from users, models and pages, made fit for any format."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from urllib.parse import quote
 
@@ -55,6 +56,19 @@ def sentences(texts: list[str]) -> str:
 def space_after(text: str) -> str:
     """Full-width punctuation brings its own."""
     return "" if not text or text[-1] in "。！？；：，）」』 " else " "
+
+
+def width_of(text: str) -> float:
+    """Roughly how wide it is set, in digits, erring on the wide side."""
+    return sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> float:
+    if unicodedata.east_asian_width(character) in ("W", "F") or character in "mwMW%@":
+        return 1.7
+    if character in " .,:;'ijlftr()[]/":
+        return 0.65
+    return 1.3 if character.isupper() else 1.05
 
 
 def web_url(url: str) -> str:

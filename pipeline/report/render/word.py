@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from io import BytesIO
+from typing import assert_never
 
 from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml.ns import qn
+from docx.shared import Emu, Mm
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
@@ -19,20 +22,24 @@ from pipeline.report.render.document import (
     Items,
     ListedSource,
     Part,
+    Picture,
     Prose,
     Reference,
     Span,
     text_of,
 )
+from pipeline.report.render.formulas import parse
+from pipeline.report.render.tables import Band, bands
 from pipeline.report.render.text import ascii_url
+from pipeline.report.render.typesetter import compiler
+from pipeline.report.render.word_formulas import equation
 from pipeline.report.render.word_styles import blank, element, restart_numbering
 from pipeline.report.wording import WORDING
 
-_PARAGRAPH_STYLES = {"body": "", "label": "Label", "quote": "Quote", "note": "Note", "caption": "Label"}
+_PARAGRAPH_STYLES = {"body": "", "label": "Label", "quote": "Quote", "note": "Note", "caption": "Caption"}
+_TEXT_WIDTH, _TALLEST = 164, 210  # Millimetres.
 _SPAN_STYLES = {
-    "plain": "",
     "code": "InlineCode",
-    "math": "InlineCode",
     "gap": "Gap",
     "analysis": "Analysis",
     "disputed": "Disputed",
@@ -48,16 +55,14 @@ class _Writer:
         self.document = document
         self.file = blank(text_of(document.title), document.language)
         self.bookmarks = 0
+        sources = [Heading(1, [Span(self.say("heading.sources"))])] if document.sources else []
+        self.parts = {f"part{index}": part for index, part in enumerate([*document.body, *sources])}
 
     def write(self) -> bytes:
         document = self.document
-        sources = [Heading(1, [Span(self.say("heading.sources"))])] if document.sources else []
-        parts = {f"part{index}": part for index, part in enumerate([*document.body, *sources])}
         self.paragraph("Title", document.title)
         self.paragraph("Subtitle", [Span(document.byline)])
-        for name, part in parts.items():
-            if isinstance(part, Contents):
-                self.contents(parts)
+        for name, part in self.parts.items():
             self.part(part, name)
         for source in document.sources:
             self.source(source)
@@ -67,10 +72,10 @@ class _Writer:
         self.file.save(content)
         return content.getvalue()
 
-    def contents(self, parts: dict[str, Part]) -> None:
-        """Links, since Word asks the reader's leave before it fills in the page numbers of a contents field."""
+    def contents(self) -> None:
+        """Links and not a contents field, for which Word would show a prompt each time that the file is opened."""
         self.paragraph("Label", [Span(self.say("front.contents"), strong=True)])
-        for name, part in parts.items():
+        for name, part in self.parts.items():
             if isinstance(part, Heading) and part.level == 1:
                 _link(_run(self.paragraph("Contents"), text_of(part.line), "Hyperlink"), anchor=name)
 
@@ -88,20 +93,47 @@ class _Writer:
                 if part.ordered:
                     restart_numbering(self.file, items)
             case Grid():
-                self.table(part)
+                for index, band in enumerate(bands(part)):
+                    if index:
+                        self.paragraph("Caption", [Span(self.say("table.continued"), "gap")])
+                    self.table(band)
             case Code():
                 self.paragraph("Code", [Span(part.text)])
             case Equation():
-                self.paragraph("Code", [Span(part.latex)])
+                self.paragraph("Figure")._p.append(equation(part.math, display=True))
+            case Picture():
+                self.picture(part)
+            case Contents():
+                self.contents()
+            case _:
+                assert_never(part)
 
-    def table(self, grid: Grid) -> None:
-        table = self.file.add_table(1 + len(grid.rows), len(grid.header), "Report Table")
+    def table(self, band: Band) -> None:
+        body = self.file.element.body
+        if body[-2].tag == qn("w:tbl"):
+            self.paragraph("Note")  # Word joins tables that touch.
+        table = self.file.add_table(1 + len(band.rows), len(band.header), "Report Table")
         table.autofit = False
-        for row, lines in zip(table.rows, [grid.header, *grid.rows], strict=True):
-            row._tr.get_or_add_trPr().append(element("tblHeader" if lines is grid.header else "cantSplit"))
-            for cell, line in zip(row.cells, lines, strict=True):
-                cell.paragraphs[0]._p.style = "TableHeading" if lines is grid.header else "TableText"
+        widths = [Mm(_TEXT_WIDTH * share) for share in band.shares]
+        for column, width in zip(table.columns, widths, strict=True):
+            column.width = width
+        for row, lines in zip(table.rows, [band.header, *band.rows], strict=True):
+            row._tr.get_or_add_trPr().append(element("tblHeader" if lines is band.header else "cantSplit"))
+            for cell, line, width in zip(row.cells, lines, widths, strict=True):
+                cell.width = width
+                cell.paragraphs[0]._p.style = "TableHeading" if lines is band.header else "TableText"
                 self.inline(cell.paragraphs[0], line)
+
+    def picture(self, picture: Picture) -> None:
+        with compiler("picture.typ", svg=picture.svg) as typesetting:
+            png = typesetting.compile(format="png", ppi=220)
+        assert isinstance(png, bytes)
+        self.paragraph("Caption", picture.caption)
+        shape = self.paragraph("Figure").add_run().add_picture(BytesIO(png))
+        fit = min(Mm(_TEXT_WIDTH) / shape.width, Mm(_TALLEST) / shape.height)
+        shape.width, shape.height = Emu(int(shape.width * fit)), Emu(int(shape.height * fit))
+        shape._inline.docPr.set("descr", picture.description)
+        self.paragraph("Note", picture.citation)
 
     def source(self, source: ListedSource) -> None:
         paragraph = self.paragraph("Source", [Span(f"[{source.number}]\t{source.title}  ")])
@@ -126,10 +158,12 @@ class _Writer:
                     _run(paragraph, reference.before if index else piece.opening, "Citation")
                     self.reference(paragraph, reference)
                 _run(paragraph, piece.closing, "Citation")
-            elif piece.style in ("analysis", "disputed"):
+            elif piece.style == "math" and (math := parse(piece.text)):
+                paragraph._p.append(equation(math, display=False))
+            elif piece.style == "disputed":
                 _run(paragraph, f"\xa0{piece.text}\xa0", _SPAN_STYLES[piece.style])
             else:
-                _run(paragraph, piece.text, _SPAN_STYLES[piece.style] or ("Strong" if piece.strong else ""))
+                _run(paragraph, piece.text, _SPAN_STYLES.get(piece.style) or ("Strong" if piece.strong else ""))
 
     def reference(self, paragraph: Paragraph, reference: Reference) -> None:
         if reference.name and reference.url:

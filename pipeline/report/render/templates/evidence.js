@@ -1,6 +1,6 @@
 // Shows a citation's passages in a card. Without scripts, a citation is a link to them in the list of sources.
 const card = document.getElementById("card");
-const [closer, content] = card.children;
+const [closer, content, toList] = card.children;
 let current = null; // The citation whose passages are showing.
 let pinned = false; // A click, a tap or the keyboard opened the card, so it outlasts the pointer.
 let timer;
@@ -11,10 +11,12 @@ function show(cite, pin) {
   const source = passages[0].closest("li").querySelector(".source");
   content.replaceChildren(...[source, ...passages].map((element) => element.cloneNode(true)));
   for (const copy of content.children) copy.removeAttribute("id");
+  for (const copy of content.querySelectorAll(".back, .in-print")) copy.remove();
+  toList.href = cite.hash;
   [current, pinned] = [cite, pin];
   cite.setAttribute("aria-expanded", "true");
   cite.setAttribute("aria-describedby", "card");
-  cite.closest(".claim").classList.add("shown");
+  cite.closest(".cited").classList.add("shown");
   card.hidden = false;
   card.scrollTop = 0;
   place(cite);
@@ -27,11 +29,11 @@ function place(cite) {
     scrollBy(0, Math.max(0, line.bottom + 16 - card.getBoundingClientRect().top));
     return;
   }
-  const claim = cite.closest(".claim").getBoundingClientRect();
-  const above = claim.top - card.offsetHeight - 6;
-  const fitsBelow = claim.bottom + card.offsetHeight + 12 < innerHeight;
+  const cited = cite.closest(".cited").getBoundingClientRect();
+  const above = cited.top - card.offsetHeight - 6;
+  const fitsBelow = cited.bottom + card.offsetHeight + 12 < innerHeight;
   const left = Math.min(line.left - 24, document.documentElement.clientWidth - card.offsetWidth - 12);
-  card.style.setProperty("--top", `${scrollY + (fitsBelow || above < 0 ? claim.bottom + 6 : above)}px`);
+  card.style.setProperty("--top", `${scrollY + (fitsBelow || above < 0 ? cited.bottom + 6 : above)}px`);
   card.style.setProperty("--left", `${scrollX + Math.max(12, left)}px`);
 }
 
@@ -39,7 +41,7 @@ function hide() {
   clearTimeout(timer);
   current?.setAttribute("aria-expanded", "false");
   current?.removeAttribute("aria-describedby");
-  current?.closest(".claim").classList.remove("shown");
+  current?.closest(".cited").classList.remove("shown");
   [current, pinned, card.hidden] = [null, false, true];
 }
 
@@ -70,9 +72,21 @@ card.onpointerenter = () => clearTimeout(timer);
 card.onpointerleave = () => soon(hide);
 closer.onclick = dismiss;
 
+// The list shows the passage, with the focus on the link that leads back to this very citation.
+toList.onclick = (event) => {
+  event.preventDefault();
+  const passage = document.querySelector(current.hash);
+  const back = passage.querySelector(`.back [href="#${current.id}"]`);
+  passage.closest("details").open = true;
+  location.hash = passage.id;
+  hide();
+  passage.scrollIntoView();
+  back.focus();
+};
+
 // The card stands at the end of the page, so Tab must leave it by way of its citation.
 card.onkeydown = (event) => {
-  const stops = [...card.querySelectorAll("button, a")];
+  const stops = [...card.querySelectorAll("button, a, [tabindex]")];
   const ends = event.shiftKey ? [card, stops[0]] : [stops.at(-1)];
   if (event.key !== "Tab" || !ends.includes(document.activeElement)) return;
   if (event.shiftKey) event.preventDefault();

@@ -7,7 +7,7 @@
 #let grey = rgb("5b6572")
 #let rule = 0.5pt + rgb("ccd3dc")
 #let wash = rgb("f1f5fa")
-#let marks = (analysis: (rgb("4b3f94"), rgb("ece9f9")), disputed: (rgb("8a4500"), rgb("fdebd0")))
+#let violet = rgb("4b3f94")
 // The serif is small for its size, and Chinese needs more room between lines.
 #let (size, leading) = if settings.cjk { (9.8pt, 0.85em) } else { (11pt, 0.62em) }
 
@@ -28,11 +28,17 @@
 
 #let span(it, longest) = {
   let words = breakable(it.text, longest)
-  let body = if it.style == "plain" { words } else if it.style in ("code", "math") {
+  let body = if it.style == "plain" { words } else if it.style == "code" {
     text(font: ("DejaVu Sans Mono", ..settings.fonts), size: 0.82em, hyphenate: false, words)
-  } else if it.style == "gap" { text(fill: grey, style: "italic", words) } else {
-    let (ink, paper) = marks.at(it.style)
-    box(fill: paper, radius: 2pt, inset: (x: 2.5pt), outset: (y: 2pt), text(size: 0.78em, fill: ink, it.text))
+  } else if it.style == "math" {
+    math.equation(alt: it.text, typeset(it.math))
+  } else if it.style == "gap" {
+    text(fill: grey, style: "italic", words)
+  } else if it.style == "analysis" {
+    sym.wj + text(font: "Libertinus Serif", fill: violet, super(typographic: false, size: 0.75em, it.text))
+  } else {
+    let mark = text(size: 0.78em, fill: rgb("8a4500"), it.text)
+    box(fill: rgb("fdebd0"), radius: 2pt, inset: (x: 2.5pt), outset: (y: 2pt), mark)
   }
   // The CJK font has no bold, so colour does that work too.
   if it.strong { text(fill: if settings.cjk { rgb("124a8c") } else { navy }, strong(body)) } else { body }
@@ -59,19 +65,17 @@
 #let plain(spans) = spans.map(it => it.text).sum(default: "")
 
 #let tabulate(it) = {
-  let count = it.header.len()
-  let scale = calc.max(0.55, 0.92 - 0.06 * calc.max(0, count - 5))
-  let cell = inline.with(longest: calc.max(3, int(72 / count / scale)))
-  set text(size: scale * 1em, hyphenate: count > 4)
+  let cell = inline.with(longest: 18)
+  set text(size: 0.92em, hyphenate: false)
   set par(leading: leading * 0.85)
   // A row stays on one page, unless moving it would leave a large gap or it would run off the page.
   let row(cells) = {
-    let tall = cells.any(each => measure([#each], width: 150mm / count).height > 70mm)
+    let tall = cells.zip(it.shares).any(((each, share)) => measure([#each], width: 164mm * share - 12pt).height > 70mm)
     cells.map(each => table.cell(breakable: tall)[#each])
   }
   context table(
-    columns: (if it.header.first() == () { 0.8fr } else { 1fr },) + (1fr,) * (count - 1),
-    inset: (x: if count > 6 { 3pt } else { 6pt }, y: 6.5pt),
+    columns: it.shares.map(share => share * 1fr),
+    inset: (x: 6pt, y: 6.5pt),
     stroke: (_, y) => (bottom: rule),
     fill: (_, y) => if y == 0 { navy },
     table.header(..it.header.map(each => text(fill: white, weight: "bold", cell(each)))),
@@ -79,30 +83,58 @@
   )
 }
 
+#let listing(code) = {
+  set text(font: ("DejaVu Sans Mono", ..settings.fonts), size: 8.2pt, hyphenate: false)
+  let lines = code.replace("\t", "    ").split("\n")
+  let body = par(lines.map(each => [#breakable(each, 80)]).join(linebreak()))
+  // A long listing that stayed with its citation would move whole, and leave half a page empty.
+  block(width: 100%, fill: wash, inset: 9pt, radius: 2pt, sticky: lines.len() < 12, body)
+}
+
+// A formula shrinks to fit the page. One that would become too small to read is shown as it was written.
+#let equation(it) = context {
+  let body = math.equation(block: true, alt: it.latex, typeset(it.math))
+  let natural = measure(body)
+  let fit = calc.min(1, 164mm / (natural.width + 1pt), 200mm / (natural.height + 1pt))
+  if fit < 0.55 { listing(it.latex) } else { block(width: 100%, sticky: true, text(size: fit * 1em, body)) }
+}
+
+#let note(line, sticky: false) = block(above: 0.9em, sticky: sticky, par(text(fill: grey, size: 0.92em, inline(line))))
+#let caption(line) = block(sticky: true, above: 1.5em, below: 0.8em, par(text(size: 0.95em, inline(line))))
+#let plain-line(text, strong: false) = ((type: "Span", text: text, style: "plain", strong: strong),)
+
 #let part(it) = if it.type == "Heading" {
   heading(level: it.level, bookmarked: true, inline(it.line, longest: 40))
 } else if it.type == "Items" {
   (if it.ordered { enum } else { list })(..it.lines.map(each => [#inline(each)]))
 } else if it.type == "Grid" {
-  tabulate(it)
+  it.bands.map(tabulate).join(note(plain-line(settings.continued), sticky: true))
 } else if it.type == "Code" {
-  set text(font: ("DejaVu Sans Mono", ..settings.fonts), size: 8.2pt, hyphenate: false)
-  let lines = it.text.replace("\t", "    ").split("\n")
-  let listing = par(lines.map(each => [#breakable(each, 80)]).join(linebreak()))
-  // A long listing that kept to its citation would move whole, and leave half a page empty.
-  block(width: 100%, fill: wash, inset: 9pt, radius: 2pt, sticky: lines.len() < 12, listing)
+  listing(it.text)
 } else if it.type == "Equation" {
-  par(it.latex)
+  equation(it)
+} else if it.type == "Picture" {
+  caption(it.caption)
+  context {
+    let chart = image.with(bytes(it.svg), format: "svg", alt: it.description)
+    let is-tall = measure(chart(width: 164mm)).height > 210mm
+    block(sticky: true, above: 0.8em, if is-tall { chart(height: 210mm) } else { chart(width: 100%) })
+  }
+  note(it.citation)
 } else if it.type == "Contents" {
-  block(above: 1.4em, below: 0.9em, sticky: true, span((text: settings.contents, style: "plain", strong: true), 50))
-  text(size: 0.94em, outline(title: none, depth: 1))
+  block(breakable: false, above: 2em, {
+    caption(plain-line(settings.contents, strong: true))
+    text(size: 0.94em, outline(title: none, depth: 1))
+  })
 } else if it.type == "Answer" {
   set text(size: 1.05em)
   block(width: 100%, fill: wash, stroke: (left: 2.5pt + navy), inset: 11pt, for each in it.lines { par(inline(each)) })
 } else if it.role == "quote" {
   block(stroke: (left: 1.5pt + rule.paint), inset: (left: 10pt, y: 3pt), sticky: true, par(inline(it.line)))
 } else if it.role == "note" {
-  block(above: 0.8em, par(text(fill: grey, inline(it.line))))
+  note(it.line)
+} else if it.role == "caption" {
+  caption(it.line)
 } else if it.role == "label" {
   block(sticky: true, below: 0.9em, par(inline(it.line)))
 } else {
@@ -135,6 +167,7 @@
 })
 #set list(indent: 2pt, spacing: leading + 0.3em, marker: text(font: "Libertinus Serif", fill: grey, "•"))
 #set enum(indent: 2pt, spacing: leading + 0.3em)
+#show math.equation: set text(font: ("New Computer Modern Math", ..settings.fonts))
 #show heading: set text(fill: navy, size: size * 1.04)
 #show heading: set block(above: 1.4em, below: 0.85em)
 #show heading.where(level: 1): set text(size: size * 1.55)
@@ -156,4 +189,5 @@
   set text(size: 0.94em)
   enum(numbering: "[1]", spacing: leading + 0.55em, ..report.sources.map(it => enum.item(it.number, source(it))))
 }
+#v(1em)
 #for each in report.closing { part(each) }

@@ -87,7 +87,16 @@
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Note">
     <w:name w:val="Note"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:spacing w:before="60" w:after="140"/></w:pPr>
-    <w:rPr><w:color w:val="5B6572"/></w:rPr>
+    <w:rPr><w:color w:val="5B6572"/><w:sz w:val="18"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="Caption">
+    <w:name w:val="caption"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:keepNext/><w:spacing w:before="200" w:after="80"/></w:pPr>
+    <w:rPr><w:sz w:val="19"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="Figure">
+    <w:name w:val="Figure"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:keepNext/><w:spacing w:before="60" w:after="60" w:line="240" w:lineRule="auto"/><w:jc w:val="center"/></w:pPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Contents">
     <w:name w:val="Contents"/><w:basedOn w:val="Normal"/><w:qFormat/>
@@ -149,7 +158,7 @@
   </w:style>
   <w:style w:type="character" w:customStyle="1" w:styleId="Analysis">
     <w:name w:val="Analysis"/><w:qFormat/>
-    <w:rPr><w:color w:val="4B3F94"/><w:sz w:val="17"/><w:shd w:val="clear" w:color="auto" w:fill="ECE9F9"/></w:rPr>
+    <w:rPr><w:color w:val="4B3F94"/><w:vertAlign w:val="superscript"/></w:rPr>
   </w:style>
   <w:style w:type="character" w:customStyle="1" w:styleId="Disputed">
     <w:name w:val="Disputed"/><w:qFormat/>
