@@ -19,12 +19,15 @@ import pypdfium2
 from pipeline.report.render import Format, render
 from pipeline.values.report import (
     Chapter,
+    Chart,
     CitedSource,
     Counts,
+    Formula,
     Paragraph,
     Report,
     Row,
     Section,
+    Series,
     Statement,
     Summary,
     Table,
@@ -51,10 +54,20 @@ def make_report(subtopics: int, language: str, seed: int) -> Report:
         rows = [Row(label=words(2), cells=[statement(5) for _ in range(3)]) for _ in range(4)]
         return Table(columns=[words(1) for _ in range(3)], rows=rows)
 
+    def chart() -> Chart:
+        series = [Series(name=words(1), values=[chance.randint(1, 900) for _ in range(4)]) for _ in range(3)]
+        labels = [words(2) for _ in range(4)]
+        return Chart(kind="bar", title=words(4), unit=words(1), labels=labels, series=series, passages=keys[:1])
+
+    def formula() -> Formula:
+        return Formula(latex=rf"y_t = \frac{{1}}{{{chance.randint(2, 999)}}} \sum_{{i=1}}^N x_i^2", passage=keys[0])
+
     def chapter() -> Chapter:
         paragraphs = [Paragraph(entries=[statement() for _ in range(3)]) for _ in range(10)]
         findings = [Section(heading=words(6), blocks=[*paragraphs[at : at + 2]]) for at in range(0, 10, 2)]
-        return Chapter(topic=words(3), sections=[*findings, Section(role="outlook", blocks=[table()])])
+        return Chapter(
+            topic=words(3), sections=[*findings, Section(role="outlook", blocks=[table(), chart(), formula()])]
+        )
 
     sources = [
         CitedSource(id=str(n), number=n, url=f"https://site{n}.example/{seed}", title=words(7), site=f"site{n}.example")

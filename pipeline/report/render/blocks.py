@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
 
-from pipeline.report.render.document import Code, Equation, Grid, Items, Line, Part, Picture, Prose, Span, text_of
+from pipeline.report.render.document import BodyPart, Code, Equation, Grid, Items, Line, Picture, Prose, Span, text_of
 from pipeline.report.render.drawing import draw, number_text
-from pipeline.report.render.formulas import parse
+from pipeline.report.render.formulas import extent, parse
 from pipeline.report.render.passage import shown
-from pipeline.report.render.statements import Place, Statements, is_analysis, is_example
+from pipeline.report.render.statements import Statements, Surroundings, is_analysis, is_example
 from pipeline.report.render.text import one_line, printable, sentences, spans
 from pipeline.report.wording import WORDING
 from pipeline.values.report import (
@@ -27,6 +27,8 @@ from pipeline.values.report import (
 
 _WIDEST = 3
 """Columns of prose that a page holds with ease."""
+_LONG_FORMULA, _WIDEST_FORMULA = 65, 170
+"""In letters. A longer formula must shrink to fit a page, and a wider one would be too small to read."""
 
 
 class Blocks:
@@ -34,18 +36,18 @@ class Blocks:
         self._report = report
         self._statements = statements
 
-    def of(self, section: Section, *, is_advice: bool) -> Iterator[Part]:
-        place = Place(analysis_known=is_advice)
+    def of(self, section: Section, *, is_advice: bool) -> Iterator[BodyPart]:
+        around = Surroundings(analysis_known=is_advice)
         blocks = list(filter(is_filled, section.blocks))
         for at, block in enumerate(blocks):
             match block:
                 case Paragraph():
-                    yield Prose(self._statements.line(block.entries, place))
+                    yield Prose(self._statements.line(block.entries, around))
                 case Listing():
-                    yield from self._listing(block, place, numbered=section.role == "insights")
+                    yield from self._listing(block, around, numbered=section.role == "insights")
                 case Table():
                     is_charted = any(isinstance(following, Chart) for following in blocks[at + 1 : at + 2])
-                    yield from self._table(block if block.corner or is_charted else _narrower(block), place)
+                    yield from self._table(block if block.corner or is_charted else _narrower(block), around)
                 case Chart():
                     yield from self._chart(block)
                 case Formula():
@@ -56,35 +58,37 @@ class Blocks:
                     yield self._attribution(block.passage)
                 case _:
                     assert_never(block)
-            place = replace(place, example_known=isinstance(block, Paragraph) and is_example(block.entries[-1]))
+            around = replace(around, example_known=isinstance(block, Paragraph) and is_example(block.entries[-1]))
 
-    def _listing(self, listing: Listing, place: Place, *, numbered: bool) -> Iterator[Part]:
+    def _listing(self, listing: Listing, around: Surroundings, *, numbered: bool) -> Iterator[BodyPart]:
         items = [item for item in listing.items if item]
         entries = [entry for item in items for entry in item]
-        if len(items) > 1 and all(map(is_example, entries)) and not place.example_known:
+        if len(items) > 1 and all(map(is_example, entries)) and not around.example_known:
             yield Prose([Span(self._say("mark.example"), strong=True)], "label")
-            place = replace(place, example_known=True)
-        is_noted = len(items) > 2 and all(map(is_analysis, entries)) and not place.analysis_known
+            around = replace(around, example_known=True)
+        is_noted = len(items) > 2 and all(map(is_analysis, entries)) and not around.analysis_known
         lines = []
         for item in items:
-            lines.append(self._statements.line(item, replace(place, analysis_known=place.analysis_known or is_noted)))
-            place = replace(place, example_known=is_example(item[-1]))
+            lines.append(self._statements.line(item, replace(around, analysis_known=around.analysis_known or is_noted)))
+            around = replace(around, example_known=is_example(item[-1]))
         yield Items(lines, listing.ordered or numbered)
         if is_noted:
             yield Prose([Span(self._say("meaning.list"))], "note")
 
-    def _table(self, table: Table, place: Place) -> Iterator[Part]:
+    def _table(self, table: Table, around: Surroundings) -> Iterator[BodyPart]:
         written = [cell for row in table.rows for cell in row.cells if cell.type == "statement"]
         all_examples = bool(written) and all(map(is_example, written))
-        is_noted = len(written) > 2 and all(map(is_analysis, written)) and not place.analysis_known
-        place = Place(in_cell=True, analysis_known=place.analysis_known or is_noted, example_known=all_examples)
+        is_noted = len(written) > 2 and all(map(is_analysis, written)) and not around.analysis_known
+        around = Surroundings(
+            in_cell=True, analysis_known=around.analysis_known or is_noted, example_known=all_examples
+        )
         caption = one_line(table.caption)
         if all_examples:
             caption = self._say("mark.example_of", lead=caption) if caption else self._say("mark.example")
         if caption:
             yield Prose(list(spans(caption, strong=True)), "caption")
         rows: list[list[Line]] = [
-            [list(spans(row.label, strong=True)), *(self._statements.line([cell], place) for cell in row.cells)]
+            [list(spans(row.label, strong=True)), *(self._statements.line([cell], around) for cell in row.cells)]
             for row in table.rows
         ]
         grid = Grid.padded([[spans(column) for column in [table.corner, *table.columns]], *rows])
@@ -149,4 +153,6 @@ def _narrower(table: Table) -> Table:
 
 def _formula(latex: str) -> Equation | Code:
     math = parse(one_line(latex), display=True)
-    return Equation(one_line(latex), math) if math else Code(printable(latex).strip(), "latex")
+    if math is None or extent(math) > _WIDEST_FORMULA:
+        return Code(printable(latex).strip(), "latex")
+    return Equation(one_line(latex), math, is_long=extent(math) > _LONG_FORMULA)

@@ -62,7 +62,7 @@ class Prose:
 
 
 @dataclass(frozen=True)
-class Answer:
+class DirectAnswer:
     """The direct answer, which stands out, a line for each statement."""
 
     lines: list[Line]
@@ -101,6 +101,8 @@ class Equation:
 
     latex: str
     math: Math
+    is_long: bool
+    """It may not fit a page at full size."""
 
 
 @dataclass(frozen=True)
@@ -115,11 +117,11 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Contents:
+class TableOfContents:
     """Where the list of contents stands, in the formats that have one."""
 
 
-Part = Heading | Prose | Answer | Items | Grid | Code | Equation | Picture | Contents
+BodyPart = Heading | Prose | DirectAnswer | Items | Grid | Code | Equation | Picture | TableOfContents
 
 
 @dataclass(frozen=True)
@@ -159,7 +161,7 @@ class Document:
     language: str
     title: list[Span]
     byline: str
-    body: list[Part]
+    body: list[BodyPart]
     changes: list[Change]
     sources: list[ListedSource]
     closing: list[Prose]

@@ -6,6 +6,7 @@ a style or markup into a report.
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
@@ -16,10 +17,20 @@ from latex2mathml.converter import convert_to_element
 
 _LONGEST = 2000
 _DEEPEST = 24
+_MOST_ROWS = _MOST_COLUMNS = 30
 # Macros can expand without end, and a comment would hide the rest of the line.
 _REFUSED = re.compile(r"\\(?:[egx]?def|let|(?:re)?new[a-z]+|providecommand|DeclareMathOperator|href)\b|(?<!\\)%|&#")
-_NUMBERING = re.compile(r"\\(?:label|tag\*?)\s*\{[^{}]*\}|\\(?:nonumber|notag)\b")
-_ALIGNED = re.compile(r"\\(begin|end)\s*\{(?:align|aligned|split)\}")
+# What is changed before latex2mathml sees it, none of which changes what the formula says.
+_REWRITES = [
+    (r"\\(?:label|tag\*?)\s*\{[^{}]*\}|\\(?:nonumber|notag)\b", ""),  # Equation numbers belong to the page.
+    (r"(?<=\\\\)\[-?[\d.]+[a-z]{2}\]", ""),  # It would print the size of a line break.
+    (r"(?<!\\)&[&\s]{0,40}(?=\\end\b)", ""),  # It would drop a last row that ends in an empty cell.
+    (r"\\(begin|end)\s*\{(?:align|aligned|split)\}", r"\\\1{align*}"),  # It would number the lines, or not align them.
+    (r"\\sim(?![A-Za-z])", " ∼ "),  # It would make a tilde, which is spaced wrongly.
+]
+_UNPRINTED = re.compile(
+    r"\\begin\s*\{array\}\s*\{[^{}]*\}|\\(?:begin|end|(?:text)?color|hspace)\s*\{[^{}]*\}|\\(?:[A-Za-z]+|.)"
+)
 _CHARACTER = re.compile(r"&#x([0-9A-Fa-f]{4,5});")
 ACCENTS = dict(zip("^~¯˙¨→ˇ˘´`˚", "\u0302\u0303\u0304\u0307\u0308\u20d7\u030c\u0306\u0301\u0300\u030a", strict=True))
 """Each accent as a character of its own, which browsers want, and as the combining one that Word wants."""
@@ -54,11 +65,35 @@ def parse(latex: str, *, display: bool = False) -> Math | None:
     braces = re.sub(r"\\.", "", latex)
     if not latex.strip() or len(latex) > _LONGEST or _REFUSED.search(latex) or braces.count("{") != braces.count("}"):
         return None
-    simpler = _ALIGNED.sub(r"\\\1{align*}", _NUMBERING.sub("", latex))
+    for pattern, replacement in _REWRITES:
+        latex = re.sub(pattern, replacement, latex)
     try:
-        return _node(convert_to_element(simpler, display="block" if display else "inline"), 0)
+        math = _node(convert_to_element(latex, display="block" if display else "inline"), 0)
     except Exception:  # latex2mathml's errors have no common class, and it also lets Python's own escape.
         return None
+    # It can also leave out what it does not understand, without an error.
+    is_whole = _letters(_UNPRINTED.sub("", latex)) <= _letters(_characters(math))
+    return math if is_whole and extent(math) else None
+
+
+def extent(math: Math) -> float:
+    """Roughly how wide it is set, in letters."""
+    widths = [extent(part) for part in math.parts]
+    if math.kind in ("fraction", "stack", "limits", "table"):
+        return max(widths)
+    if math.kind == "scripts":
+        return widths[0] + 0.75 * max(widths[1:])
+    return sum(widths) if widths else len(math.text) * (1.4 if math.kind == "operator" else 1)
+
+
+def _characters(math: Math) -> str:
+    if math.parts:
+        return "".join(map(_characters, math.parts))
+    return "" if math.kind == "space" else math.text
+
+
+def _letters(text: str) -> Counter[str]:
+    return Counter(filter(str.isalnum, unicodedata.normalize("NFKC", text)))
 
 
 def _node(element: Element, depth: int) -> Math:
@@ -103,7 +138,7 @@ def _token(element: Element) -> Math:
     text = _CHARACTER.sub(lambda found: chr(int(found[1], 16)), element.text or "")
     text = re.sub(r"\\([_%&#${}])", r"\1", text)
     # A command that latex2mathml does not know comes through as its name.
-    if "\\" in text or (element.tag == "mi" and element.text == "&"):
+    if "\\" in text or not "".join(text.split()).isprintable() or (element.tag == "mi" and element.text == "&"):
         raise _Unsupported
     variant = element.get("mathvariant", "")
     if not text:
@@ -116,7 +151,7 @@ def _token(element: Element) -> Math:
         return Math("upright", text)
     if len(text) > 1:
         return Math("function" if text[0].isalpha() else "upright", text)
-    return Math("variable" if text.isalpha() else "operator", text)
+    return Math("variable", text) if text.isalpha() else Math("operator", text)
 
 
 def _styled(character: str, alphabet: str) -> str:
@@ -160,7 +195,7 @@ def _table(rows: list[tuple[Math, ...]], first_column: str) -> Math:
     """Its alignment is "left", "center", or "right" for columns that meet in pairs, as at an equals sign."""
     filled = [row for row in rows if any(cell != NOTHING for cell in row)]
     width = max(at + 1 for row in filled for at, cell in enumerate(row) if cell != NOTHING)
-    if width * len(filled) > _LONGEST:
+    if width > _MOST_COLUMNS or len(filled) > _MOST_ROWS:
         raise _Unsupported
     padded = tuple(Math("row", parts=(*row, *[NOTHING] * width)[:width]) for row in filled)
     return Math("table", first_column if first_column in ("left", "right") else "center", padded)

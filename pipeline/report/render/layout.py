@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from pipeline.report.render.blocks import Blocks, is_filled
 from pipeline.report.render.document import (
-    Answer,
     Change,
-    Contents,
+    TableOfContents,
+    DirectAnswer,
     Document,
     Evidence,
     Heading,
     Line,
     ListedSource,
-    Part,
+    BodyPart,
     Prose,
     Span,
     text_of,
@@ -20,7 +20,7 @@ from pipeline.report.render.document import (
 from pipeline.report.render.fragment import link_to
 from pipeline.report.render.limits import limits
 from pipeline.report.render.passage import shown, wording
-from pipeline.report.render.statements import Place, Statements
+from pipeline.report.render.statements import Statements, Surroundings
 from pipeline.report.render.text import one_line, sentences, spans, web_url
 from pipeline.report.wording import WORDING, place_text
 from pipeline.report.wording.catalogue import primary
@@ -62,13 +62,13 @@ class _Layout:
             closing=list(self.closing()),
         )
 
-    def body(self) -> Iterator[Part]:
+    def body(self) -> Iterator[BodyPart]:
         if self.chapters:
             yield self.heading(1, "summary")
         yield from self.answer()
         yield from self.sections(self.report.summary.sections, 2 if self.chapters else 1, None)
         if len(self.chapters) > 1:
-            yield Contents()
+            yield TableOfContents()
         for chapter in self.chapters:
             yield Heading(1, spans(chapter.topic))
             yield from self.sections(chapter.sections, 2, ())
@@ -77,16 +77,16 @@ class _Layout:
             yield self.heading(1, "limits")
             yield from parts
 
-    def answer(self) -> Iterator[Part]:
+    def answer(self) -> Iterator[BodyPart]:
         """With what a reader must know before acting on it."""
         report, summary = self.report, self.report.summary
         if summary.answer:
-            yield Answer([self.statements.line([statement], Place()) for statement in summary.answer])
+            yield DirectAnswer([self.statements.line([statement], Surroundings()) for statement in summary.answer])
         else:
             keys = ["summary.unanswered", "summary.see_chapters"] if self.chapters else ["summary.unanswered"]
             yield Prose([Span(sentences([self.say(key) for key in keys]), "gap")])
         if summary.caveat:
-            caveat = self.statements.line([summary.caveat], Place())
+            caveat = self.statements.line([summary.caveat], Surroundings())
             yield Prose([Span(self.say("summary.caveat"), strong=True), Span(self.say("colon")), *caveat])
         warnings = [self.say("summary.cut_short")] if report.cut_short else []
         if publisher := one_line(report.main_publisher):
@@ -98,7 +98,7 @@ class _Layout:
 
     def sections(
         self, sections: list[Section], level: int, path: tuple[int, ...] | None, is_advice: bool = False
-    ) -> Iterator[Part]:
+    ) -> Iterator[BodyPart]:
         """`path` is the number of the section that holds them, such as (1, 2). The summary has no numbers."""
         follows_heading = False
         for index, section in enumerate(filter(_has_text, sections), 1):

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from pipeline.report.render.document import Items, Part, Prose, Span
+from pipeline.report.render.document import BodyPart, Items, Prose, Span
 from pipeline.report.render.text import one_line, sentences, spans
 from pipeline.report.wording import WORDING, counts_text, gap_text, left_out_text
 from pipeline.values.report import Gap, Report
 
 
-def limits(report: Report, failed_chapters: list[Gap], meanings: list[str]) -> Iterator[Part]:
+def limits(report: Report, failed_chapters: list[Gap], meanings: list[str]) -> Iterator[BodyPart]:
     """`meanings` explains the marks that the report has used."""
     say = partial(_say, report.language)
     unanswered = _distinct(report.unanswered, [])

@@ -6,21 +6,21 @@ from itertools import groupby
 from typing import assert_never
 
 from pipeline.report.render.document import (
-    Answer,
+    BodyPart,
     Cited,
     Code,
-    Contents,
+    DirectAnswer,
     Document,
     Equation,
     Grid,
     Heading,
     Items,
     ListedSource,
-    Part,
     Picture,
     Prose,
     Reference,
     Span,
+    TableOfContents,
 )
 from pipeline.report.wording import WORDING
 
@@ -56,7 +56,7 @@ def write(document: Document) -> bytes:
     return ("\n\n".join(filter(None, blocks)) + "\n").encode()
 
 
-def _part(part: Part, alternate: bool = False) -> str:
+def _part(part: BodyPart, alternate: bool = False) -> str:
     match part:
         case Heading():
             return _heading(part.level + 1, part.line)
@@ -66,7 +66,7 @@ def _part(part: Part, alternate: bool = False) -> str:
             return f"*{_inline([only])}*"
         case Prose():
             return _opening(_inline(part.line))
-        case Answer():
+        case DirectAnswer():
             return "\n\n".join(_opening(_inline(line)) for line in part.lines)
         case Items():
             # Lists that touch would be read as one if their markers were the same.
@@ -84,7 +84,7 @@ def _part(part: Part, alternate: bool = False) -> str:
             return f"{fence}{part.language}\n{part.text}\n{fence}"
         case Equation():
             return _part(Code(part.latex, "math")) if _MARKUP_IN_LATEX.search(part.latex) else f"$${part.latex}$$"
-        case Contents() | Picture():
+        case TableOfContents() | Picture():
             # Viewers list the headings themselves, and a chart's figures are in the table before it.
             return ""
         case _:

@@ -12,7 +12,7 @@ from pipeline.values.report import CitedSource, Entry, Gap, Report, Statement
 
 
 @dataclass(frozen=True)
-class Place:
+class Surroundings:
     """Where a line stands, as far as that changes its marks and citations."""
 
     in_cell: bool = False
@@ -33,16 +33,16 @@ class Statements:
         self.cited_at: dict[str, list[str]] = {key: [] for key in report.passages}
         self._numbers = count(1)
 
-    def line(self, entries: Sequence[Entry], place: Place) -> Line:
+    def line(self, entries: Sequence[Entry], around: Surroundings) -> Line:
         line: Line = []
-        for _, neighbours in groupby(entries, partial(self._run_of, place=place)):
+        for _, neighbours in groupby(entries, partial(self._run_of, around=around)):
             run = list(neighbours)
             statements = [entry for entry in run if isinstance(entry, Statement)]
-            gaps = [self._gap(entry, place) for entry in run if isinstance(entry, Gap)]
-            pieces: Line = [self._cited(statements, place)] if statements else [*gaps]
+            gaps = [self._gap(entry, around) for entry in run if isinstance(entry, Gap)]
+            pieces: Line = [self._cited(statements, around)] if statements else [*gaps]
             for piece in pieces:
                 line += [*_space(line), piece]
-            place = replace(place, example_known=is_example(run[-1]))
+            around = replace(around, example_known=is_example(run[-1]))
         return line
 
     def attribution(self, keys: list[str]) -> Cited:
@@ -56,41 +56,41 @@ class Statements:
         self._explained.update(due)
         return [self._say(f"meaning.{mark}") for mark in due]
 
-    def _run_of(self, entry: Entry, place: Place) -> object:
+    def _run_of(self, entry: Entry, around: Surroundings) -> object:
         """Neighbours share a citation if each would have had the same one, or if they share a mark or a label.
 
         The citation before a run and its own then show the reader how far the mark reaches.
         """
         if isinstance(entry, Gap):
             return None
-        if entry.example or (entry.inference and not place.analysis_known):
+        if entry.example or (entry.inference and not around.analysis_known):
             return "example" if entry.example else "analysis", entry.disputed
         return {(self._passages[key].source, self._passages[key].locator) for key in entry.passages}, entry.disputed
 
-    def _gap(self, gap: Gap, place: Place) -> Span:
-        if not place.in_cell:
+    def _gap(self, gap: Gap, around: Surroundings) -> Span:
+        if not around.in_cell:
             return Span(one_line(gap_text(gap.model_copy(update={"searched": []}), self._language)), "gap")
         if gap.reason == "not_found":
             self._used.add("missing")
         return Span(self._say(f"cell.{gap.reason}"), "gap")
 
-    def _cited(self, run: list[Statement], place: Place) -> Cited:
+    def _cited(self, run: list[Statement], around: Surroundings) -> Cited:
         words: list[Span] = []
         for statement in run:
             lead = one_line(statement.lead).rstrip(":：。 ")
-            if statement.example and not words and not place.example_known:
+            if statement.example and not words and not around.example_known:
                 lead = self._say("mark.example_of", lead=lead) if lead else self._say("mark.example")
             words += _space(words)
             if lead:
                 words += [*spans(lead, strong=True), Span(self._say("colon"))]
             words += spans(statement.text)
-        if is_analysis(run[0]) and not place.analysis_known:
+        if is_analysis(run[0]) and not around.analysis_known:
             self._used.add("analysis")
             words.append(Span(self._say("mark.analysis"), "analysis"))
         if run[0].disputed:
             self._used.add("disputed")
             words += [*_space(words), Span(self._say("mark.disputed"), "disputed")]
-        return self._cite(words, [key for statement in run for key in statement.passages], place.in_cell)
+        return self._cite(words, [key for statement in run for key in statement.passages], around.in_cell)
 
     def _cite(self, words: list[Span], keys: list[str], in_cell: bool) -> Cited:
         by_source: dict[str, list[str]] = {}

@@ -1,5 +1,6 @@
 """The report as a Word document. Its looks are all in named styles, so whoever edits it can change them at once."""
 
+import json
 from collections.abc import Sequence
 from io import BytesIO
 from typing import assert_never
@@ -11,21 +12,21 @@ from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
 from pipeline.report.render.document import (
-    Answer,
+    BodyPart,
     Cited,
     Code,
-    Contents,
+    DirectAnswer,
     Document,
     Equation,
     Grid,
     Heading,
     Items,
     ListedSource,
-    Part,
     Picture,
     Prose,
     Reference,
     Span,
+    TableOfContents,
     text_of,
 )
 from pipeline.report.render.formulas import parse
@@ -79,13 +80,13 @@ class _Writer:
             if isinstance(part, Heading) and part.level == 1:
                 _link(_run(self.paragraph("Contents"), text_of(part.line), "Hyperlink"), anchor=name)
 
-    def part(self, part: Part, name: str = "") -> None:
+    def part(self, part: BodyPart, name: str = "") -> None:
         match part:
             case Heading():
                 self.bookmark(self.paragraph(f"Heading{part.level}", part.line), name)
             case Prose():
                 self.paragraph(_PARAGRAPH_STYLES[part.role], part.line)
-            case Answer():
+            case DirectAnswer():
                 for line in part.lines:
                     self.paragraph("Answer", line)
             case Items():
@@ -99,11 +100,16 @@ class _Writer:
                     self.table(band)
             case Code():
                 self.paragraph("Code", [Span(part.text)])
+            case Equation(is_long=True):
+                # Word would let it run off the page.
+                self.picture(part, part.latex)
             case Equation():
                 self.paragraph("Figure")._p.append(equation(part.math, display=True))
             case Picture():
-                self.picture(part)
-            case Contents():
+                self.paragraph("Caption", part.caption)
+                self.picture(part, part.description)
+                self.paragraph("Note", part.citation)
+            case TableOfContents():
                 self.contents()
             case _:
                 assert_never(part)
@@ -124,16 +130,14 @@ class _Writer:
                 cell.paragraphs[0]._p.style = "TableHeading" if lines is band.header else "TableText"
                 self.inline(cell.paragraphs[0], line)
 
-    def picture(self, picture: Picture) -> None:
-        with compiler("picture.typ", svg=picture.svg) as typesetting:
+    def picture(self, part: Picture | Equation, description: str) -> None:
+        with compiler("formulas.typ", "picture.typ", part=json.dumps(part, default=vars)) as typesetting:
             png = typesetting.compile(format="png", ppi=220)
         assert isinstance(png, bytes)
-        self.paragraph("Caption", picture.caption)
         shape = self.paragraph("Figure").add_run().add_picture(BytesIO(png))
         fit = min(Mm(_TEXT_WIDTH) / shape.width, Mm(_TALLEST) / shape.height)
         shape.width, shape.height = Emu(int(shape.width * fit)), Emu(int(shape.height * fit))
-        shape._inline.docPr.set("descr", picture.description)
-        self.paragraph("Note", picture.citation)
+        shape._inline.docPr.set("descr", description)
 
     def source(self, source: ListedSource) -> None:
         paragraph = self.paragraph("Source", [Span(f"[{source.number}]\t{source.title}  ")])

@@ -8,6 +8,8 @@ from docx.oxml.xmlchemy import BaseOxmlElement
 
 from pipeline.report.render.formulas import ACCENTS, NOTHING, Math
 
+_SIGNS = set("=+−×·⋅±<>≤≥≠≈∈→")
+
 
 def equation(math: Math, *, display: bool) -> BaseOxmlElement:
     inline = _holding("oMath", math)
@@ -17,16 +19,17 @@ def equation(math: Math, *, display: bool) -> BaseOxmlElement:
 def _written(math: Math) -> list[BaseOxmlElement]:
     parts = math.parts
     match math.kind:
-        case "variable" | "operator":
+        case "variable":
             return [_run(math.text)]
-        case "upright" | "text":
-            return [_run(math.text, upright=True)]
+        case "upright" | "text" | "operator":
+            # LibreOffice prints a backslash before an upright brace.
+            return [_run(math.text, upright=math.text not in ("{", "}"))]
         case "function":
             return [_run(f"{math.text}\u2009", upright=True)]
         case "space":
             return [_run("\u2003" if float(math.text) >= 1 else "\u2009", upright=True)]
         case "row":
-            return [element for part in parts for element in _written(part)]
+            return _row([part for part in parts if part != NOTHING])
         case "fraction" | "stack":
             bar = "bar" if math.kind == "fraction" else "noBar"
             return [_structure("f", {"type": bar}, num=parts[0], den=parts[1])]
@@ -57,6 +60,16 @@ def _written(math: Math) -> list[BaseOxmlElement]:
             return [_table(math)]
         case _:
             assert_never(math.kind)
+
+
+def _row(parts: list[Math]) -> list[BaseOxmlElement]:
+    """Only a common sign between two terms is left to Word's spacing. LibreOffice misreads others, "|" as "or"."""
+    is_sign = [part.kind == "operator" and part.text in _SIGNS for part in parts]
+    written = []
+    for at, part in enumerate(parts):
+        is_between_terms = is_sign[max(at - 1, 0) : at + 2] == [False, True, False]
+        written += [_run(part.text)] if is_between_terms else _written(part)
+    return written
 
 
 def _table(math: Math) -> BaseOxmlElement:

@@ -91,24 +91,16 @@
   block(width: 100%, fill: wash, inset: 9pt, radius: 2pt, sticky: lines.len() < 12, body)
 }
 
-// A formula shrinks to fit the page. One that would become too small to read is shown as it was written.
-#let equation(it) = context {
-  let body = math.equation(block: true, alt: it.latex, typeset(it.math))
-  let natural = measure(body)
-  let fit = calc.min(1, 164mm / (natural.width + 1pt), 200mm / (natural.height + 1pt))
-  if fit < 0.55 { listing(it.latex) } else { block(width: 100%, sticky: true, text(size: fit * 1em, body)) }
-}
-
-#let note(line, sticky: false) = block(above: 0.9em, sticky: sticky, par(text(fill: grey, size: 0.92em, inline(line))))
+#let note(line) = block(above: 1.1em, par(text(fill: grey, size: 0.92em, inline(line))))
 #let caption(line) = block(sticky: true, above: 1.5em, below: 0.8em, par(text(size: 0.95em, inline(line))))
-#let plain-line(text, strong: false) = ((type: "Span", text: text, style: "plain", strong: strong),)
+#let plain-line(text, style: "plain", strong: false) = ((type: "Span", text: text, style: style, strong: strong),)
 
 #let part(it) = if it.type == "Heading" {
   heading(level: it.level, bookmarked: true, inline(it.line, longest: 40))
 } else if it.type == "Items" {
   (if it.ordered { enum } else { list })(..it.lines.map(each => [#inline(each)]))
 } else if it.type == "Grid" {
-  it.bands.map(tabulate).join(note(plain-line(settings.continued), sticky: true))
+  it.bands.map(tabulate).join(caption(plain-line(settings.continued, style: "gap")))
 } else if it.type == "Code" {
   listing(it.text)
 } else if it.type == "Equation" {
@@ -121,12 +113,12 @@
     block(sticky: true, above: 0.8em, if is-tall { chart(height: 210mm) } else { chart(width: 100%) })
   }
   note(it.citation)
-} else if it.type == "Contents" {
+} else if it.type == "TableOfContents" {
   block(breakable: false, above: 2em, {
     caption(plain-line(settings.contents, strong: true))
     text(size: 0.94em, outline(title: none, depth: 1))
   })
-} else if it.type == "Answer" {
+} else if it.type == "DirectAnswer" {
   set text(size: 1.05em)
   block(width: 100%, fill: wash, stroke: (left: 2.5pt + navy), inset: 11pt, for each in it.lines { par(inline(each)) })
 } else if it.role == "quote" {

@@ -52,6 +52,10 @@ async def read(report, format):
     return Reading(page.body.text_content(), set(page.xpath("//@href | //@src")))
 
 
+async def markdown(report):
+    return (await render(report, "md")).decode()
+
+
 def tree(content, format):
     return lxml.html.document_fromstring(GITHUB.render(content.decode()) if format == "md" else content.decode())
 

@@ -4,10 +4,12 @@ from datetime import date
 
 from pipeline.values.report import (
     Chapter,
+    Chart,
     CitedSource,
     Correction,
     Counts,
     DroppedSource,
+    Formula,
     Gap,
     Listing,
     Paragraph,
@@ -15,6 +17,7 @@ from pipeline.values.report import (
     Report,
     Row,
     Section,
+    Series,
     Statement,
     Summary,
     Table,
@@ -22,6 +25,8 @@ from pipeline.values.report import (
 from pipeline.values.source import Passage
 from pipeline.values.usage import Usage
 from tests.pipeline.report.render.sample_sources import PAGE, passages, sources
+
+AMOUNTS = [f"{1_234_567.89 + 100_000 * month:,.2f}" for month in range(13)]
 
 
 def short(text="Heron retries a job five times.", language="en", *, source=None, passage=None, **changes):
@@ -44,13 +49,30 @@ def short(text="Heron retries a job five times.", language="en", *, source=None,
     return Report(**fields | changes)
 
 
+def says(text, **marks):
+    return Statement(text=text, passages=["p"], **marks)
+
+
+def holding(*blocks, role="finding", **changes):
+    """A short report whose summary goes on with these blocks."""
+    sections = [Section(role=role, blocks=list(blocks))]
+    return short(summary=Summary(answer=[says("It holds.")], sections=sections), **changes)
+
+
+def wide(language="en"):
+    """It quotes a table of 14 columns."""
+    header = f"| Item | {' | '.join(f'Month {number}' for number in range(13))} |"
+    table = {"form": "table", "header": header, "text": f"| Servers | {' | '.join(AMOUNTS)} |"}
+    return holding(Quotation(passage="p"), language=language, passage=table | {"lead_in": "What the year cost:"})
+
+
 def rich(language="en"):
     """A decision that has every part that a report can have."""
 
     def t(english, chinese):
         return chinese if language == "zh" else english
 
-    def says(passages, english, chinese, **marks):
+    def cites(passages, english, chinese, **marks):
         return Statement(text=t(english, chinese), passages=passages.split(), **marks)
 
     def paragraph(*entries):
@@ -59,29 +81,29 @@ def rich(language="en"):
     def row(english, chinese, *cells):
         return Row(label=t(english, chinese), cells=list(cells))
 
-    advice = says(
+    advice = cites(
         "commit bench peak",
         "Choose Heron: it saves a job in the same transaction as the order, and handles ten times your peak.",
         "建议选择 Heron：它把任务和订单写入同一个事务，吞吐量也达到你们峰值的十倍。",
         inference=True,
     )
-    commit = says(
+    commit = cites(
         "commit",
         "Heron keeps jobs in a PostgreSQL table, so a job exists only if the transaction that made it commits.",
         "Heron 把任务存放在 PostgreSQL 表中，只有创建任务的事务提交后，任务才会存在。",
     )
-    retries = says(
+    retries = cites(
         "retry",
         "A failed job is tried five more times, which `max_attempts` changes for each queue.",
         "失败的任务会再重试五次，可通过 `max_attempts` 按队列调整。",
     )
-    speed = says(
+    speed = cites(
         "bench",
         "In January 2026 an independent test measured 4,200 jobs a second for Heron and 31,000 for Kestrel.",
         "2026 年 1 月的一项独立测试测得 Heron 每秒处理 4,200 个任务，Kestrel 为 31,000 个。",
     )
-    peak = says("peak", "Your busiest hour averaged 420 jobs a second.", "你们最繁忙的一小时平均每秒 420 个任务。")
-    loss = says(
+    peak = cites("peak", "Your busiest hour averaged 420 jobs a second.", "你们最繁忙的一小时平均每秒 420 个任务。")
+    loss = cites(
         "durable lost",
         "Kestrel’s makers say that no accepted job is lost, but one user reports losing 40 in a failover.",
         "Kestrel 官方称已接收的任务不会丢失，但有用户报告在一次故障切换中丢失了 40 个。",
@@ -93,41 +115,41 @@ def rich(language="en"):
             row(
                 "Where jobs are kept",
                 "任务存放位置",
-                says("commit", "In your PostgreSQL database", "你们自己的 PostgreSQL"),
-                says("durable", "In memory, with a log on disk", "内存，另写磁盘日志"),
-                says("price", "With the vendor", "由厂商托管"),
+                cites("commit", "In your PostgreSQL database", "你们自己的 PostgreSQL"),
+                cites("durable", "In memory, with a log on disk", "内存，另写磁盘日志"),
+                cites("price", "With the vendor", "由厂商托管"),
             ),
             row(
                 "Jobs a second",
                 "每秒任务数",
-                says("bench", "4,200", "4,200"),
-                says("bench", "31,000", "31,000"),
+                cites("bench", "4,200", "4,200"),
+                cites("bench", "31,000", "31,000"),
                 Gap(reason="not_found"),
             ),
             row(
                 "Monthly cost",
                 "每月费用",
-                says("budget", "$180 for a larger database", "数据库扩容 180 美元"),
+                cites("budget", "$180 for a larger database", "数据库扩容 180 美元"),
                 Gap(reason="unconfirmed"),
-                says("price", "$490 (February 2026)", "490 美元（2026 年 2 月）"),
+                cites("price", "$490 (February 2026)", "490 美元（2026 年 2 月）"),
             ),
         ],
     )
-    trial = says(
+    trial = cites(
         "bench peak",
         "Move the email jobs first, and look again if the peak passes 2,000 jobs a second.",
         "先迁移邮件任务；若峰值超过每秒 2,000 个，再重新评估。",
         inference=True,
     )
     insights = [
-        says(
+        cites(
             "commit durable",
             "Only Heron rules out an order that is saved while its job is not.",
             "只有 Heron 能避免“订单已保存、任务却丢失”的情况。",
             lead=t("One transaction removes a kind of bug", "同一事务消除了一类故障"),
             inference=True,
         ),
-        says(
+        cites(
             "retry",
             "A job may run twice, so a handler must be safe to repeat.",
             "任务可能执行两次，处理程序必须可以安全地重复运行。",
@@ -151,9 +173,31 @@ def rich(language="en"):
         subject=t("Plover Cloud’s throughput", "Plover Cloud 的吞吐量"),
         searched=["Plover Cloud benchmark", "Plover Cloud jobs per second"],
     )
+    rate = t("Jobs a second", "每秒任务数")
+    rates = Table(
+        caption=t("Sustained rate with empty jobs", "空任务下的持续速率"),
+        corner=t("Queue", "队列"),
+        columns=[rate],
+        rows=[row(name, name, cites("bench", n, n)) for name, n in (("Heron", "4,200"), ("Kestrel", "31,000"))],
+    )
+    chart = Chart(
+        kind="bar",
+        title=rates.caption,
+        unit=t("jobs/s", "个/秒"),
+        labels=["Heron", "Kestrel"],
+        series=[Series(name=rate, values=[4200, 31000])],
+        passages=["bench"],
+    )
+    load = Formula(latex=r"\rho = \frac{\lambda}{\mu}", passage="bench")
+    example = cites(
+        "bench",
+        r"With 2,100 jobs a second, Heron’s load $\rho$ is 0.5.",
+        r"若每秒有 2,100 个任务，Heron 的负载 $\rho$ 为 0.5。",
+        example=True,
+    )
     capacity = Section(
         heading=t("Both queues that were measured far exceed your peak", "两款实测队列都远超你们的峰值"),
-        blocks=[paragraph(speed, peak, unmeasured), Quotation(passage="table")],
+        blocks=[paragraph(speed, peak, unmeasured), Quotation(passage="table"), rates, chart, load, paragraph(example)],
     )
     return Report(
         title=t("Choosing a job queue for the order service", "订单服务的任务队列选型"),
@@ -171,7 +215,7 @@ def rich(language="en"):
         ],
         summary=Summary(
             answer=[advice, speed],
-            caveat=says(
+            caveat=cites(
                 "bench",
                 "The only independent test used one machine and jobs that did no work.",
                 "唯一的独立测试只用了一台机器，且任务本身不做任何工作。",

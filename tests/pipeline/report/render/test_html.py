@@ -1,12 +1,14 @@
 """The HTML report in real Chromium."""
 
+import pypdfium2
 import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
 from pipeline.report.render import render
 from tests.browser import PHONE, chromium
-from tests.pipeline.report.render.samples import PAGE, rich, short
+from tests.pipeline.report.render.readers import texts_of
+from tests.pipeline.report.render.samples import AMOUNTS, PAGE, rich, short, wide
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -47,7 +49,7 @@ async def test_pointing_at_a_citation_shows_its_passage_site_and_date(visit):
     await expect(card).to_contain_text(BENCH)
     await expect(card).to_contain_text("queuelab.example · 2026-01-14")
 
-    await card.get_by_role("link").hover()
+    await card.get_by_role("link").first.hover()
     await page.wait_for_timeout(350)
     await expect(card).to_be_visible()
 
@@ -65,7 +67,8 @@ async def test_the_keyboard_reaches_the_evidence_and_comes_back(visit):
         await page.keyboard.press(key)
     await expect(card.get_by_role("link", name="Open the page at this passage")).to_be_focused()
 
-    await page.keyboard.press("Tab")
+    for key in ("Tab", "Tab"):
+        await page.keyboard.press(key)
     await expect(citations.nth(1)).to_be_focused()
     await expect(card).to_contain_text(BENCH)
     for key in ("Enter", "Escape"):
@@ -81,7 +84,7 @@ async def test_on_a_phone_a_tap_shows_an_attached_files_page_and_nothing_overflo
 
     await expect(card).to_contain_text("第 4 页")
     await expect(card).to_contain_text("最繁忙的一小时平均每秒 420 个任务。")
-    await expect(card.get_by_role("link")).to_have_count(0)
+    await expect(card.get_by_role("link")).to_have_text(["在来源列表中查看"])
     await expect(card).to_be_in_viewport(ratio=0.99)
     assert (await citation.bounding_box())["y"] < (await card.bounding_box())["y"]
     assert await page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
@@ -94,6 +97,41 @@ async def test_without_scripts_a_citation_leads_to_its_passage(visit):
     page, _ = await visit(rich(), java_script_enabled=False)
     await page.locator(".cite").first.click()
     await expect(page.get_by_text(COMMIT)).to_be_in_viewport()
+    await page.get_by_role("link", name="Back to the text 1").first.click()
+    await expect(page.locator(".cite").first).to_be_in_viewport()
+
+
+async def test_the_card_leads_to_the_list_of_sources_and_the_list_back_to_that_citation(visit):
+    page, card = await visit(rich())
+    citation = page.locator("td .cite").first
+    await citation.click()
+
+    await card.get_by_role("link", name="Show in the list of sources").click()
+    await expect(card).to_be_hidden()
+    await expect(page.locator(".sources").get_by_text(COMMIT)).to_be_in_viewport()
+    await expect(citation).not_to_be_in_viewport()
+
+    await page.keyboard.press("Enter")
+    await expect(citation).to_be_in_viewport()
+    await expect(citation).to_be_focused()
+
+
+async def test_a_wide_table_in_the_card_has_its_lead_in_and_scrolls_by_keyboard(visit):
+    page, card = await visit(wide())
+    for key in ("Tab", "Enter", "Tab", "Tab"):
+        await page.keyboard.press(key)
+    await expect(card).to_contain_text("What the year cost:")
+    await expect(card.get_by_text(AMOUNTS[-1])).not_to_be_in_viewport()
+
+    for _ in range(40):
+        await page.keyboard.press("ArrowRight")
+    await expect(card.get_by_text(AMOUNTS[-1])).to_be_in_viewport()
+
+
+async def test_a_wide_table_is_printed_whole_with_no_figure_split(visit):
+    page, _ = await visit(wide())
+    words = " ".join(texts_of(pypdfium2.PdfDocument(await page.pdf(format="A4")))).split()
+    assert [word for word in words if word in AMOUNTS] == AMOUNTS
 
 
 async def test_marks_and_corrections_can_be_seen(visit):
@@ -134,7 +172,7 @@ async def test_the_link_opens_the_page_scrolled_to_the_passage(visit, stored, pu
     await page.locator(".cite").click()
 
     async with page.context.expect_page() as opening:
-        await card.get_by_role("link").click()
+        await card.get_by_role("link").first.click()
     source = await opening.value
 
     await expect(source.locator("main")).to_be_in_viewport()

@@ -1,16 +1,25 @@
 import pytest
 
 from pipeline.report.render import render
-from pipeline.values.report import Chapter, CitedSource, Gap, Paragraph, Row, Section, Statement, Summary, Table
+from pipeline.values.report import (
+    Chapter,
+    Chart,
+    CitedSource,
+    Gap,
+    Listing,
+    Paragraph,
+    Row,
+    Section,
+    Series,
+    Statement,
+    Summary,
+    Table,
+)
 from pipeline.values.source import Passage
-from tests.pipeline.report.render.readers import FORMATS, read, tree
-from tests.pipeline.report.render.samples import PAGE, rich, short
+from tests.pipeline.report.render.readers import FORMATS, markdown, read, tree
+from tests.pipeline.report.render.samples import PAGE, holding, rich, says, short
 
 CITED = f"(Source: [docs.heron.example]({PAGE}) [1])"
-
-
-async def markdown(report):
-    return (await render(report, "md")).decode()
 
 
 async def headings(report):
@@ -150,6 +159,31 @@ async def test_a_table_of_few_options_and_many_criteria_is_turned():
     ]
 
 
-async def test_open_questions_are_listed_under_one_sentence():
-    gaps = [Gap(reason="not_found", subject=subject) for subject in ("A price", "A benchmark")]
-    assert "Left open:\n\n- A price\n- A benchmark\n" in await markdown(short(open_questions=gaps))
+@pytest.mark.parametrize("reason", ["corner", "chart"])
+async def test_a_table_with_a_corner_or_a_chart_is_not_turned(reason):
+    rows = [Row(label="A", cells=[says("1")] * 4)]
+    table = Table(columns=list("wxyz"), rows=rows, corner="Queue" * (reason == "corner"), caption="Rates")
+    chart = Chart(kind="bar", title="", unit="", labels=["A"], series=[Series(name="w", values=[1])], passages=["p"])
+    text = await markdown(holding(table, *[chart] * (reason == "chart")))
+    assert f"**Rates**\n\n| {table.corner} | w | x | y | z |" in text
+
+
+async def test_the_dash_is_explained_once_and_an_unconfirmed_cell_says_so():
+    cells = [Gap(reason="not_found"), Gap(reason="unconfirmed")]
+    table = Table(columns=["x", "y"], rows=[Row(label="A", cells=cells)])
+    text = await markdown(holding(table, table))
+    assert text.count("| **A** | — | Not confirmed |") == 2
+    assert text.count("A dash means") == 1
+
+
+async def test_a_summary_alone_is_a_whole_report_with_its_deliverables_as_headings():
+    sections = [finding(""), finding("A timeline"), finding("")]
+    report = short(summary=Summary(answer=[says("It holds.")], sections=sections), title="Why?", question="Why?")
+    assert await headings(report) == ["# Why?", "## A timeline", "## Further detail", "## Limits", "## Sources"]
+    assert (await markdown(report)).count("Why?") == 1
+
+
+async def test_lists_that_touch_stay_apart():
+    steps = Listing(items=[[says("One.")], [says("Two.")]], ordered=True)
+    page = tree(await render(holding(steps, steps), "md"), "md")
+    assert [len(each) for each in page.xpath("//ol")] == [2, 2, 1]

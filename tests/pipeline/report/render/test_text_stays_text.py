@@ -7,13 +7,16 @@ from hypothesis import strategies as st
 from pipeline.report.render import render
 from pipeline.values.report import (
     Chapter,
+    Chart,
     Correction,
     Gap,
+    LeftOut,
     Listing,
     Paragraph,
     Quotation,
     Row,
     Section,
+    Series,
     Statement,
     Summary,
     Table,
@@ -36,7 +39,8 @@ def everywhere(text, language="en"):
     blocks = [
         Paragraph(entries=[says, Gap(reason="not_found", subject=text, searched=[text])]),
         Listing(items=[[says], [Statement(text=text, lead=f"{text}x", passages=["p"])]]),
-        Table(columns=[text], rows=[Row(label=text, cells=[says])]),
+        Table(columns=[text], rows=[Row(label=text, cells=[says])], caption=text, corner=text),
+        Chart(kind="bar", title=text, unit=text, labels=[text], series=[Series(name=text, values=[1])], passages=["p"]),
         Quotation(passage="p"),
     ]
     return short(
@@ -45,17 +49,23 @@ def everywhere(text, language="en"):
         question=f"{text}?",
         assumptions=[text],
         models=[text],
+        main_publisher=text,
+        unanswered=[Gap(reason="failed", subject=f"{text}x")],
+        left_out=[LeftOut(name=text, cause=text)],
         summary=Summary(answer=[says], caveat=says),
         chapters=[Chapter(topic=text, sections=[Section(heading=text, blocks=blocks)])],
         corrections=[Correction(topic=text, original=text, reason=text, rewritten=text)],
         source={"title": text, "site": text},
-        passage={"text": f"```\n{text}\n```", "form": "code"},
+        passage={"text": f"```\n{text}\n```", "form": "code", "lead_in": "It reads:"},
     )
 
 
 def structure(page):
-    """Markdown puts an address in a code span, which is the one way to keep GitHub from linking it."""
-    return [(element.tag, sorted(element.attrib)) for element in page.iter() if element.tag != "code"]
+    """Markdown puts an address in a code span, which is the one way to keep GitHub from linking it.
+
+    A chart has a text element for each line of a label.
+    """
+    return [(element.tag, sorted(element.attrib)) for element in page.iter() if element.tag not in ("code", "text")]
 
 
 @pytest.mark.parametrize(("format", "language"), [("md", "en"), ("md", "zh"), ("html", "en")])
@@ -69,7 +79,7 @@ async def test_text_changes_no_structure(format, language, text):
     shown = " ".join(text.split())
     for path in ["//h1", "//thead//th[2]", "(//ul)[last()]/li"]:
         assert page.xpath(path)[0].text_content() == shown
-    assert all(link.startswith((PAGE, "#passage-")) for link in page.xpath("//@href"))
+    assert all(link.startswith((PAGE, "#passage-", "#citation-", "#sources")) for link in page.xpath("//@href"))
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -96,7 +106,7 @@ async def test_a_quoted_passage_brings_no_markup_of_its_own(format, text, form):
     page = tree(await render(short(summary=summary, passage={"text": text, "form": form}), format), format)
     assert [heading.text for heading in page.xpath("//h1|//h2")] == ["Retries", "Limits", "Sources"]
     assert not page.xpath("//img|//hr|//blockquote//em|//table//em|//s|//comment()|//main//script")
-    assert all(link.startswith((PAGE, "#passage-")) for link in page.xpath("//@href"))
+    assert all(link.startswith((PAGE, "#passage-", "#citation-", "#sources")) for link in page.xpath("//@href"))
 
 
 @pytest.mark.parametrize("format", FORMATS)

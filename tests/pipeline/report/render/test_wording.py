@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
 
-from pipeline.report.wording import WORDING, gap_text, usage_text
-from pipeline.values.report import Gap
+import bot.wording
+from pipeline.report.wording import WORDING, Catalogue, gap_text, left_out_text, usage_text
+from pipeline.values.report import Gap, LeftOut
 from pipeline.values.usage import Usage
 
 
@@ -28,3 +31,11 @@ def test_a_gap_names_its_subject_and_each_query_once():
 )
 def test_usage_never_gives_a_part_of_the_cost_as_the_whole(usage, text):
     assert usage_text(usage, "en") == text
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_each_cause_that_the_thread_gives_for_an_unread_file_has_wording_of_its_own(language):
+    keys = Catalogue(Path(bot.wording.__file__).parent).placeholders(language)
+    causes = [key.removeprefix("unread.") for key in keys if key.startswith("unread.")]
+    texts = {left_out_text(LeftOut(name="a.pdf", cause=cause), language) for cause in [*causes, "a newer cause"]}
+    assert len(texts) == len(causes) + 1 > 1

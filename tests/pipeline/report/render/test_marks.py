@@ -1,0 +1,60 @@
+import pytest
+
+from pipeline.values.report import Chapter, Listing, Paragraph, Row, Section, Statement, Summary, Table
+from tests.pipeline.report.render.readers import FORMATS, markdown, read
+from tests.pipeline.report.render.samples import holding, rich, says, short
+
+SO = says("So.", inference=True)
+SUPPOSE = says("Suppose two.", example=True, inference=True)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+async def test_a_run_of_analysis_has_one_mark_and_one_citation_for_all_its_sources(format):
+    run = [Statement(text=f"So {key}.", passages=[key], inference=True) for key in ("commit", "bench")]
+    summary = Summary(answer=[], sections=[Section(blocks=[Paragraph(entries=run)])])
+    reading = await read(rich().model_copy(update={"summary": summary}), format)
+    reading.text = reading.text.replace("\u2060", "")
+    assert reading.shows("So commit. So bench.† (Sources: docs.heron.example [1]; queuelab.example [2])")
+    assert reading.text.count("† marks this report’s own reasoning") == 1
+
+
+@pytest.mark.parametrize("role", ["insights", "outlook", "recommendation", "finding", "risks", "options"])
+async def test_analysis_is_marked_unless_the_section_or_its_parent_is_advice(role):
+    blocks = [Paragraph(entries=[SO, says("They differ.", disputed=True)])]
+    section = Section(role=role, blocks=blocks, subsections=[Section(heading="More", blocks=blocks)])
+    text = await markdown(short(chapters=[Chapter(topic="A", sections=[section])]))
+    assert text.count("So.†") == (0 if role in ("insights", "outlook", "recommendation") else 2)
+    assert text.count("They differ. [disputed]") == 2
+
+
+async def test_in_the_answer_each_inference_is_marked_and_the_mark_is_explained_there():
+    text = await markdown(short(summary=Summary(answer=[SO, SO], caveat=SO)))
+    assert text.count("So.†") == 3
+    assert text.count("† marks") == 1
+    assert text.index("† marks") < text.index("## Limits")
+
+
+@pytest.mark.parametrize(
+    "block", [Listing(items=[[SO]] * 3), Table(columns=list("xyz"), rows=[Row(label="A", cells=[SO] * 3)])]
+)
+async def test_a_list_or_table_that_is_all_analysis_says_so_once(block):
+    text = await markdown(holding(block))
+    assert "†" not in text
+    assert text.count("this report’s own reasoning") == 1
+
+
+@pytest.mark.parametrize(
+    ("blocks", "labels"),
+    [
+        ([Paragraph(entries=[SUPPOSE, SUPPOSE]), Paragraph(entries=[SUPPOSE])], 1),
+        ([Paragraph(entries=[SUPPOSE, says("A fact."), SUPPOSE])], 2),
+        ([Listing(items=[[SUPPOSE]] * 3)], 1),
+        ([Listing(items=[[SUPPOSE], [says("A fact.")], [SUPPOSE]])], 2),
+        ([Table(columns=["x", "y"], rows=[Row(label="A", cells=[SUPPOSE] * 2)])], 1),
+        ([Table(columns=["x", "y"], rows=[Row(label="A", cells=[says("1"), SUPPOSE])] * 2)], 2),
+    ],
+)
+@pytest.mark.parametrize(("language", "label"), [("en", "**Worked example**"), ("zh", "**示例**")])
+async def test_a_worked_example_is_labelled_once_for_a_run_even_among_advice(blocks, labels, language, label):
+    text = await markdown(holding(*blocks, role="outlook", language=language))
+    assert text.count(label) == labels
