@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from pipeline.report.render.blocks import Blocks, is_filled
 from pipeline.report.render.document import (
+    BodyPart,
     Change,
-    TableOfContents,
     DirectAnswer,
     Document,
     Evidence,
     Heading,
     Line,
     ListedSource,
-    BodyPart,
     Prose,
     Span,
+    TableOfContents,
     text_of,
 )
 from pipeline.report.render.fragment import link_to

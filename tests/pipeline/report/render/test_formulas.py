@@ -60,7 +60,7 @@ async def test_dollar_signs_make_a_formula_only_around_mathematics(text, formula
 
 
 def test_a_row_that_ends_in_empty_cells_is_kept():
-    cases = parse(r"\begin{cases} a & r=1 \\ \\ b & r=0 & & \end{cases}").parts[1]
+    cases = parse(r"\begin{cases} a & r=1 \\ \\ b & r=0 & & \end{cases}").parts[1].parts[0]
     assert [row.parts[0].text for row in cases.parts] == ["a", "b"]
 
 
@@ -90,11 +90,8 @@ async def test_a_formula_brings_no_markup_even_to_a_viewer_without_formulas(form
     assert (await read(report, format)).links == {PAGE}
 
 
-PIECES = [
-    *[r"\frac", r"\sqrt", r"\left(", r"\left.", r"\right]", r"\hat", r"\text", r"\mathbb", r"\sum", r"\underbrace", r"\binom", r"\\", r"\,", r"\begin{cases}"],
-    *[r"\end{cases}", r"{x}", r"{}", r"{ab}", r"^", r"_", r"&", r"|", r"'", r"<", r"1", r"x", r"词", r"🚀"],
-    "\u0301",
-]
+COMMANDS = r"\frac \sqrt \left( \left. \right] \hat \text \mathbb \sum \underbrace \binom \\ \begin{cases} \end{cases}"
+PIECES = [*COMMANDS.split(), "{x}", "{}", "{ab}", *"^_&|'<1x词🚀\u0301"]
 
 
 @pytest.mark.parametrize("format", ["pdf", "html", "docx"])

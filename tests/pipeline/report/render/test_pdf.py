@@ -103,12 +103,12 @@ async def pages_of(report):
 
 
 async def test_a_short_row_is_not_split_between_pages():
-    pages = await pages_of(with_table(rows=20, sentences=20))
+    pages = await pages_of(with_table(rows=26, sentences=24))
     assert len(pages) > 3
     assert all(re.findall(r"Start(\d+)", page) == re.findall(r"End(\d+)", page) for page in pages)
 
 
 async def test_a_row_taller_than_a_page_runs_on_to_the_next():
-    pages = await pages_of(with_table(rows=1, sentences=400))
+    pages = await pages_of(with_table(rows=1, sentences=600))
     assert [number for number, page in enumerate(pages) if "Start0" in page] == [0]
     assert [number for number, page in enumerate(pages) if "End0" in page] == [2]
