@@ -137,6 +137,8 @@ class _Writer:
         shape = self.paragraph("Figure").add_run().add_picture(BytesIO(png))
         fit = min(Mm(_TEXT_WIDTH) / shape.width, Mm(_TALLEST) / shape.height)
         shape.width, shape.height = Emu(int(shape.width * fit)), Emu(int(shape.height * fit))
+        # Without these, LibreOffice pushes the picture into the margin.
+        shape._inline.attrib.update({"distL": "0", "distR": "0"})
         shape._inline.docPr.set("descr", description)
 
     def source(self, source: ListedSource) -> None:

@@ -100,7 +100,7 @@
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Contents">
     <w:name w:val="Contents"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:keepNext/><w:spacing w:before="0" w:after="20"/></w:pPr>
+    <w:pPr><w:spacing w:before="0" w:after="20"/></w:pPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Code">
     <w:name w:val="Code"/><w:basedOn w:val="Normal"/><w:qFormat/>
