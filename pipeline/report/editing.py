@@ -29,12 +29,14 @@ def without_repeats(
     chapters: list[Chapter], repeats: list[tuple[str, str]], passages: dict[str, Passage]
 ) -> list[Chapter]:
     """Less the `repeats`, which are a topic and a text each, and less any code or formula that was printed before."""
-    cuts: list[Entry | Block] = [
-        each
+    cuts = [
+        cut
         for chapter in chapters
         for each in statements_in(chapter.sections)
         if (chapter.topic, each.text) in repeats
+        for cut in _with_its_item(each, chapter.sections)
     ]
+    chapters = [_cut(chapter, cuts) for chapter in chapters]
     printed: set[str] = set()
     blocks = list(blocks_in(section for chapter in chapters for section in chapter.sections))
     for before, block in pairwise(blocks):

@@ -7,15 +7,15 @@ from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Priority, Subtopic
 
 TOLERANCE = 0.25
-_CHARACTERS_A_WORD = 1.7
+_CHARACTERS_A_WORD = 2
 _IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff"
 _UNIT = re.compile(rf"[{_IDEOGRAPH}]|[^\s{_IDEOGRAPH}]*[^\W{_IDEOGRAPH}][^\s{_IDEOGRAPH}]*")
 _WEIGHTS: dict[Priority, float] = {"high": 3, "medium": 2.3, "low": 1.5}
-_ALL_CHAPTERS = {"quick": 0, "brief": 1_800, "standard": 3_600, "thorough": 6_000}
-_ONE_CHAPTER = {"quick": 0, "brief": 500, "standard": 1_300, "thorough": 2_000}
+_ALL_CHAPTERS = {"quick": 0, "brief": 1_800, "standard": 4_600, "thorough": 7_500}
+_ONE_CHAPTER = {"quick": 0, "brief": 500, "standard": 1_500, "thorough": 2_300}
 _CHAPTER_ON_A_FACT = 450
 _SHORTEST_CHAPTER = 120
-_SUMMARY = 600
+_SUMMARY = 650
 _SUMMARY_ON_A_FACT = 150
 _LONGEST_SUMMARY_ALONE = 900
 

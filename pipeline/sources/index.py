@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 
+from pipeline.sources.formulas import formulas_in
 from pipeline.sources.identity import publisher
-from pipeline.sources.ranking import PageIndex
+from pipeline.sources.ranking import PageIndex, best_matches
 from pipeline.values.research import Source
 from pipeline.values.source import Passage
+
+_CANDIDATES = 15
+_LONGEST_SAMPLE = 900
 
 
 class PassageIndex:
@@ -69,3 +73,12 @@ class PassageIndex:
                 if 0 <= at < len(page) and page[at].headings == passage.headings:
                     found.append(page[at])
         return found
+
+    def samples(self, queries: list[str]) -> list[Passage]:
+        """For each query, the best short code sample or formula among its matches. Words alone would favour prose."""
+        matches = (best_matches(self.indexes, query, _CANDIDATES) for query in queries)
+        return [sample for each in matches if (sample := next(filter(_is_sample, each), None))]
+
+
+def _is_sample(passage: Passage) -> bool:
+    return len(passage.text) <= _LONGEST_SAMPLE if passage.form == "code" else bool(formulas_in(passage.text))

@@ -16,9 +16,9 @@ from pipeline.values.outline import Priority, Subtopic
 from pipeline.values.research import Finding, Findings, Gathered, Level, Rating, Reflection, SectionPlan
 
 INTEGRATION_TOKENS: dict[Priority, int] = {"high": 17_000, "medium": 13_000, "low": 8_000}
-WORDS_A_SECTION = 260
+WORDS_A_SECTION = 350
 MOST_SECTIONS = 6
-_FINDINGS_A_SECTION = 3
+_FINDINGS_A_SECTION = 4
 _TOKENS_A_DUG_SOURCE = 350
 _UNUSED = Rating(
     overall="low", topic_match="low", question_coverage="low", novelty="low", publisher="", standing="unknown"
@@ -41,6 +41,7 @@ class PlannedSection(BaseModel):
 class Integrated(BaseModel):
     ratings: list[Rated] = Field([], max_length=24)
     sections: list[PlannedSection] = Field(max_length=MOST_SECTIONS)
+    outlook: list[Found] = Field([], max_length=3)
     open_questions: list[Annotated[str, Field(min_length=1, max_length=300)]] = Field(max_length=2)
 
 
@@ -107,6 +108,8 @@ def _findings(reply: Integrated, ratings: dict[str, Rating], material: PromptMat
             positions = list(range(len(findings), len(findings) + len(own)))
             plan.append(SectionPlan(subject=section.subject, findings=positions, table=section.table))
             findings += own
+    if plan:
+        findings += [finding for found in reply.outlook if (finding := _finding(found, low, material))]
     return Findings(findings=findings, plan=plan, open_questions=reply.open_questions, ratings=ratings)
 
 
@@ -121,12 +124,14 @@ def _finding(found: Found, low: set[str], material: PromptMaterial) -> Finding |
         return None
     opposing = [name for name in usable(found.opposing) if name not in ids]
     sources = [index.source_of(index.cited(name)) for name in ids]
-    publishers = set(map(index.publisher_of, sources))
+    # One publisher may have several domains, and the rater may give one domain two names.
+    named = {(source.rating and source.rating.publisher) or index.publisher_of(source) for source in sources}
+    publishers = min(len(named), len(set(map(index.publisher_of, sources))))
     return Finding(
         point=found.point,
         importance=found.importance,
         passages=ids,
         opposing=opposing,
-        agreement="disputed" if opposing else "corroborated" if len(publishers) > 1 else "one_source",
+        agreement="disputed" if opposing else "corroborated" if publishers > 1 else "one_source",
         dated=max((source.dated for source in sources if source.dated), default=None),
     )

@@ -37,7 +37,9 @@ def passed_statements(topic: str, draft: Draft, checked: list[Checked]) -> list[
         cells = [cell for row in section.table.cells for cell in row if cell] if section.table else []
         for claim in [*section.claims, *cells]:
             if claim.id in passed and claim.form != "example":
-                is_tied = claim in cells or claim.shows or claim.text in leaned_on or section.ordered
+                is_tied = (
+                    claim in cells or (claim.shows and section.as_list) or claim.text in leaned_on or section.ordered
+                )
                 cited = claim.model_copy(update={"passages": passed[claim.id]})
                 yield Passed(topic, heading, cited, removable=not is_tied)
         for subsection in section.subsections:

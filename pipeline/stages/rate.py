@@ -100,7 +100,7 @@ def _speaker(
     source: Source, rating: Rating, speakers: dict[str, dict[str, object]], index: PassageIndex
 ) -> dict[str, object]:
     """A page keeps a standing of its own, as a maker's forum does."""
-    speaker = speakers.get(index.publisher_of(source), {"publisher": source.site})
+    speaker = speakers.get(index.publisher_of(source), {"publisher": index.publisher_of(source)})
     return speaker if rating.standing == "unknown" else {"publisher": speaker["publisher"]}
 
 

@@ -20,7 +20,7 @@ _NUMBERING = re.compile(r"^(?:#+ |\d(?:\.\d)?[.)] |[一二三四五六七八九�
 _CODE = re.compile(r"(`[^`]+`)")
 _OWN_SCRIPT = {"zh": "[\u3400-\u9fff]", "ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "ru": "[\u0400-\u04ff]"}
 _REFERS_BACK = re.compile(
-    r"(?:This|That|These|Those|It|Its|They|Their|Such|So|Hence|Therefore|Thus|The (?:former|latter|reason))\b"
+    r"(?:Here|This|That|These|Those|It|Its|They|Their|Such|So|Hence|Therefore|Thus|The (?:former|latter|reason))\b"
     r"|[这它该其此]|因此|所以|于是|前者|后者|原因"
 )
 _PASSAGES_A_HEADING = 16

@@ -28,7 +28,7 @@ R = TypeVar("R", bound=BaseModel)
 _CHAPTER_TOKENS = 24_000
 _FURTHER_TOKENS = 3_000
 """For a deliverable, which may need a fact that no chapter had room for."""
-_ANSWER_WORDS = 140
+_ANSWER_WORDS = 190
 _ROOM_FOR_MORE_THAN_THE_ANSWER = 250
 _GRIDS = ("table", "chart", "verdicts")
 

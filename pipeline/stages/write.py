@@ -24,9 +24,11 @@ R = TypeVar("R", bound=BaseModel)
 
 _IMPORTANCE = ["high", "medium", "low"]
 _CLOSING_SHARE = 0.15
-_TABLE_SHARE = 0.3
-"""Of its section's length."""
-_RELATED_TOKENS = 900
+_SHORTEST_CLOSING = 150
+_TABLE_SHARE = 0.15
+"""How much shorter a section's text is for having a table."""
+_RELATED_TOKENS = 700
+_SAMPLE_TOKENS = 900
 
 
 class WrittenParagraph(BaseModel):
@@ -45,9 +47,9 @@ class Closing(BaseModel):
     outlook: list[Led] = Field(min_length=1, max_length=3)
 
 
-SECTION = Task("write", "write", "reasoning", WrittenSection, material_tokens=4_500)
+SECTION = Task("write", "write", "reasoning", WrittenSection, material_tokens=5_200)
 TABLE = Task("table", "write", "reasoning", WrittenTable, material_tokens=4_000)
-CLOSING = Task("closing", "write", "reasoning", Closing, material_tokens=4_500)
+CLOSING = Task("closing", "write", "reasoning", Closing, material_tokens=3_500)
 
 
 async def write(findings: Findings, sources: list[Source], topic: Subtopic, job: Assignment) -> Draft:
@@ -87,10 +89,10 @@ class _Writer:
 
     def section(self, number: int) -> Awaitable[DraftSection]:
         planned = self.plan[number - 1]
-        words = self._section_words * (1 - _TABLE_SHARE / 2 * bool(planned.table))
+        words = self._section_words * (1 - _TABLE_SHARE * bool(planned.table))
 
         async def work() -> DraftSection:
-            fill = self._reading(planned, planned.subject)
+            fill = self._reading(planned, planned.subject, with_samples=True)
             return _section(*await self._ask(SECTION, fill, {"section": number, **self._length(words)}))
 
         return self.job.once((self.job.place / "write").numbered("section", number), DraftSection, work)
@@ -99,19 +101,22 @@ class _Writer:
         planned = self.plan[number - 1]
 
         async def work() -> list[DraftSection]:
-            limits = {"section": number, **self._length(self._section_words * _TABLE_SHARE)}
-            reply, reader = await self._ask(TABLE, self._reading(planned, planned.table), limits)
+            reply, reader = await self._ask(TABLE, self._reading(planned, planned.table), {"section": number})
             return [DraftSection(table=table_of(reply, reader))]
 
         place = (self.job.place / "write").numbered("table", number)
         return await self.job.once(place, list[DraftSection], work) if planned.table else []
 
     async def close(self) -> list[DraftSection]:
+        planned = [self.findings[at] for section in self.plan for at in section.findings]
+        shortest = 0 if self.job.outline.shape.size else _SHORTEST_CLOSING
+
         def fill(material: PromptMaterial) -> None:
-            _show(sorted(self.findings, key=lambda finding: _IMPORTANCE.index(finding.importance)), material)
+            _show([finding for finding in self.findings if finding not in planned], material, "for_the_close")
+            _show(sorted(planned, key=lambda finding: _IMPORTANCE.index(finding.importance)), material)
 
         async def work() -> list[DraftSection]:
-            reply, reader = await self._ask(CLOSING, fill, self._length(self._words * _CLOSING_SHARE))
+            reply, reader = await self._ask(CLOSING, fill, self._length(max(self._words * _CLOSING_SHARE, shortest)))
             return [
                 DraftSection(role="insights", claims=reader.claims(reply.insights), as_list=True),
                 DraftSection(role="outlook", claims=reader.claims(reply.outlook, advice=True), as_list=True),
@@ -129,20 +134,29 @@ class _Writer:
     def _section_words(self) -> float:
         """Few sections mean little evidence, which is stretched only for a length that people stated."""
         words = self._words * (1 - _CLOSING_SHARE) / len(self.plan)
-        return min(words if self.job.outline.shape.size else min(words, 400), self.job.ctx.model.input_budget // 20)
+        return min(words if self.job.outline.shape.size else min(words, 480), self.job.ctx.model.input_budget // 20)
 
     def _length(self, words: float) -> dict[str, int]:
         return in_own_unit(words, self.job.brief.language)
 
-    def _reading(self, planned: SectionPlan, about: str) -> Callable[[PromptMaterial], None]:
+    def _reading(
+        self, planned: SectionPlan, about: str, with_samples: bool = False
+    ) -> Callable[[PromptMaterial], None]:
         own = [self.findings[at] for at in planned.findings]
+
+        queries = [about, *(finding.point for finding in own)]
+        taken = {name for finding in self.findings if finding not in own for name in finding.passages}
 
         def fill(material: PromptMaterial) -> None:
             _show(own, material)
-            # The reason for a point, and the sample that shows it, are usually next to the passage that states it.
-            if cited := list(material.passages):
-                material.show_within(self.index.around(cited), material.room - _RELATED_TOKENS)
-                material.show_relevant([about, *(finding.point for finding in own)], _RELATED_TOKENS)
+            if not (cited := list(material.passages)):
+                return
+            samples = [each for each in self.index.samples(queries) if each.id not in taken] if with_samples else []
+            material.show_within(samples, min(_SAMPLE_TOKENS, material.room // 2))
+            # The reason for a point is usually next to the passage that states it.
+            beside = [each for each in self.index.around(cited) if each.id not in taken]
+            material.show_within(beside, material.room - _RELATED_TOKENS)
+            material.show_relevant(queries, _RELATED_TOKENS)
 
         return fill
 
@@ -174,14 +188,14 @@ class _Writer:
         return len(self.index.passages(ids)) == len(ids)
 
 
-def _show(findings: list[Finding], material: PromptMaterial) -> None:
+def _show(findings: list[Finding], material: PromptMaterial, section: str = "findings") -> None:
     for finding in findings:
         line = finding.model_dump(exclude={"passages", "opposing"})
         with material.saving_room_for(line):
             passages = material.show(material.index.passages(finding.passages))
             opposing = material.show(material.index.passages(finding.opposing))
         if passages:
-            material.note("findings", {**line, "passages": passages, "opposing": opposing})
+            material.note(section, {**line, "passages": passages, "opposing": opposing})
 
 
 def _section(written: WrittenSection, reader: ClaimReader) -> DraftSection:

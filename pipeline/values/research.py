@@ -126,6 +126,7 @@ class Findings(StageResult):
     findings: list[Finding] = []
     open_questions: list[str] = []
     plan: list[SectionPlan] = []
+    """The findings that are in no section are for the chapter's close."""
     ratings: dict[str, Rating] = {}
     """Of the sources that digging found, by id."""
 
