@@ -13,7 +13,7 @@ from pipeline.values.value import digest
 Half = Literal["tuning", "held-out"]
 
 
-class Claim(BaseModel):
+class LabelledClaim(BaseModel):
     id: str
     dataset: str
     lang: str = "en"
@@ -46,18 +46,18 @@ class Claim(BaseModel):
         return "held-out" if int(digest(self.id), 16) % 2 else "tuning"
 
 
-def read_claims(path: Path) -> list[Claim]:
+def read_claims(path: Path) -> list[LabelledClaim]:
     claims = []
     for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
         try:
-            claims += [Claim.model_validate_json(line)] if line.strip() else []
+            claims += [LabelledClaim.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
             problem = error.errors()[0]
             raise ValueError(f"line {number}: {' '.join([*map(str, problem['loc']), problem['msg']])}") from error
     return claims
 
 
-def sample(claims: list[Claim], size: int | None, seed: int, skip: int) -> list[Claim]:
+def sample(claims: list[LabelledClaim], size: int | None, seed: int, skip: int) -> list[LabelledClaim]:
     """A stretch of one seeded order. In any stretch the sets have equal shares, and the labels their set's own."""
     strata = defaultdict(list)
     for claim in sorted(claims, key=lambda claim: digest(str(seed), claim.id)):

@@ -1,7 +1,7 @@
 """Puts labelled claims through the product's own verification, and compares its verdicts with the labels."""
 
-from collections.abc import Iterator
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import date
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from pipeline.ledger.in_memory import InMemoryLedger
 from pipeline.stages.verify import verify_against_pages
 from pipeline.values.usage import Usage, total
 from pipeline.values.verdict import Verdict
-from verification.claims import Claim
+from verification.claims import LabelledClaim
 from verification.rates import balanced_accuracy, share
 
 PUBLISHED = {
@@ -27,8 +27,8 @@ PUBLISHED = {
 """Balanced accuracy on the LLM-AggreFact leaderboard."""
 
 
-class Outcome(NamedTuple):
-    claim: Claim
+class Comparison(NamedTuple):
+    claim: LabelledClaim
     verdict: Verdict
     usage: Usage
 
@@ -41,17 +41,23 @@ class Outcome(NamedTuple):
         return self.verdict.passed != self.claim.supported
 
 
-async def judge(claims: list[Claim], config: ModelConfig) -> list[Outcome]:
+@asynccontextmanager
+async def contexts(config: ModelConfig) -> AsyncIterator[Callable[[], Context]]:
+    """Makes a context for each check, so that one's source is never taken for a mirror of another's."""
     model = Model(config)
     search = Search(SearchConfig(api_key="unused"))  # A context needs one. Verification never calls it.
     async with AsyncExitStack() as stack:
         stack.push_async_callback(model.close)
         stack.push_async_callback(search.close)
-        # A context of its own keeps one row's source from being taken for a mirror of another's.
-        return await together(_judge(claim, Context(model, search, InMemoryLedger(), date.today())) for claim in claims)
+        yield lambda: Context(model, search, InMemoryLedger(), date.today())
 
 
-async def _judge(claim: Claim, ctx: Context) -> Outcome:
+async def judge(claims: list[LabelledClaim], config: ModelConfig) -> list[Comparison]:
+    async with contexts(config) as context:
+        return await together(_judge(claim, context()) for claim in claims)
+
+
+async def _judge(claim: LabelledClaim, ctx: Context) -> Comparison:
     try:
         [verdict] = await verify_against_pages(
             [claim.claim], [claim.page], ctx, brief=claim.question, about=claim.about, language=claim.lang
@@ -60,33 +66,33 @@ async def _judge(claim: Claim, ctx: Context) -> Outcome:
         if error.cause != "outage":
             raise
         verdict = Verdict(ruling="unjudged", faults=[error.detail])
-    return Outcome(claim, verdict, total((await ctx.ledger.usage()).values()))
+    return Comparison(claim, verdict, total((await ctx.ledger.usage()).values()))
 
 
-def summary(outcomes: list[Outcome]) -> Iterator[str]:
-    sets = sorted({outcome.claim.dataset for outcome in outcomes})
+def summary(comparisons: list[Comparison]) -> Iterator[str]:
+    sets = sorted({each.claim.dataset for each in comparisons})
     yield f"{'':16}{'rows':>5}{'balanced accuracy (95%)':>26}{'false passes':>18}{'false flags':>18}{'failed':>8}"
     for name in sets:
-        yield _row(name, [outcome for outcome in outcomes if outcome.claim.dataset == name])
-    yield _row("all", outcomes)
-    if failed := [outcome.claim.id for outcome in outcomes if outcome.failed]:
+        yield _row(name, [each for each in comparisons if each.claim.dataset == name])
+    yield _row("all", comparisons)
+    if failed := [each.claim.id for each in comparisons if each.failed]:
         yield f"\nCounted as flagged, since the check failed: {', '.join(failed)}"
-    overruled = [each for each in outcomes if each.verdict.ruling == "supported" and each.verdict.faults]
+    overruled = [each for each in comparisons if each.verdict.ruling == "supported" and each.verdict.faults]
     rightly = sum(not each.claim.supported for each in overruled)
     yield f"\nCode flagged {len(overruled)} that the judge passed, {rightly} of them rightly."
-    usage = total(outcome.usage for outcome in outcomes)
+    usage = total(each.usage for each in comparisons)
     yield f"{usage.model_calls} calls, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out."
     yield "\nPublished balanced accuracy (LLM-AggreFact, on its own versions of the sets, so a guide only):"
     for checker, figures in PUBLISHED.items():
         yield f"{checker:24}{'   '.join(f'{name} {figure}' for name, figure in figures.items())}"
 
 
-def _row(name: str, outcomes: list[Outcome]) -> str:
-    supported = [outcome.is_miss for outcome in outcomes if outcome.claim.supported]
-    others = [outcome.is_miss for outcome in outcomes if not outcome.claim.supported]
+def _row(name: str, comparisons: list[Comparison]) -> str:
+    supported = [each.is_miss for each in comparisons if each.claim.supported]
+    others = [each.is_miss for each in comparisons if not each.claim.supported]
     accuracy = "-"
     if supported and others:
         rates = balanced_accuracy(*((misses.count(False), len(misses)) for misses in (supported, others)))
         accuracy = "{:.1f} ({:.1f}-{:.1f})".format(*(100 * rate for rate in rates))
     passes, flags = share(sum(others), len(others)), share(sum(supported), len(supported))
-    return f"{name:16}{len(outcomes):>5}{accuracy:>26}{passes:>18}{flags:>18}{sum(o.failed for o in outcomes):>8}"
+    return f"{name:16}{len(comparisons):>5}{accuracy:>26}{passes:>18}{flags:>18}{sum(o.failed for o in comparisons):>8}"

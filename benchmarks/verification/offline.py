@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args
 from pipeline.checking.figures import unsupported_figures
 from pipeline.sources.ranking import PageIndex, best_within
 from pipeline.stages.verify import CITED_CHARACTERS
-from verification.claims import Claim, Half
+from verification.claims import Half, LabelledClaim
 from verification.rates import share
 
 TARGETS = {"passage_recall": "at least 95%", "figure_false_flags": "at most 5%", "figure_catches": "at least 98%"}
@@ -20,7 +20,7 @@ _NO_FIGURE = re.compile(r"[A-Za-z]\d[\d.]*|\[\^?\d+\]|(?:^|(?<=[\s：:；;。，
 
 class Trial(NamedTuple):
     measure: str
-    claim: Claim
+    claim: LabelledClaim
     counted: bool
     """The gold sentence was found, or the claim was flagged."""
     detail: str
@@ -43,7 +43,7 @@ def summary(trials: list[Trial]) -> Iterator[str]:
     yield json.dumps(fractions)
 
 
-def run_trials(claims: list[Claim], seed: int) -> Iterator[Trial]:
+def run_trials(claims: list[LabelledClaim], seed: int) -> Iterator[Trial]:
     for claim in claims:
         if claim.supported:
             index = PageIndex(claim.page)
@@ -51,7 +51,7 @@ def run_trials(claims: list[Claim], seed: int) -> Iterator[Trial]:
             yield from _figures(claim, index, Random(f"{seed} {claim.id}"))
 
 
-def _recall(claim: Claim, index: PageIndex) -> Iterator[Trial]:
+def _recall(claim: LabelledClaim, index: PageIndex) -> Iterator[Trial]:
     """A sentence is found if all of it is shown."""
     chosen = best_within([index], claim.claim, CITED_CHARACTERS)
     labels = {label for passage in chosen for label in (*passage.headings, passage.header)}
@@ -62,8 +62,10 @@ def _recall(claim: Claim, index: PageIndex) -> Iterator[Trial]:
         yield Trial("passage_recall", claim, _squeezed(sentence) in shown, sentence)
 
 
-def _figures(claim: Claim, index: PageIndex, random: Random) -> Iterator[Trial]:
-    evidence = ["\n".join(filter(None, [*each.headings, each.header, each.text])) for each in index.passages]
+def _figures(claim: LabelledClaim, index: PageIndex, random: Random) -> Iterator[Trial]:
+    evidence = [
+        "\n".join(filter(None, [*each.headings, each.lead_in, each.header, each.text])) for each in index.passages
+    ]
     evidence.append(claim.question)  # It stands for the brief, which a figure may come from.
     flagged = unsupported_figures(claim.claim, evidence)
     yield Trial("figure_false_flags", claim, bool(flagged), ", ".join(flagged))
