@@ -78,7 +78,7 @@ class Blocks:
     def _table(self, table: Table, around: Surroundings) -> Iterator[BodyPart]:
         written = [cell for row in table.rows for cell in row.cells if cell.type == "statement"]
         all_examples = bool(written) and all(map(is_example, written))
-        is_noted = len(written) > 2 and all(map(is_analysis, written)) and not around.analysis_known
+        is_noted = _is_all_analysis(written) and not around.analysis_known
         around = Surroundings(
             in_cell=True, analysis_known=around.analysis_known or is_noted, example_known=all_examples
         )
@@ -87,11 +87,17 @@ class Blocks:
             caption = self._say("mark.example_of", lead=caption) if caption else self._say("mark.example")
         if caption:
             yield Prose(list(spans(caption, strong=True)), "caption")
+        header: list[Line] = [list(spans(column)) for column in table.columns]
+        columns = [around] * len(header)
+        for at, cells in enumerate(zip(*(row.cells for row in table.rows), strict=False)):
+            if _is_all_analysis(cells) and not around.analysis_known:
+                header[at].append(self._statements.analysis_mark())
+                columns[at] = replace(around, analysis_known=True)
         rows: list[list[Line]] = [
-            [list(spans(row.label, strong=True)), *(self._statements.line([cell], around) for cell in row.cells)]
+            [list(spans(row.label, strong=True)), *map(self._statements.line, ([c] for c in row.cells), columns)]
             for row in table.rows
         ]
-        grid = Grid.padded([[spans(column) for column in [table.corner, *table.columns]], *rows])
+        grid = Grid.padded([[list(spans(table.corner)), *header], *rows])
         yield replace(grid, has_row_labels=True)
         if notes := [*([self._say("meaning.table")] if is_noted else []), *self._statements.explain("missing")]:
             yield Prose([Span(sentences(notes))], "note")
@@ -140,6 +146,12 @@ def is_filled(block: Block) -> bool:
             return True
         case _:
             assert_never(block)
+
+
+def _is_all_analysis(cells: Sequence[Entry]) -> bool:
+    """Then one mark or note does for them all."""
+    written = [cell for cell in cells if cell.type == "statement"]
+    return len(written) > 2 and all(map(is_analysis, written))
 
 
 def _narrower(table: Table) -> Table:

@@ -165,7 +165,7 @@ class Document:
     changes: list[Change]
     sources: list[ListedSource]
     closing: list[Prose]
-    """What was asked and which models answered, after the sources."""
+    """What was asked, how it was checked and by which models, after the sources."""
 
 
 def text_of(spans: list[Span]) -> str:

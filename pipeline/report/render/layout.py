@@ -22,7 +22,7 @@ from pipeline.report.render.limits import limits
 from pipeline.report.render.passage import shown, wording
 from pipeline.report.render.statements import Statements, Surroundings
 from pipeline.report.render.text import one_line, sentences, spans, web_url
-from pipeline.report.wording import WORDING, place_text
+from pipeline.report.wording import WORDING, counts_text, place_text
 from pipeline.report.wording.catalogue import primary
 from pipeline.values.report import Chapter, CitedSource, Correction, Gap, Report, Section
 
@@ -118,6 +118,9 @@ class _Layout:
         question = spans(self.report.question)
         if spans(self.report.title) not in ([], question):
             yield self.note("closing.question", list(question))
+        if self.report.counts.checked:
+            check = [counts_text(self.report.counts, self.language), self.say("closing.check")]
+            yield Prose([Span(sentences(check))], "note")
         if models := one_line(self.say("and").join(dict.fromkeys(self.report.models))):
             yield self.note("closing.models", [Span(models)])
 

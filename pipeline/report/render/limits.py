@@ -1,11 +1,11 @@
-"""What a report does not say, and how far its check goes. Each thing is said once."""
+"""What a report does not say, and what it assumes. Each thing is said once."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from pipeline.report.render.document import BodyPart, Items, Prose, Span
 from pipeline.report.render.text import one_line, sentences, spans
-from pipeline.report.wording import WORDING, counts_text, gap_text, left_out_text
+from pipeline.report.wording import WORDING, gap_text, left_out_text
 from pipeline.values.report import Gap, Report
 
 
@@ -26,9 +26,8 @@ def limits(report: Report, failed_chapters: list[Gap], meanings: list[str]) -> I
         if texts:
             yield Prose([Span(say(label))], "label")
             yield Items([list(spans(text)) for text in texts])
-    check = [counts_text(report.counts, report.language), say("limits.check")] if report.counts.checked else []
-    if check or meanings:
-        yield Prose([Span(sentences([*check, *meanings]))], "note")
+    if meanings:
+        yield Prose([Span(sentences(meanings))], "note")
 
 
 def _distinct(gaps: list[Gap], said: list[Gap]) -> list[Gap]:

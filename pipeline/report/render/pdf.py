@@ -23,8 +23,8 @@ _LONGEST_LINK = 8000  # Typst refuses the whole document for a longer one.
 def write(document: Document) -> bytes:
     missing = _missing(document)
     if missing:
-        note = Prose([Span(WORDING.text("limits.no_font", document.language))], "note")
-        document = replace(document, body=[*document.body, note])
+        note = Prose([Span(WORDING.text("closing.no_font", document.language))], "note")
+        document = replace(document, closing=[*document.closing, note])
     language = primary(document.language)
     region = re.search(r"\b(?:(TW|HK)|HANT)\b", document.language.upper().replace("_", "-"))
     settings = {

@@ -50,6 +50,10 @@ class Statements:
         cited = self._cite([], keys, in_cell=False)
         return replace(cited, opening=cited.opening.lstrip())
 
+    def analysis_mark(self) -> Span:
+        self._used.add("analysis")
+        return Span(self._say("mark.analysis"), "analysis")
+
     def explain(self, *marks: str) -> list[str]:
         """A sentence for each of these marks that has been used so far and has not had one."""
         due = [mark for mark in marks if mark in self._used and mark not in self._explained]
@@ -85,8 +89,7 @@ class Statements:
                 words += [*spans(lead, strong=True), Span(self._say("colon"))]
             words += spans(statement.text)
         if is_analysis(run[0]) and not around.analysis_known:
-            self._used.add("analysis")
-            words.append(Span(self._say("mark.analysis"), "analysis"))
+            words.append(self.analysis_mark())
         if run[0].disputed:
             self._used.add("disputed")
             words += [*_space(words), Span(self._say("mark.disputed"), "disputed")]

@@ -179,7 +179,7 @@ async def test_the_dash_is_explained_once_and_an_unconfirmed_cell_says_so():
 async def test_a_summary_alone_is_a_whole_report_with_its_deliverables_as_headings():
     sections = [finding(""), finding("A timeline"), finding("")]
     report = short(summary=Summary(answer=[says("It holds.")], sections=sections), title="Why?", question="Why?")
-    assert await headings(report) == ["# Why?", "## A timeline", "## Further detail", "## Limits", "## Sources"]
+    assert await headings(report) == ["# Why?", "## A timeline", "## Further detail", "## Sources"]
     assert (await markdown(report)).count("Why?") == 1
 
 

@@ -34,9 +34,9 @@ async def test_each_thing_that_is_missing_is_named_once_with_its_reason():
 
 
 @pytest.mark.parametrize(
-    ("language", "notice", "limits"),
-    [("en", "rests on a single publisher, Heron.", "## Limits"), ("zh", "依据同一发布方：Heron。", "## 局限")],
+    ("language", "notice", "sources"),
+    [("en", "rests on a single publisher, Heron.", "## Sources"), ("zh", "依据同一发布方：Heron。", "## 来源")],
 )
-async def test_the_summary_says_when_one_publisher_is_behind_most_of_it(language, notice, limits):
+async def test_the_summary_says_when_one_publisher_is_behind_most_of_it(language, notice, sources):
     text = await markdown(short(language=language, main_publisher="Heron"))
-    assert text.index(notice) < text.index(limits)
+    assert text.index(notice) < text.index(sources)

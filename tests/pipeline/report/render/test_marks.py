@@ -31,7 +31,7 @@ async def test_in_the_answer_each_inference_is_marked_and_the_mark_is_explained_
     text = await markdown(short(summary=Summary(answer=[SO, SO], caveat=SO)))
     assert text.count("So.†") == 3
     assert text.count("† marks") == 1
-    assert text.index("† marks") < text.index("## Limits")
+    assert text.index("† marks") < text.index("## Sources")
 
 
 @pytest.mark.parametrize(
@@ -58,3 +58,10 @@ async def test_a_list_or_table_that_is_all_analysis_says_so_once(block):
 async def test_a_worked_example_is_labelled_once_for_a_run_even_among_advice(blocks, labels, language, label):
     text = await markdown(holding(*blocks, role="outlook", language=language))
     assert text.count(label) == labels
+
+
+async def test_a_column_that_is_all_analysis_is_marked_once_in_its_heading():
+    rows = [Row(label=label, cells=[says("A fact."), SO]) for label in "ABC"]
+    text = await markdown(holding(Table(columns=["What", "When"], rows=rows)))
+    assert "| What | When† |" in text
+    assert "So.†" not in text
