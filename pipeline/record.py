@@ -65,7 +65,7 @@ async def compile_record(
 async def _is_format_1(outlines: list[Outline], ledger: Ledger) -> bool:
     """A session that only format 1 has worked on holds nothing that format 1 lacks."""
     stored = [await ledger.recall(names.research_run(outline).name, Run) for outline in outlines]
-    return bool(outlines) and not any(stored) and all(outline.format == 1 for outline in outlines)
+    return not any(stored) and all(outline.format == 1 for outline in outlines)
 
 
 async def _subtopic(
