@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, Field
 
 from pipeline.concurrency import both, salvage
+from pipeline.errors import ContentRefused
 from pipeline.prompting.asking import Task, ask_with_sources
 from pipeline.prompting.briefing import colleague_lines
 from pipeline.prompting.material import Line, PromptMaterial, clip
@@ -162,8 +163,28 @@ class _Writer:
 
     async def _ask(self, task: Task[R], fill: Callable[[PromptMaterial], None], limits: Line) -> tuple[R, ClaimReader]:
         job = self.job
-        share = job.ctx.model.input_budget // 10 // len(self.plan)
-        plan = [
+
+        async def ask(plan: list[Line]) -> tuple[R, ClaimReader]:
+            preamble = job.preamble(self.topic).plus(
+                colleagues=colleague_lines(self.topic, job.outline, job.ctx), plan=plan, limits=[limits]
+            )
+            reply, material = await ask_with_sources(
+                task, preamble, self.index, fill, job.ctx, lambda reply, _: check_language(reply, job.brief.language)
+            )
+            return reply, ClaimReader(material)
+
+        plan = self._plan_lines(limits)
+        try:
+            return await ask(plan)
+        except ContentRefused:
+            if not any(line["covers"] for line in plan):
+                raise
+            # What the provider refuses may be a point of another section, which need not cost this one.
+            return await ask([{**line, "covers": ""} for line in plan])
+
+    def _plan_lines(self, limits: Line) -> list[Line]:
+        share = self.job.ctx.model.input_budget // 10 // len(self.plan)
+        return [
             {
                 "section": number,
                 "subject": clip(each.subject, share // 2),
@@ -174,13 +195,6 @@ class _Writer:
             }
             for number, each in enumerate(self.plan, 1)
         ]
-        preamble = job.preamble(self.topic).plus(
-            colleagues=colleague_lines(self.topic, job.outline, job.ctx), plan=plan, limits=[limits]
-        )
-        reply, material = await ask_with_sources(
-            task, preamble, self.index, fill, job.ctx, lambda reply, _: check_language(reply, job.brief.language)
-        )
-        return reply, ClaimReader(material)
 
     def _is_readable(self, planned: SectionPlan) -> bool:
         """A point may repeat a source that has since been refused or ruled out."""
