@@ -7,7 +7,9 @@ from bot.sandbox.scripted.prompt import Prompt, Shown
 from bot.sandbox.scripted.sentences import sentences_of, statement
 from pipeline.sources.terms import terms
 
-_OWN_WORDS = frozenset(terms("according competitor evidence laut 据 据竞争对手 称 截至 由此来看 によると 에 따르면"))
+_OWN_WORDS = frozenset(
+    terms("according competitor evidence keep mind laut 据 据竞争对手 称 截至 由此来看 需要留意 によると 에 따르면")
+)
 _SUPERSEDED = re.compile(r"(?:was|been) (?:replaced|removed|withdrawn)|已被.{0,20}取代|已弃用", re.IGNORECASE)
 
 

@@ -86,12 +86,12 @@ def integrate(prompt: Prompt) -> Json:
 
 
 def _section(sentences: list[Sentence], prompt: Prompt) -> Json:
-    """It gets a table if its source has one whose header has a word of the subtopic."""
-    source, words = sentences[0].passage.source, aspects.terms_of(prompt.line("subtopic")["topic"])
+    """It gets a table if one of its sources has one whose header has a word of the subtopic."""
+    sources, words = [each.passage.source for each in sentences], aspects.terms_of(prompt.line("subtopic")["topic"])
     findings = [{"point": each.worded(prompt), "passages": [each.passage.label]} for each in sentences[:6]]
-    section: Json = {"subject": source.get("title", "")[:200] or source["source"], "findings": findings}
+    section: Json = {"subject": sources[0].get("title", "")[:200] or sources[0]["source"], "findings": findings}
     for each in prompt.passages.values():
-        if each.source is source and each.form == "table" and words.intersection(terms(" ".join(each.rows[0]))):
+        if each.source in sources and each.form == "table" and words.intersection(terms(" ".join(each.rows[0]))):
             section["findings"][0]["passages"].append(each.label)
             return {**section, "table": " / ".join(each.rows[0])[:300]}
     return section

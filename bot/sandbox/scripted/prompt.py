@@ -78,5 +78,9 @@ class Prompt:
                 shown[label] = Shown(label, text, line.get("under", ""), line.get("form", "prose"), source)
         return shown
 
+    def has_name(self, word: str) -> bool:
+        """Whether the word keeps its capital in the middle of a sentence."""
+        return bool(re.search(rf"[a-z,] {re.escape(word)}\b", self._text))
+
     def say(self, key: str, **values: object) -> str:
         return language.PHRASES.text(key, self.language, **values)

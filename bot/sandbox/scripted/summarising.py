@@ -8,7 +8,7 @@ from bot.sandbox.scripted import aspects
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.scripted.questions import key_terms
 from bot.sandbox.scripted.sentences import ADVICE, DISSENT, statement
-from bot.sandbox.scripted.writing import inferred, passage_of, spoil
+from bot.sandbox.scripted.writing import advised, passage_of, spoil
 from pipeline.sources.terms import terms
 
 
@@ -28,7 +28,7 @@ def advise(prompt: Prompt) -> Json:
     rest = _ranked(prompt)[3:]
     advice = _first(1, ADVICE.search, rest) or rest[:1]
     risks = _first(3, _is_risk, rest)[1:] if prompt.line("brief")["kind"] == "decision" else []
-    return {"recommendation": [inferred(each, prompt) for each in advice], "risks": risks}
+    return {"recommendation": [advised(each, prompt) for each in advice], "risks": risks}
 
 
 def deliver_table(prompt: Prompt) -> Json:

@@ -9,6 +9,7 @@ from bot.sandbox.scripted.questions import key_terms
 from bot.sandbox.scripted.sentences import ADVICE, DISSENT, in_own_language, sentences_of, statement
 from pipeline.sources.formulas import formulas_in
 
+_FIRST_WORD = re.compile(r"^[A-Z][a-z]*(?=[ ,])")
 _ASIDE = re.compile(r"\s*[(（][^()（）]*[)）]$")
 
 
@@ -58,9 +59,10 @@ def closing(prompt: Prompt) -> Json:
     sentences = in_own_language(sentences_of(list(prompt.passages.values())), prompt)
     spare = [statement(each.worded(prompt), [each.passage.label]) for each in sentences]
     ranked = [*(each for each in spare if each["text"] not in {it["text"] for it in found}), *reversed(found)]
+    ranked = [each for each in ranked if passage_of(each, prompt).source.get("standing") != "competitor"] or ranked
     advice = next((each for each in ranked if ADVICE.search(each["text"])), ranked[-1])
     insight = next((each for each in ranked if each is not advice), advice)
-    return {"insights": [led(inferred(insight, prompt), prompt)], "outlook": [inferred(advice, prompt)]}
+    return {"insights": [led(inferred(insight, prompt), prompt)], "outlook": [advised(advice, prompt)]}
 
 
 def follow_up(prompt: Prompt) -> Json:
@@ -83,9 +85,16 @@ def led(written: Json, prompt: Prompt) -> Json:
     return {**written, "lead": passage_of(written, prompt).heading[:100]}
 
 
-def inferred(written: Json, prompt: Prompt) -> Json:
-    text = re.sub(r"^(?:A|An|The|In|With|Teams)\b", lambda word: word[0].lower(), written["text"])
-    return {**written, "text": prompt.say("inference") + text, "inference": True}
+def inferred(written: Json, prompt: Prompt, opening: str = "inference") -> Json:
+    text = written["text"]
+    if prompt.language == "en" and (word := _FIRST_WORD.match(text)) and not prompt.has_name(word[0]):
+        text = text[0].lower() + text[1:]
+    return {**written, "text": prompt.say(opening) + text, "inference": True}
+
+
+def advised(written: Json, prompt: Prompt) -> Json:
+    """A sentence that gives no advice of its own is offered as a reminder."""
+    return inferred(written, prompt, "inference" if ADVICE.search(written["text"]) else "reminder")
 
 
 def spoil(statements: list[Json], prompt: Prompt) -> None:
