@@ -7,6 +7,7 @@ from datetime import date
 
 from bot.sandbox import scripted
 from bot.sandbox.model import FAST_MODEL, REASONING_MODEL
+from bot.sandbox.scripted.language import PHRASES, of_report
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.services import Services
 from pipeline.clients.model.client import Model
@@ -19,7 +20,8 @@ from pipeline.planning import clarify, make_brief, plan_quickly, propose
 from pipeline.record import compile_record
 from pipeline.report.tree import statements_in
 from pipeline.research import research
-from pipeline.values.brief import Request
+from pipeline.values.brief import Brief, Request
+from pipeline.values.outline import Outline, Subtopic
 
 TODAY = date(2026, 12, 1)
 QUEUES = "Compare PostgreSQL, SQLite and Redis for a job queue"
@@ -59,6 +61,26 @@ class Desk:
         await self.plan(question)
         return await self.research()
 
+    def approve(self, question, *topics, kind="fact", **fields):
+        """An outline that no model planned, for tests of what comes after. By default it has one subtopic."""
+        language = of_report(question)
+        self.request = Request(question=question, asked_on=TODAY)
+        self.brief = Brief(request=self.request, kind=kind, language=language)
+        names = topics or [PHRASES.text("fact_topic", language)]
+        parts = [Subtopic(topic=name, explain="", priority="high") for name in names]
+        plan = {"main_topic": question, "research_questions": [question], "sub_topics": parts, **fields}
+        self.outline = Outline(version=1, format=2, **plan)
+
+    async def run(self, question, *topics, **fields):
+        """Stages 6 to 14."""
+        self.approve(question, *topics, **fields)
+        return await self.research()
+
+    async def reissue(self, **changes):
+        """Researches the next version of the outline."""
+        self.outline = self.outline.model_copy(update={"version": self.outline.version + 1, **changes})
+        return await self.research()
+
     async def quick(self, question):
         self.request = Request(question=question, asked_on=TODAY)
         self.brief, self.outline = await plan_quickly(self.request, self.context())
@@ -77,6 +99,9 @@ class Desk:
 
     def calls(self, stage):
         return self.server.calls_to(at(stage))
+
+    def prompts(self, stage):
+        return [Prompt(call.arguments["messages"], False) for call in self.calls(stage)]
 
     def stages(self):
         return Counter(scripted.stage_of(call.arguments["messages"]) for call in self.server.calls)
@@ -106,13 +131,16 @@ class Gate(InMemoryLedger):
         yield
 
 
-def at(stage, topic=None):
-    """Matches the model calls of a stage, or of one subtopic's."""
+def at(stage, topic=None, section=None):
+    """Matches the model calls of a stage, or those for one subtopic or one of its sections."""
 
     def matches(call):
         messages = call.arguments["messages"]
-        is_topic = topic is None or Prompt(messages, False).line("subtopic").get("topic") == topic
-        return scripted.stage_of(messages) == stage and is_topic
+        if scripted.stage_of(messages) != stage:
+            return False
+        prompt = Prompt(messages, False)
+        is_topic = topic in (None, prompt.line("subtopic").get("topic"))
+        return is_topic and section in (None, prompt.line("limits").get("section"))
 
     return matches
 

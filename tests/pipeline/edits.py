@@ -11,8 +11,17 @@ def gives_up(reply, _):
         rewrite["text"] = ""
 
 
-def also_writes(**statement):
+def also_writes(*more, **statement):
+    """Adds statements to the first paragraph of a chapter's first section. By default they cite its first passage."""
+
     def edit(reply, prompt):
-        reply["main_findings"][0]["parts"][0]["statements"].append({"passages": ["P1"], **statement})
+        if prompt.line("limits")["section"] == 1:
+            written = [{"passages": ["P1"], **each} for each in (statement, *more) if each]
+            reply["paragraphs"][0]["statements"] += written
 
     return edit
+
+
+def label_of(words, prompt):
+    """Of the passage that has these words."""
+    return next(label for label, passage in prompt.passages.items() if words in passage.text)

@@ -11,7 +11,7 @@ async def ask(desk, message, earlier=()):
 
 
 async def test_a_follow_up_is_answered_from_the_stored_sources_and_checked(desk):
-    await desk.quick(SPEED)
+    await desk.run(SPEED)
     searches, before, desk.flawed = len(desk.tavily.calls), len(desk.server.calls), True
 
     answer = await ask(desk, "What is the median latency?")
@@ -23,7 +23,7 @@ async def test_a_follow_up_is_answered_from_the_stored_sources_and_checked(desk)
 
 
 async def test_where_they_do_not_suffice_it_searches_and_later_follow_ups_use_what_it_found(desk):
-    await desk.quick(SPEED)
+    await desk.run(SPEED)
     desk.tavily.pages = [WebPage(url="https://birds.example/ada", title="Mascot", text=MASCOT)]
 
     first = await ask(desk, "Who is the mascot?")
@@ -35,7 +35,7 @@ async def test_where_they_do_not_suffice_it_searches_and_later_follow_ups_use_wh
 
 
 async def test_with_no_evidence_there_is_no_answer_and_asking_again_is_free(desk):
-    await desk.quick(SPEED)
+    await desk.run(SPEED)
     first = await ask(desk, "Who painted the Sistine ceiling?")
     paid = desk.paid()
 
@@ -44,7 +44,7 @@ async def test_with_no_evidence_there_is_no_answer_and_asking_again_is_free(desk
 
 
 async def test_a_file_attached_to_a_follow_up_is_a_source(desk):
-    await desk.quick(SPEED)
+    await desk.run(SPEED)
     desk.materials.append(Page(url="", title="notes.txt", text=MASCOT))
 
     answer = await ask(desk, "Who is the mascot?")
@@ -55,10 +55,11 @@ async def test_a_file_attached_to_a_follow_up_is_a_source(desk):
 
 
 async def test_a_request_for_more_research_proposes_an_outline_and_starts_nothing(desk):
-    await desk.quick(SPEED)
+    await desk.run(SPEED)
+    written = len(desk.calls("write"))
 
     outline = await ask(desk, "go deeper on pricing")
 
     assert (outline.version, outline.sub_topics[0]) == (2, desk.outline.sub_topics[0])
     assert outline.sub_topics[1].topic == "Pricing"
-    assert len(desk.calls("write")) == 1
+    assert len(desk.calls("write")) == written

@@ -54,7 +54,7 @@ def test_only_what_nobody_answered_is_assumed(picked, replies, assumed):
 
 async def test_the_outline_shown_is_the_one_that_scouting_corrected(desk):
     added = {"topic": "Backups", "explain": "The search showed that they matter.", "priority": "low"}
-    desk.edits["scout"] = lambda reply, _: reply["sub_topics"].append(added)
+    desk.edits["scout"] = lambda reply, _: {"parts": [added]}
 
     outline = await desk.plan(TWO_PARTS)
 
@@ -138,8 +138,8 @@ async def test_long_questions_and_queries_reach_the_search_engine_within_its_lim
 async def test_a_quick_question_is_planned_in_one_call(desk):
     report = await desk.quick(SPEED)
 
-    assert not desk.stages().keys() & {"clarify", "outline", "scope", "scout", "search"}
-    assert (len(report.chapters), report.title) == (1, SPEED)
+    assert desk.stages().keys() == {"quick", "rate", "quick_answer", "verify"}
+    assert (report.chapters, report.title) == ([], SPEED)
     assert any("1,500" in statement.text for statement in report.summary.answer)
 
 
@@ -166,9 +166,9 @@ async def test_the_teams_files_are_seen_in_planning_and_cited_in_the_report(desk
 
 
 async def test_the_estimate_grows_with_the_outline_but_its_time_hardly_does(desk):
-    subtopics = (await desk.plan(f"{QUEUES} in 10 subtopics")).sub_topics
+    outline = await desk.plan(f"{QUEUES} in 10 subtopics")
 
-    small, large = (estimate(subtopics[:count], desk.model, desk.search) for count in (2, 10))
+    small, large = (estimate(outline.sub_topics[:n], desk.brief, outline, desk.model, desk.search) for n in (2, 10))
 
-    assert large.usage.input_tokens > 3 * small.usage.input_tokens
-    assert (small.usage.credits, large.minutes) == (14, small.minutes)
+    assert large.usage.input_tokens > 2 * small.usage.input_tokens
+    assert (small.usage.credits, large.minutes) == (16, small.minutes)

@@ -16,10 +16,12 @@ async def test_the_record_holds_every_stage_and_reads_back(desk, tmp_path):
     record = await desk.record(report)
     (path := tmp_path / "research.json").write_text(record.model_dump_json(), encoding="utf-8")
 
-    assert read_record(path) == record
+    assert (read_record(path), record.format) == (record, 2)
     (subtopic,) = record.subtopics
-    assert all([subtopic.queries, subtopic.second_queries, subtopic.reflection.leads, subtopic.findings])
-    assert all(source.rating or source.important for source in subtopic.sources)
+    assert all(
+        [subtopic.essentials, subtopic.queries, subtopic.second_queries, subtopic.reflection.leads, subtopic.findings]
+    )
+    assert all(source.rating for source in subtopic.sources)
     (flagged,) = [each for each in subtopic.statements if not each.verdict.passed]
     assert flagged.rewrite.claim.text in record.passages[flagged.rewrite.verdict.passages[0]].text
     assert {name for each in subtopic.statements for name in each.verdict.shown} <= record.passages.keys()
@@ -29,10 +31,10 @@ async def test_the_record_holds_every_stage_and_reads_back(desk, tmp_path):
 async def test_what_the_second_search_finds_follows_the_source_that_prompted_it(desk):
     extra = WebPage(url="https://fsync.example/", title="Fsync", text="Fsync timings differ between disks.")
     desk.tavily.pages = [*desk.tavily.pages, extra]
-    desk.edits["reflect"] = lambda reply, _: reply.update(details_needed=[{"source": "S2", "detail": "fsync timings"}])
+    desk.edits["reflect"] = lambda reply, _: reply.update(missing=[{"source": "S2", "detail": "fsync timings"}])
     desk.edits["dig"] = lambda *_: {"queries": ["fsync timings"]}
 
-    await desk.quick(SPEED)
+    await desk.run(SPEED)
 
     sources = (await desk.record()).subtopics[0].sources
     place = [source.site for source in sources].index("fsync.example")
@@ -58,7 +60,7 @@ async def test_the_record_can_be_exported_in_the_middle_of_a_run(desk):
 
 async def test_a_record_of_another_format_is_refused(desk, tmp_path):
     await desk.plan(SPEED)
-    (path := tmp_path / "research.json").write_text((await desk.record()).model_dump_json().replace(":1,", ":2,", 1))
+    (path := tmp_path / "research.json").write_text((await desk.record()).model_dump_json().replace(":2,", ":3,", 1))
 
     with pytest.raises(ValueError, match="format"):
         read_record(path)

@@ -83,7 +83,8 @@ async def test_a_reissue_researches_only_what_is_new_and_what_was_a_gap(desk):
 
     second = await desk.research()
 
-    assert [len(desk.server.calls_to(at("write", topic))) for topic in ("Performance", "Cost", "Backups")] == [0, 1, 1]
+    assert sorted(each.line("subtopic")["topic"] for each in desk.prompts("integrate")) == ["Backups", "Cost"]
+    assert not desk.server.calls_to(at("write", "Performance"))
     assert second.chapters[0] == first.chapters[0]
     assert all(chapter.sections for chapter in second.chapters)
     tries = (await desk.record(second, [earlier, desk.outline])).subtopics

@@ -5,8 +5,9 @@ import asyncio
 import pytest
 
 from bot.sandbox.tavily import Page as WebPage
+from pipeline.follow_up import follow_up
 from pipeline.values.usage import total
-from tests.pipeline.desk import QUEUES
+from tests.pipeline.desk import QUEUES, SPEED
 
 
 class Lockstep:
@@ -56,14 +57,33 @@ class Lockstep:
 
 
 @pytest.mark.parametrize("count", [3, 10])
-async def test_sixteen_model_calls_stand_in_a_row_however_many_subtopics(desk, count):
+async def test_fourteen_model_calls_stand_in_a_row_however_many_subtopics(desk, count):
     desk.flawed = True
     lockstep = Lockstep(desk)
 
     report = await lockstep.run(desk.report(f"{QUEUES} in {count} subtopics"))
 
     assert report.counts.rewritten == count + 1
-    assert lockstep.rounds == 16
+    assert lockstep.rounds == 14
+
+
+@pytest.mark.parametrize(("flawed", "rounds"), [(False, 3), (True, 5)])
+async def test_a_quick_answer_takes_three_calls_in_a_row_and_five_if_it_is_rewritten(desk, flawed, rounds):
+    desk.flawed = flawed
+    lockstep = Lockstep(desk)
+
+    report = await lockstep.run(desk.quick(SPEED))
+
+    assert (lockstep.rounds, report.counts.rewritten) == (rounds, flawed)
+
+
+async def test_a_follow_up_that_needs_no_search_takes_three_calls_in_a_row(desk):
+    await desk.quick(SPEED)
+    lockstep, asked = Lockstep(desk), "What is the median latency?"
+
+    answer = await lockstep.run(follow_up("1", asked, desk.brief, desk.outline, [], desk.context()))
+
+    assert (lockstep.rounds, answer.searched, answer.report.counts.rewritten) == (3, [], 0)
 
 
 async def test_five_subtopics_over_long_pages_stay_within_their_tokens_and_credits(desk):
@@ -78,5 +98,5 @@ async def test_five_subtopics_over_long_pages_stay_within_their_tokens_and_credi
 
     used = total((await desk.ledger.usage()).values())
     assert [topic.priority for topic in desk.outline.sub_topics] == ["high", "high", "medium", "medium", "low"]
-    assert used.input_tokens <= 400_000
-    assert used.credits <= 40
+    assert used.input_tokens <= 450_000
+    assert used.credits <= 45

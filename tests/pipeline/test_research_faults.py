@@ -33,11 +33,11 @@ async def test_a_subtopic_that_fails_for_good_is_a_named_gap(desk, stage):
     assert report.summary.answer
 
 
-@pytest.mark.parametrize("stage", ["reflect", "dig", "summarise"])
+@pytest.mark.parametrize("stage", ["reflect", "dig", "closing", "summarise", "review"])
 async def test_the_subtopics_are_delivered_without_a_stage_that_they_can_spare(desk, stage):
     desk.server.fail(400, on=at(stage))
 
-    report = await desk.quick(SPEED)
+    report = await desk.run(SPEED)
 
     assert report.chapters[0].sections
     assert bool(report.summary.answer) == (stage != "summarise")
@@ -57,7 +57,7 @@ async def test_an_account_fault_is_no_gap_and_cancels_no_call_in_flight(desk):
     fault.clear()
 
     assert all(chapter.sections for chapter in (await desk.research()).chapters)
-    assert len(desk.server.calls_to(at("write", "Performance"))) == 1
+    assert len(desk.server.calls_to(at("write", "Performance", section=1))) == 1
 
 
 async def test_a_storage_error_never_passes_as_a_failed_subtopic(desk):
@@ -114,7 +114,7 @@ async def test_a_huge_page_and_a_long_brief_fit_a_small_context():
 async def test_a_prompt_that_overflows_the_real_context_is_shrunk(desk):
     desk.server.fail(413, on=lambda call: len(call.prompt) > 9_000)
 
-    report = await desk.quick(SPEED)
+    report = await desk.run(SPEED)
 
     assert {413, 200} == {call.status for call in desk.calls("integrate")}
     assert report.summary.answer

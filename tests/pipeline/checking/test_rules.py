@@ -6,7 +6,7 @@ from pipeline.errors import NothingFound
 from pipeline.report.tree import leaves
 from pipeline.stages.verify import verify_against_pages
 from pipeline.values.source import Page
-from tests.pipeline.desk import SPEED, statements, texts
+from tests.pipeline.desk import SPEED, texts
 from tests.pipeline.edits import also_writes, gives_up, passes_everything
 
 
@@ -19,13 +19,15 @@ from tests.pipeline.edits import also_writes, gives_up, passes_everything
         ({"text": "Zebras agree at https://example.com/study."}, "web address"),
         ({"text": 'Zebras say "this queue is by far the best one that we ever tried".'}, "quotes words"),
         ({"text": "Zebras run ```rm -rf queue``` first."}, "code sample"),
+        ({"text": r"Zebras obey $$ Z = \frac{a}{b} $$ always."}, "formula"),
+        ({"text": "Zebras agree:", "show": "P999"}, "not among the sources"),
         ({"text": "Zebras are 73% faster.", "inference": True}, "73%"),
     ],
 )
 async def test_a_statement_that_breaks_a_rule_is_removed_though_the_judge_passes_it(desk, statement, reason):
     desk.edits = {"write": also_writes(**statement), "verify": passes_everything, "rewrite": gives_up}
 
-    report = await desk.quick(SPEED)
+    report = await desk.run(SPEED)
 
     assert "Zebras" not in texts(report)
     assert [(reason in each.reason, each.rewritten) for each in report.corrections] == [(True, None)]
@@ -46,29 +48,30 @@ async def test_figures_are_held_to_the_page_whatever_the_judge_says(desk):
 @pytest.mark.parametrize(("arithmetic", "kept"), [("1500 - 400 = 1100", True), ("1500 - 300 = 1100", False)])
 async def test_a_derived_figure_needs_its_sum(desk, arithmetic, kept):
     def derives(reply, prompt):
-        label = next(label for label, passage in prompt.passages.items() if "only 400" in passage.text)
-        also_writes(text="The gap is 1,100 jobs per second.", passages=[label], arithmetic=arithmetic)(reply, prompt)
+        if labels := [label for label, passage in prompt.passages.items() if "only 400" in passage.text]:
+            gap = {"text": "The gap is 1,100 jobs per second.", "passages": labels, "arithmetic": arithmetic}
+            reply["paragraphs"][0]["statements"].append(gap)
 
     desk.edits = {"write": derives, "verify": passes_everything, "rewrite": gives_up}
 
-    assert ("1,100" in texts(await desk.quick(SPEED))) == kept
+    assert ("1,100" in texts(await desk.run(SPEED))) == kept
 
 
 async def test_typed_citation_marks_are_taken_out(desk):
     written = also_writes(text="**Zebras** use `jobs[0]` [P1, P2] in a queue [3] (P1).")
     desk.edits = {"write": written, "verify": passes_everything}
 
-    assert "Zebras use `jobs[0]` in a queue." in texts(await desk.quick(SPEED))
+    assert "Zebras use `jobs[0]` in a queue." in texts(await desk.run(SPEED))
 
 
 async def test_a_flagged_statement_is_rewritten_in_place_and_checked_again(desk):
-    clean = await desk.quick(SPEED)
+    clean = await desk.run(SPEED)
     desk.ledger.entries.clear()
     desk.flawed = True
 
-    report = await desk.quick(SPEED)
+    report = await desk.run(SPEED)
 
-    assert statements(report) == statements(clean)
+    assert report.chapters == clean.chapters
     assert (report.counts.rewritten, report.counts.removed) == (2, 0)
     assert all("73.9%" in each.original and "73.9%" in each.reason for each in report.corrections)
 
@@ -77,7 +80,7 @@ async def test_a_rewrite_that_fails_too_is_removed(desk):
     desk.flawed = True
     desk.edits["rewrite"] = lambda reply, _: reply["rewrites"][0].update(text="It handled 987 jobs per second.")
 
-    report = await desk.quick(SPEED)
+    report = await desk.run(SPEED)
 
     assert "987" not in texts(report)
     assert (report.counts.rewritten, report.counts.removed) == (0, 2)
@@ -97,20 +100,20 @@ async def test_there_is_no_report_if_nothing_passes(desk):
     desk.edits["verify"] = lambda reply, _: [each.update(ruling="partial") for each in reply["verdicts"]] and None
 
     with pytest.raises(NothingFound) as raised:
-        await desk.quick(SPEED)
+        await desk.run(SPEED)
 
     assert raised.value.reason == "unconfirmed"
 
 
 async def test_headings_and_leads_are_checked_like_statements(desk):
-    def boasts(reply, _):
-        reply["main_findings"][0]["heading"] = "SQLite is 99 times faster"
-        statement = reply["main_findings"][0]["parts"][0]["statements"][0]
-        reply["insights"] = [{**statement, "lead": "Saves 88%"}]
+    def boasts(reply, prompt):
+        if prompt.line("limits")["section"] == 1:
+            reply["heading"] = "SQLite is 99 times faster"
 
     desk.edits = {"write": boasts, "verify": passes_everything, "rewrite": gives_up}
+    desk.edits["closing"] = lambda reply, _: reply["insights"][0].update(lead="Saves 88%")
 
-    report = await desk.quick(SPEED)
+    report = await desk.run(SPEED)
 
     first = report.chapters[0].sections[0]
     assert (first.heading, bool(list(leaves([first])))) == ("", True)

@@ -2,9 +2,8 @@
 
 import pytest
 
-from bot.sandbox.scripted.prompt import Prompt
 from pipeline.report.render import render
-from tests.pipeline.desk import QUEUES, TWO_PARTS, at, statements
+from tests.pipeline.desk import QUEUES, TWO_PARTS, statements
 from tests.pipeline.edits import also_writes, passes_everything
 
 
@@ -15,11 +14,11 @@ from tests.pipeline.edits import also_writes, passes_everything
 async def test_every_writer_is_told_the_questions_language(desk, question, tag, opening):
     desk.flawed = True
 
-    report = await desk.quick(question)
+    report = await desk.run(question)
 
     assert report.language == tag
     assert all(opening in statement.text for statement in statements(report))
-    assert all(f"language is {tag}," in call.prompt for call in desk.server.calls[1:])
+    assert all(f"language is {tag}," in call.prompt for call in desk.server.calls)
 
 
 async def test_a_writer_that_drifts_into_english_is_asked_again(desk):
@@ -27,7 +26,7 @@ async def test_a_writer_that_drifts_into_english_is_asked_again(desk):
     drifts = iter([{"answer": [english], "caveat": []}])
     desk.edits["summarise"] = lambda *_: next(drifts, None)
 
-    report = await desk.quick("空气源热泵在低温下的能效比是多少？")
+    report = await desk.run("空气源热泵在低温下的能效比是多少？")
 
     assert len(desk.calls("summarise")) == 2
     assert "能效比" in report.summary.answer[0].text
@@ -53,15 +52,15 @@ async def test_a_writer_is_told_what_the_other_subtopics_cover(desk):
     await desk.report(TWO_PARTS)
 
     own, other = desk.outline.sub_topics
-    [call] = desk.server.calls_to(at("write", own.topic))
-    told = Prompt(call.arguments["messages"], False).lines("colleagues")
-    assert told == [{"covers": f"{other.topic}: {other.explain}"}]
+    writers = [*desk.prompts("write"), *desk.prompts("closing")]
+    told = [each.lines("colleagues") for each in writers if each.line("subtopic")["topic"] == own.topic]
+    assert told == [[{"covers": f"{other.topic}: {other.explain}"}]] * max(len(told), 2)
 
 
 @pytest.mark.parametrize(("text", "kept"), [("P1", False), ("P1, P2.", False), ("P100", True), ("A P1 alert.", True)])
 async def test_bare_passage_labels_are_no_statement_even_to_a_judge_that_passes_anything(desk, text, kept):
     desk.edits |= {"write": also_writes(text=text, passages=["P1", "P2"]), "verify": passes_everything}
 
-    report = await desk.quick("How fast is a SQLite job queue?")
+    report = await desk.run("How fast is a SQLite job queue?")
 
     assert (text in [statement.text for statement in statements(report)]) == kept
