@@ -25,6 +25,7 @@ _TOKENS: dict[Form, int] = {"prose": 110, "table": 200, "code": 2000}
 """A passage grows to about this size. Code is cut only where a small model could not be shown it whole."""
 _LONGEST_HEADER = 1600
 _FINER_BREAKS = (re.compile(r"[;；]\s*+"), re.compile(r",\s++|[，、]"), re.compile(r"\s++"))
+_LANGUAGE = re.compile(r"\s*+[`~]{3,}+ ?([A-Za-z][A-Za-z0-9+#-]{0,19})")
 _ELISION = re.compile(r"\[(?:\.\.\.|…)\]")
 
 
@@ -34,6 +35,7 @@ class _Piece(NamedTuple):
     headings: list[str]
     header: str
     lead_in: str
+    language: str = ""
 
 
 def cut(page: Page, format: Format = 2) -> list[Passage]:
@@ -41,7 +43,7 @@ def cut(page: Page, format: Format = 2) -> list[Passage]:
     source = source_id(page)
     passages: dict[str, Passage] = {}
     for start, end, locator in _stretches(page):
-        for form, (first, last), headings, header, lead_in in _pieces(page, start, end, format):
+        for form, (first, last), headings, header, lead_in, language in _pieces(page, start, end, format):
             text = page.text[first:last].rstrip().lstrip("\r\n") if form == "code" else page.text[first:last].strip()
             if not text:
                 continue
@@ -55,6 +57,7 @@ def cut(page: Page, format: Format = 2) -> list[Passage]:
                 headings=headings,
                 header=header,
                 lead_in=lead_in,
+                language=language,
                 locator=locator,
                 literal=page.regions is not None,
             )
@@ -97,7 +100,9 @@ def _pieces(page: Page, start: int, end: int, format: Format) -> Iterator[_Piece
                 path = [*(above for above in path if above[0] < span.level), (span.level, heading)]
         elif form == "code":
             for span in run:
-                yield from (_Piece("code", piece, headings, "", lead_in) for piece in _code(text, span))
+                fence = _LANGUAGE.match(text, text.rfind("\n", 0, span.start) + 1, span.start)
+                language = fence[1] if fence else ""
+                yield from (_Piece("code", piece, headings, "", lead_in, language) for piece in _code(text, span))
                 lead_in = ""
         elif form == "row":
             yield from (_Piece("table", piece, headings, header, lead_in) for piece in _rows(text, run))

@@ -99,23 +99,23 @@ def sections_for(words: float) -> int:
 
 
 def _findings(reply: Integrated, ratings: dict[str, Rating], material: PromptMaterial) -> Findings:
-    low = {name for name, rating in ratings.items() if rating.overall == "low"}
     findings: list[Finding] = []
     plan = []
     for section in reply.sections:
-        own = [finding for found in section.findings if (finding := _finding(found, low, material))]
+        own = [finding for found in section.findings if (finding := _finding(found, ratings, material))]
         if own:
             positions = list(range(len(findings), len(findings) + len(own)))
             plan.append(SectionPlan(subject=section.subject, findings=positions, table=section.table))
             findings += own
     if plan:
-        findings += [finding for found in reply.outlook if (finding := _finding(found, low, material))]
+        findings += [finding for found in reply.outlook if (finding := _finding(found, ratings, material))]
     return Findings(findings=findings, plan=plan, open_questions=reply.open_questions, ratings=ratings)
 
 
-def _finding(found: Found, low: set[str], material: PromptMaterial) -> Finding | None:
+def _finding(found: Found, ratings: dict[str, Rating], material: PromptMaterial) -> Finding | None:
     """Agreement is counted by code, so that one publisher's pages cannot corroborate each other."""
     index = material.index
+    low = {name for name, rating in ratings.items() if rating.overall == "low"}
 
     def usable(labels: list[str]) -> list[str]:
         return [name for name in material.known(labels) if index.cited(name).source not in low]
@@ -125,7 +125,8 @@ def _finding(found: Found, low: set[str], material: PromptMaterial) -> Finding |
     opposing = [name for name in usable(found.opposing) if name not in ids]
     sources = [index.source_of(index.cited(name)) for name in ids]
     # One publisher may have several domains, and the rater may give one domain two names.
-    named = {(source.rating and source.rating.publisher) or index.publisher_of(source) for source in sources}
+    rated = [(source, source.rating or ratings.get(source.id)) for source in sources]
+    named = {(rating and rating.publisher) or index.publisher_of(source) for source, rating in rated}
     publishers = min(len(named), len(set(map(index.publisher_of, sources))))
     return Finding(
         point=found.point,

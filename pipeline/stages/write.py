@@ -25,7 +25,7 @@ R = TypeVar("R", bound=BaseModel)
 
 _IMPORTANCE = ["high", "medium", "low"]
 _CLOSING_SHARE = 0.15
-_SHORTEST_CLOSING = 150
+_SHORTEST_CLOSING = 170
 _TABLE_SHARE = 0.15
 """How much shorter a section's text is for having a table."""
 _RELATED_TOKENS = 700

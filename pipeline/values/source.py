@@ -52,6 +52,8 @@ class Passage(Value):
     headings: list[str] = []
     header: str = ""
     """The header row of the table that these rows belong to."""
+    language: str = ""
+    """Of code, as the page names it."""
     lead_in: str = ""
     """The sentence with which the page introduces this table or code, or the list or formula that this goes on with."""
     locator: Locator | None = None

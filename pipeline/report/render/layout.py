@@ -73,7 +73,7 @@ class _Layout:
             yield Heading(1, spans(chapter.topic))
             yield from self.sections(chapter.sections, 2, ())
         failed = [gap for chapter in self.report.chapters if (gap := _gap_of(chapter))]
-        if parts := list(limits(self.report, failed, self.statements.explain("analysis", "disputed", "excerpt_only"))):
+        if parts := list(limits(self.report, failed, self.statements.explain("analysis", "excerpt_only"))):
             yield self.heading(1, "limits")
             yield from parts
 

@@ -91,7 +91,6 @@ class Statements:
         if is_analysis(run[0]) and not around.analysis_known:
             words.append(self.analysis_mark())
         if run[0].disputed:
-            self._used.add("disputed")
             words += [*_space(words), Span(self._say("mark.disputed"), "disputed")]
         return self._cite(words, [key for statement in run for key in statement.passages], around.in_cell)
 

@@ -102,3 +102,8 @@ def test_a_passage_is_always_the_pages_own_text(text):
 @given(scrambled)
 def test_no_markup_makes_a_later_paragraph_vanish(text):
     assert any("The last word." in passage.text for passage in cut(page(f"{text}\n\nThe last word.")))
+
+
+def test_code_keeps_the_language_that_its_fence_names():
+    page = Page(url="https://a.example", title="", text="```js {2}\nlet a\n```\n\nOr:\n\n```\nb\n```\n\n```<b>\nc\n```")
+    assert [each.language for each in cut(page) if each.form == "code"] == ["js", "", ""]
