@@ -37,10 +37,11 @@ def test_answers_and_a_revision_shape_the_research(shell):
     assert record["report"]["chapters"][-1]["topic"].lower() == "backups"
 
 
-def test_length_is_part_of_the_request(shell):
-    shell.run("ask", "--length", "Brief", COMPARISON, status=1)
+def test_length_is_shown_on_the_outline_and_shapes_the_report(shell):
+    result = shell.run("ask", "--yes", "--length", "Brief", COMPARISON)
 
-    assert shell.record()["request"]["length"] == "brief"
+    assert "Length: brief" in result.stderr
+    assert shell.record()["report"]["chapters"] == []
 
 
 def test_length_is_refused_where_it_would_be_ignored(shell):

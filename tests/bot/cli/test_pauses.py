@@ -39,7 +39,7 @@ def test_a_missing_or_wrong_setting_is_named_in_one_line(shell, name, value):
 
 @pytest.mark.parametrize(("fault", "cause"), [(402, "has no credit left"), (503, "is not answering")])
 def test_a_lasting_fault_ends_the_command_and_resuming_pays_for_nothing_twice(shell, services, portal, fault, cause):
-    services.model.fail(fault, on=at("write"))
+    services.model.fail(fault, on=at("quick_answer"))
 
     last = shell.run("ask", QUICK, "--out", "my reports", status=1).stderr.splitlines()[-1]
 
@@ -60,8 +60,8 @@ def test_a_bug_in_a_turn_ends_the_command_and_keeps_the_session(shell, monkeypat
 
 @pytest.fixture
 def poor(shell):
-    """Gathering may spend $3, which pays for its first searches and not for its second."""
-    shell.set(FOOTNOTE_CREDIT_PRICE="1", FOOTNOTE_SESSION_BUDGET="5")
+    """Gathering may spend $2.40, which pays for two of a quick answer's three searches."""
+    shell.set(FOOTNOTE_CREDIT_PRICE="1", FOOTNOTE_SESSION_BUDGET="4")
     return shell
 
 
@@ -101,7 +101,7 @@ def test_on_a_terminal_ctrl_c_keeps_calls_in_flight_and_resume_pays_for_nothing_
     assert shell.sessions() == {shell.session: "paused"}
     assert not services.model.calls_to(at("verify"))
     shell.run("ask", "--resume", shell.session)
-    assert len(services.model.calls_to(at("write"))) == 2
+    assert len(services.model.calls_to(at("integrate"))) == 2
     assert repeats(services.model) == 0
 
 
@@ -123,7 +123,7 @@ def test_a_second_ctrl_c_waits_for_nothing_and_one_at_a_prompt_keeps_the_questio
 
 
 def test_resuming_shuts_out_a_command_that_is_still_at_work(shell, services, portal):
-    hold = services.model.hold(at("write"), times=1)
+    hold = services.model.hold(at("quick_answer"), times=1)
     first = shell.start("ask", QUICK)
     portal.call(hold.reached, 1, PATIENCE)
 

@@ -39,11 +39,11 @@ async def test_going_deeper_researches_only_what_is_new_and_reissues(slack, serv
 
     await thread.reply("go deeper on backups", mention=True)
     outline = await thread.wait_for_button("approve", after=first)
-    assert len(services.model.calls_to(at("write"))) == 2
+    assert len(services.model.calls_to(at("integrate"))) == 2
     await outline.click("approve")
 
     old, new = await thread.until(lambda: thread.files if len(thread.files) == 2 else None)
-    assert len(services.model.calls_to(at("write"))) == 3
+    assert len(services.model.calls_to(at("integrate"))) == 3
     assert "Backups" in new.text and "Performance" in new.text and "Backups" not in old.text
     assert (await download(thread, first, "Markdown")).text == old.text
 
@@ -59,7 +59,7 @@ async def test_steering_reaches_later_stages_and_the_record_across_a_restart(bot
 
     final = await thread.wait_for_button("evidence")
 
-    assert ["stress small teams" in call.prompt for call in services.model.calls_to(at("write"))] == [True, True]
+    assert {"stress small teams" in call.prompt for call in services.model.calls_to(at("write"))} == {True}
     await thread.wait_for_file()
     record = json.loads((await download(thread, final, final.options[-1])).content)
     assert [steer["text"] for steer in record["steering"]] == ["stress small teams"]

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from bot.exports import latest_report
 from bot.sandbox.slack import COLLEAGUE, GROUP_DM, PRIVATE, REQUESTER
 from tests.bot.team import QUEUES, QUEUES_ZH, SPEED, at, closed, download, outline_of, report_of
 
@@ -92,7 +93,31 @@ async def test_progress_is_one_message_edited_in_place(slack, services):
         progress = await thread.wait_for("Cost — writing")
         assert "sources" in progress.text and "tokens" in progress.text and progress.actions == ["stop"]
 
-    assert "Summary — done" in (await closed(thread, progress)).text
+    finished = await closed(thread, progress)
+    assert "Summary — done" in finished.text
+    assert finished.text.count("↳") == len(finished.links) == 2
+
+
+@pytest.mark.parametrize(
+    ("question", "terms"),
+    [
+        (f"{QUEUES}. Keep it brief, with a table of cost", ["Length: brief", "It will include: Cost"]),
+        (f"{QUEUES_ZH}，简要，给我一张成本的表格", ["篇幅 ：简要", "报告将包含 ：成本"]),
+    ],
+    ids=["en", "zh"],
+)
+async def test_shape_is_on_the_outline_and_its_table_is_in_the_answer(bot, slack, question, terms):
+    thread = await slack.mention(question)
+    outline = await outline_of(thread)
+    assert [term for term in terms if term not in outline.text] == []
+
+    await outline.click("approve")
+
+    answer = await thread.wait_for_button("evidence")
+    (table,) = (block for block in answer.blocks if block["type"] == "table")
+    assert {row[0]["text"] for row in table["rows"][1:]} == {"PostgreSQL", "SQLite"}
+    assert "SQLite · " in (await answer.open_modal("evidence")).text
+    assert (await latest_report(bot.store, await bot.session())).chapters == []
 
 
 async def test_evidence_and_every_format_come_from_the_final_message(slack, services):
@@ -122,7 +147,9 @@ async def test_finding_nothing_says_what_was_searched_and_offers_to_revise(slack
 
 
 async def test_subtopic_that_fails_for_good_is_named_in_the_thread(slack, services):
-    services.model.fail(400, on=lambda call: at("write")(call) and len(services.model.calls_to(at("write"))) == 1)
+    services.model.fail(
+        400, on=lambda call: at("integrate")(call) and len(services.model.calls_to(at("integrate"))) == 1
+    )
     thread = await slack.mention(QUEUES)
 
     final = await report_of(thread)

@@ -10,7 +10,7 @@ def broken(*_, **__):
     raise ZeroDivisionError("internal detail")
 
 
-@pytest.mark.parametrize("place", ["pipeline.research.integrate", "bot.slack.outbox.report_message"])
+@pytest.mark.parametrize("place", ["pipeline.stages.quick.verify_draft", "bot.slack.outbox.report_message"])
 async def test_bug_in_a_job_or_its_message_pauses_without_a_stack_trace(slack, monkeypatch, caplog, place):
     with monkeypatch.context() as patch:
         patch.setattr(place, broken)

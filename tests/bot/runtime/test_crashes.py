@@ -38,8 +38,9 @@ async def test_research_goes_on_and_repeats_only_the_calls_in_flight(services, w
     await worker.start()
 
     await thread.wait_for_file()
-    again, *checks = services.model.calls[calls:]
-    assert at("summarise")(again) and all(map(at("verify"), checks))
+    again = services.model.calls[calls:]
+    assert sum(map(at("summarise"), again)) == 1
+    assert not any(at(stage)(call) for stage in ("search", "rate", "reflect", "integrate", "write") for call in again)
     assert len(services.tavily.calls) == searches
     lines = [json.loads(line) for line in worker.log.read_text().splitlines()]
     assert {line["level"] for line in lines} == {"info"}
@@ -106,7 +107,7 @@ async def test_session_that_crashes_every_start_is_paused(bot, services, monkeyp
     monkeypatch.setattr("bot.runtime.engine.MAX_RECOVERIES", 1)
     monkeypatch.setattr("bot.slack.running.SWEEP_SECONDS", 0.2)
     slack = await bot.start()
-    with services.model.hold(at("summarise")) as stuck:
+    with services.model.hold(at("quick_answer")) as stuck:
         thread = await slack.mention(f"quick: {SPEED}")
         for starts in (1, 2):
             await stuck.reached(starts)
@@ -129,7 +130,7 @@ async def test_second_process_on_the_same_folder_is_refused(bot, slack, services
 
 
 async def test_backup_of_the_store_alone_carries_on_a_running_session(bot, slack, services, folder):
-    with services.model.hold(at("summarise")) as in_flight:
+    with services.model.hold(at("verify")) as in_flight:
         thread = await slack.mention(f"quick: {SPEED}")
         await in_flight.reached()
         await bot.stop()
@@ -139,4 +140,4 @@ async def test_backup_of_the_store_alone_carries_on_a_running_session(bot, slack
     await bot.start()
 
     await thread.wait_for_button("evidence")
-    assert len(services.model.calls_to(at("write"))) == 1
+    assert len(services.model.calls_to(at("quick_answer"))) == 1

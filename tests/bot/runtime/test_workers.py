@@ -32,14 +32,14 @@ async def test_workers_share_sessions_and_one_takes_over_within_a_minute(service
     waiting = await slack.mention(SPEED)
     outline = await waiting.wait_for_button("approve")
 
-    with services.model.hold(at("summarise")) as in_flight:
+    with services.model.hold(at("quick_answer")) as in_flight:
         running = await slack.mention(f"quick: {SPEED}")
         await in_flight.reached()
         (busy,) = (worker for worker, count in zip(workers, before, strict=True) if researches(worker) > count)
         await busy.end(signal.SIGKILL)
     searches = len(services.tavily.calls)
 
-    with services.model.hold(at("summarise")) as taken_over:
+    with services.model.hold(at("quick_answer")) as taken_over:
         await taken_over.reached(within=60)
     await running.wait_for_button("evidence")
     assert len(services.tavily.calls) == searches
@@ -53,7 +53,7 @@ async def test_sessions_outlast_a_restart_of_the_database(services, workers, pos
     slack = services.slack
     waiting = await slack.mention(SPEED)
     await waiting.wait_for_button("approve")
-    with services.model.hold(at("write")) as in_flight:
+    with services.model.hold(at("quick_answer")) as in_flight:
         running = await slack.mention(f"quick: {SPEED}")
         await in_flight.reached()
         await postgres.stop()
@@ -63,14 +63,14 @@ async def test_sessions_outlast_a_restart_of_the_database(services, workers, pos
 
     await running.wait_for_button("evidence")
     await waiting.wait_for_file()
-    assert len(services.model.calls_to(at("write"))) == 2
+    assert len(services.model.calls_to(at("quick_answer"))) == 1
     assert len(showing(waiting, "Research:")) == 1
     assert [worker.process.returncode for worker in workers] == [None, None]
     assert not any("Taking over" in worker.log.read_text() for worker in workers)
 
 
 async def test_worker_that_is_asked_to_end_hands_over_before_it_would_be_missed(services, workers):
-    with services.model.hold(at("summarise")) as in_flight:
+    with services.model.hold(at("quick_answer")) as in_flight:
         running = await services.slack.mention(f"quick: {SPEED}")
         await in_flight.reached()
         (busy,) = filter(researches, workers)
