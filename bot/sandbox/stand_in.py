@@ -120,7 +120,8 @@ class StandIn(ABC):
             return web.json_response(self._error_body(refusal), status=refusal.status, headers=headers)
 
     async def _wait_at_holds(self, call: Call, after_effect: bool) -> None:
-        for hold in self._holds:
+        # A copy, or a call that one hold releases would be caught by a hold that was made while it waited.
+        for hold in list(self._holds):
             if hold.after_effect == after_effect and hold.applies_to(call):
                 await hold.keep(call)
 

@@ -60,8 +60,8 @@ def test_a_bug_in_a_turn_ends_the_command_and_keeps_the_session(shell, monkeypat
 
 @pytest.fixture
 def poor(shell):
-    """Gathering may spend $2.40, which pays for two of a quick answer's three searches."""
-    shell.set(FOOTNOTE_CREDIT_PRICE="1", FOOTNOTE_SESSION_BUDGET="4")
+    """Gathering may spend $1.80, which pays for one of a quick answer's searches."""
+    shell.set(FOOTNOTE_CREDIT_PRICE="1", FOOTNOTE_SESSION_BUDGET="3")
     return shell
 
 

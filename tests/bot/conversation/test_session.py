@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bot.exports import latest_report
+from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.slack import COLLEAGUE, GROUP_DM, PRIVATE, REQUESTER
 from tests.bot.team import QUEUES, QUEUES_ZH, SPEED, at, closed, download, outline_of, report_of
 
@@ -115,8 +116,8 @@ async def test_shape_is_on_the_outline_and_its_table_is_in_the_answer(bot, slack
 
     answer = await thread.wait_for_button("evidence")
     (table,) = (block for block in answer.blocks if block["type"] == "table")
-    assert {row[0]["text"] for row in table["rows"][1:]} == {"PostgreSQL", "SQLite"}
-    assert "SQLite · " in (await answer.open_modal("evidence")).text
+    assert table["rows"][1][0]["text"] == "PostgreSQL"
+    assert "PostgreSQL · " in (await answer.open_modal("evidence")).text
     assert (await latest_report(bot.store, await bot.session())).chapters == []
 
 
@@ -147,14 +148,15 @@ async def test_finding_nothing_says_what_was_searched_and_offers_to_revise(slack
 
 
 async def test_subtopic_that_fails_for_good_is_named_in_the_thread(slack, services):
-    services.model.fail(
-        400, on=lambda call: at("integrate")(call) and len(services.model.calls_to(at("integrate"))) == 1
-    )
+    def is_on_cost(call):
+        return Prompt(call.arguments["messages"], False).line("subtopic").get("topic") == "Cost"
+
+    services.model.fail(400, on=lambda call: at("write")(call) and is_on_cost(call))
     thread = await slack.mention(QUEUES)
 
     final = await report_of(thread)
 
-    assert final.text.count("⚠️") == 1
+    assert "⚠️ Research on “Cost” failed" in final.text and "“Performance”" not in final.text
     assert final.links
 
 

@@ -61,7 +61,7 @@ async def test_markup_in_a_question_a_reply_or_a_page_pings_nobody(slack, servic
 @pytest.mark.parametrize("long", ["<&> " * 500, "队列😀" * 130], ids=["escapes", "emoji"])
 async def test_longest_outline_fits_and_its_buttons_work(slack, services, long):
     parts = [{"topic": f"SQLite cost {n} {long}"[:190], "explain": long, "priority": "low"} for n in range(10)]
-    editing(services, "scout", lambda plan: plan | {"sub_topics": parts, "research_questions": [long[:300]] * 6})
+    editing(services, "outline", lambda plan: plan | {"sub_topics": parts, "research_questions": [long[:300]] * 6})
     thread = await slack.mention(QUEUES)
 
     await report_of(thread)

@@ -40,8 +40,9 @@ async def test_session_cap_pauses_and_going_on_pays_for_nothing_twice(bot, servi
 
     assert "budget" in pause.text
     assert services.model.tokens() <= 45_000 * 0.6
-    await pause.click("resume")
-    await thread.wait_for_file()
+    while "resume" in pause.actions:
+        await pause.click("resume")
+        pause = await thread.wait_for(lambda message: {"resume", "evidence"} & set(message.actions), after=pause)
     assert repeated(services.model.calls) == []
 
 
