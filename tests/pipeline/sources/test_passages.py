@@ -3,7 +3,7 @@ from hypothesis import given
 
 from pipeline.sources.passages import cut
 from pipeline.sources.tokens import count_tokens
-from pipeline.values.source import Locator, Mark
+from pipeline.values.source import Locator, Mark, Page
 from tests.pipeline.sources.fixtures import filler, page, scrambled
 
 
