@@ -5,7 +5,11 @@ services:
     env_file: .env
     environment:
       FOOTNOTE_DATABASE_URL: postgresql://footnote:${POSTGRES_PASSWORD:?add it to .env}@database/footnote
-      FOOTNOTE_SHARE_OF_SLACK_RATE: "0.5"
+      # Each worker gets half of each default. A value in .env takes its place, and also holds for each worker.
+      FOOTNOTE_MODEL_CONCURRENCY: ${FOOTNOTE_MODEL_CONCURRENCY:-32}
+      FOOTNOTE_MODEL_RATE: ${FOOTNOTE_MODEL_RATE:-1500}
+      FOOTNOTE_SEARCH_RATE: ${FOOTNOTE_SEARCH_RATE:-50}
+      FOOTNOTE_SHARE_OF_SLACK_RATE: ${FOOTNOTE_SHARE_OF_SLACK_RATE:-0.5}
     deploy:
       replicas: 2
     depends_on:

@@ -23,6 +23,7 @@ oauth_config:
       - im:write
       - mpim:history
       - reactions:write
+      - users:read
 settings:
   event_subscriptions:
     bot_events:

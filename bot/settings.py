@@ -64,6 +64,13 @@ def _slack_ids(text: str) -> list[str]:
     return ids
 
 
+def _bot_ids(text: str) -> list[str]:
+    ids = _items(text)
+    if not all(re.fullmatch(r"B[A-Z0-9]+", item) for item in ids):
+        raise ValueError("give bot ids, such as B024BE7LH; the log names the id when an app mentions Footnote")
+    return ids
+
+
 Key = Annotated[SecretStr, BeforeValidator(_key)]
 Address = Annotated[str, AfterValidator(_address)]
 Count = Annotated[int, Field(gt=0)]
@@ -123,6 +130,7 @@ class Settings(BaseSettings):
 
     channels: SlackIds = frozenset()
     users: SlackIds = frozenset()
+    apps: Annotated[frozenset[str], NoDecode, BeforeValidator(_bot_ids)] = frozenset()
     allow_external: bool = False
     anyone_approves: bool = False
 

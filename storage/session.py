@@ -79,6 +79,10 @@ class Session(Value):
     asked_at: str
     """The `ts` of the question, which is not the thread's own when it was asked inside a discussion."""
     requester: str
+    from_app: bool = False
+    """A workflow or another app asked, and `requester` is its bot id."""
+    approver: str = ""
+    """The first person to approve an outline."""
     language: str
     """Of the bot's fixed wording. The report's language is in the brief."""
     request: Request
@@ -122,6 +126,11 @@ class Session(Value):
     writing_up: bool = False
     revision: int = 0
     """How many times it has been saved."""
+
+    @property
+    def owner(self) -> str:
+        """The person who is notified, and who may delete it. An app's session has none until it is approved."""
+        return self.approver if self.from_app else self.requester
 
     @property
     def working(self) -> bool:

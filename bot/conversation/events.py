@@ -22,6 +22,8 @@ class Said(Value):
     text: str
     addressed: bool
     """It mentions the bot, or is in a DM with it."""
+    from_app: bool = False
+    """A workflow or another app wrote it, and `user` is its bot id."""
     attachments: list[Attachment] = []
     length: Length | None = None
     """Given apart from the text, as by `ask --length`."""
@@ -50,7 +52,7 @@ class Revised(Value):
 class Refused(Value):
     type: Literal["refused"] = "refused"
     user: str
-    reason: Literal["external", "channel", "user", "error"]
+    reason: Literal["external", "unknown", "channel", "user", "error"]
     language: str = "en"
 
 

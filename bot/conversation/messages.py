@@ -13,8 +13,8 @@ from storage.session import Note, Session
 
 
 def stops(session: Session, said: Said) -> bool:
-    """The requester needs no mention to say "stop": it is urgent, and Resume undoes it."""
-    return (said.addressed or said.user == session.requester) and phrase_of(said.text) == "stop"
+    """The owner needs no mention to say "stop": it is urgent, and Resume undoes it."""
+    return (said.addressed or said.user == session.owner) and phrase_of(said.text) == "stop"
 
 
 def on_message(turn: Turn, said: Said) -> None:
@@ -22,7 +22,7 @@ def on_message(turn: Turn, said: Said) -> None:
     if stops(session, said):
         _on_stop(turn, said)
         return
-    listening = said.user == session.requester and session.status in ("clarifying", "outlining", "reviewing")
+    listening = said.user == session.owner and session.status in ("clarifying", "outlining", "reviewing")
     if not (said.addressed or listening) or refuse_if_too_much(turn, said, session.language):
         return
     phrase = phrase_of(said.text)

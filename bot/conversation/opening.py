@@ -31,6 +31,7 @@ def open_session(turn: Turn, said: Said) -> None:
                 origin=turn.origin,
                 asked_at=said.ts,
                 requester=said.user,
+                from_app=said.from_app,
                 language=language,
                 request=Request(question=question, asked_on=datetime.now(UTC).date(), length=said.length),
                 quick=quick,

@@ -87,7 +87,7 @@ def _on_reported(turn: Turn, reported: Reported) -> None:
     formats = () if session.quick and session.version == 1 else turn.settings.formats
     turn.send(ReportAnswer(session, reported.report, with_files=bool(formats)), key)
     if formats:
-        turn.send(Files(key, formats, session.requester))
+        turn.send(Files(key, formats, session.owner))
 
 
 def _on_answered(turn: Turn, answered: Answered, job: Job) -> None:

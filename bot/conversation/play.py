@@ -22,6 +22,8 @@ def play(turn: Turn, events: Iterable[Event]) -> None:
                 open_session(turn, event)
             case Clicked() | Revised() if not turn.has_session:
                 turn.say_to(event.user, "click.gone")
+            case Said(from_app=True):
+                pass  # An app only starts sessions, so that two bots cannot keep each other talking.
             case Said():
                 on_message(turn, event)
             case Clicked():

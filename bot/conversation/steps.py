@@ -63,6 +63,7 @@ def approve(turn: Turn, user: str) -> None:
     if _may_spend(turn, user):
         turn.close_prompt("approved", user=Person(user))
         end_job(turn)
+        turn.change(approver=turn.session.approver or user)
         turn.change(state="researching", earlier_steering=len(turn.session.steering))
 
 
@@ -104,7 +105,7 @@ def resume(turn: Turn, user: str, *, write_up: bool = False) -> None:
 
 def _may_spend(turn: Turn, user: str) -> bool:
     """Whether this person may start spending. One who may not is told so."""
-    if user == turn.session.requester or turn.settings.anyone_approves:
+    if user == turn.session.requester or turn.session.from_app or turn.settings.anyone_approves:
         return True
     turn.say_to(user, "click.not_yours", requester=Person(turn.session.requester))
     return False

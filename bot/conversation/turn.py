@@ -19,6 +19,7 @@ class Changes(TypedDict, total=False):
     """The fields of a session that a turn may change."""
 
     request: Request
+    approver: str
     state: State
     pause: Pause | None
     job: Job | None

@@ -17,7 +17,7 @@ T = TypeVar("T")
 Payload = dict[str, Any]
 
 _TIER_3 = ("chat.update", "reactions.add", "conversations.replies", "conversations.history", "conversations.open")
-_TEMPORARY = ("ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout")
+_TEMPORARY = ("ratelimited", "rate_limited", "internal_error", "fatal_error", "service_unavailable", "request_timeout")
 BAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
 
 
@@ -109,7 +109,12 @@ def sorting_failures() -> Iterator[None]:
         body = getattr(response, "data", None)
         error = str(body.get("error", status) if isinstance(body, dict) else status)
         if status == 429 or status >= 500 or error in _TEMPORARY or error.isdigit():
-            raise SlackUnavailable(error, float(response.headers.get("Retry-After", 0))) from None
+            raise SlackUnavailable(error, _seconds(response.headers.get("Retry-After", ""))) from None
         raise SlackRefused(error) from None
     except (aiohttp.ClientError, TimeoutError) as failure:
         raise SlackUnavailable(type(failure).__name__) from None
+
+
+def _seconds(retry_after: str) -> float:
+    """A proxy may give a date instead, and then the usual back-off applies."""
+    return float(retry_after) if retry_after.replace(".", "", 1).isdecimal() else 0

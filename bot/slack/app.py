@@ -35,9 +35,10 @@ def build_app(
     quiet.addFilter(lambda record: "`token`" not in record.getMessage())
     app = AsyncApp(client=slack.client, authorize=authorize, signing_secret=signing_secret, logger=quiet)
 
-    async def on_event(event: Payload) -> None:
+    async def on_event(body: Payload) -> None:
+        event = body["event"]
         if event["type"] in ("app_mention", "message"):
-            await intake.message(event["channel"], event)
+            await intake.message(event["channel"], event, among_colleagues=body.get("is_ext_shared_channel") is False)
         elif event["type"] == "app_home_opened" and event.get("tab") == "home":
             background.start(views.show_home(event["user"]))
 
@@ -73,7 +74,7 @@ def build_app(
         answer = None
         match body.get("type"):
             case "event_callback":
-                await on_event(body["event"])
+                await on_event(body)
             case "block_actions":
                 await on_action(body)
             case "view_submission":

@@ -1,5 +1,6 @@
 """The two ways for Slack to reach the app."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
@@ -7,9 +8,13 @@ from aiohttp import web
 from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
+from slack_sdk.socket_mode.aiohttp import SocketModeClient
 
 from bot.settings import SettingError
-from bot.slack.api import Slack, SlackRefused
+from bot.slack.api import Payload, Slack, SlackRefused
+
+PING_SECONDS = 5
+"""Also how long the SDK waits between tries to connect."""
 
 
 async def check_app_token(slack: Slack, token: str) -> None:
@@ -23,14 +28,31 @@ async def check_app_token(slack: Slack, token: str) -> None:
 
 
 @asynccontextmanager
-async def socket_mode(app: AsyncApp, slack: Slack, token: str) -> AsyncIterator[None]:
-    handler = AsyncSocketModeHandler(app, token, ping_interval=5)
+async def socket_mode(app: AsyncApp, slack: Slack, token: str, on_connected: Callable[[], None]) -> AsyncIterator[None]:
+    """`on_connected` is called for the first connection and for each one after it."""
+    handler = AsyncSocketModeHandler(app, token, ping_interval=PING_SECONDS)
     handler.client.proxy = slack.client.proxy
+
+    async def on_frame(_client: object, frame: Payload, _text: str | None) -> None:
+        if frame.get("type") == "hello":
+            on_connected()
+
+    handler.client.message_listeners.append(on_frame)
+    watching = asyncio.create_task(_forget_dead_addresses(handler.client))
     try:
         await handler.connect_async()  # type: ignore[no-untyped-call]
         yield
     finally:
+        watching.cancel()
         await handler.close_async()  # type: ignore[no-untyped-call]
+
+
+async def _forget_dead_addresses(client: SocketModeClient) -> None:
+    """After a failed handshake the SDK tries the same address for ever. With none, it asks Slack for a new one."""
+    while True:
+        await asyncio.sleep(PING_SECONDS / 5)
+        if not await client.is_connected():
+            client.wss_uri = None
 
 
 @asynccontextmanager

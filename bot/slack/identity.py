@@ -1,9 +1,9 @@
-"""Who the bot is in Slack, and whom it works for."""
+"""Who the bot is in Slack, and which workspace installed it."""
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Self
 
-from bot.settings import SettingError, Settings
+from bot.settings import SettingError
 from bot.slack.api import Slack, SlackRefused
 from storage.session import Thread
 
@@ -14,6 +14,8 @@ class Identity:
     bot: str
     team: str
     url: str
+    enterprise: str | None = None
+    """The organisation, if the workspace is part of an Enterprise Grid."""
 
     @classmethod
     async def ask(cls, slack: Slack) -> Self:
@@ -23,22 +25,14 @@ class Identity:
             raise SettingError(f"Slack rejected SLACK_BOT_TOKEN ({error}). Copy the xoxb- token again.") from None
         if "bot_id" not in answer:
             raise SettingError("SLACK_BOT_TOKEN is not a bot's token. Copy the one that starts with xoxb-.")
-        return cls(answer["user_id"], answer["bot_id"], answer["team_id"], answer["url"])
+        return cls(answer["user_id"], answer["bot_id"], answer["team_id"], answer["url"], answer.get("enterprise_id"))
 
     def address_of(self, thread: Thread) -> str:
         return f"{self.url}archives/{thread.channel}/p{thread.ts.replace('.', '')}"
 
-    def refusal(
-        self, settings: Settings, user: str, team: str | None, channel: str
-    ) -> Literal["external", "channel", "user"] | None:
-        if team and team != self.team and not settings.allow_external:
-            return "external"
-        if settings.users and user not in settings.users:
-            return "user"
-        # A list of channels shuts DMs too, except for people who are listed themselves.
-        if settings.channels and channel not in settings.channels and not (settings.users and is_dm(channel)):
-            return "channel"
-        return None
+    def is_ours(self, team: str | None) -> bool:
+        """Slack gives a person's team as the id of a workspace or of an organisation."""
+        return bool(team) and team in (self.team, self.enterprise)
 
 
 def is_dm(channel: str) -> bool:

@@ -1,6 +1,7 @@
 """Stores each message and click before Slack is acknowledged, and has the thread's next turn taken."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from bot.conversation.events import Clicked, Event, Refused, Revised, Said
 from bot.conversation.messages import stops
@@ -12,6 +13,8 @@ from bot.slack import reading
 from bot.slack.api import Payload, Slack, SlackRefused, SlackUnavailable
 from bot.slack.blocks.elements import Target
 from bot.slack.identity import Identity, is_dm
+from bot.slack.membership import Membership
+from bot.slack.other_apps import OtherApps
 from storage.session import Session, Thread
 from storage.store import Store
 
@@ -32,23 +35,45 @@ class Intake:
         self._identity = identity
         self._events = events
         self._background = background
+        self._membership = Membership(slack, identity)
+        self._apps = OtherApps(settings)
 
-    async def message(self, channel: str, message: Payload) -> None:
-        """`app_mention` and `message` events are read alike, since a mention sends both, in either order."""
-        if not reading.is_from_a_person(message):
-            return
+    async def message(self, channel: str, message: Payload, *, among_colleagues: bool = False) -> None:
+        """`app_mention` and `message` events are read alike, since a mention sends both, in either order.
+
+        `among_colleagues` means that the writer is known to be one, unless the message names another team.
+        """
         thread = Thread(channel=channel, ts=message.get("thread_ts") or message["ts"])
+        if app := reading.app_of(message):
+            await self._from_app(thread, message, app)
+        elif reading.is_from_a_person(message):
+            await self._from_person(thread, message, among_colleagues)
+
+    async def _from_app(self, thread: Thread, message: Payload, app: str) -> None:
+        """An app can only start a session. If it could also reply in one, two bots might talk for ever."""
+        if app == self._identity.bot or not reading.mentions(message, self._identity.user):
+            return
+        key = f"{thread.channel}/{message['ts']}"
+        if await self._store.inbox.follows(thread) or not self._apps.hears(app, thread.channel, key):
+            return
+        text, attachments = reading.text_of(message, self._identity.user), reading.attachments_of(message)
+        said = Said(user=app, from_app=True, ts=message["ts"], text=text, addressed=True, attachments=attachments)
+        if await self._events.put(thread, key, said):
+            self._background.start(self._react(thread.channel, said.ts))
+
+    async def _from_person(self, thread: Thread, message: Payload, among_colleagues: bool) -> None:
+        channel, user, team = thread.channel, message["user"], reading.team_of(message)
+        self._membership.note(user, team)
         addressed = is_dm(channel) or reading.mentions(message, self._identity.user)
         if not addressed:
             aside = thread.ts == message["ts"] or reading.opens_by_addressing_someone(message)
             if aside or not await self._store.inbox.follows(thread):
                 return
-        text, user = reading.text_of(message, self._identity.user), message["user"]
+        text = reading.text_of(message, self._identity.user)
         # An edit that adds the mention makes it a new message to the bot.
         key = f"{channel}/{message['ts']}" + ("" if addressed else "/aside")
-        team = message.get("user_team") or message.get("team")
-        if reason := self._identity.refusal(self._settings, user, team, channel):
-            if addressed:
+        if reason := await self._refusal(user, team, thread, among_colleagues):
+            if addressed or (reason == "unknown" and await self._owns_session(user, thread)):
                 await self._events.put(thread, key, Refused(user=user, reason=reason, language=language_of(text)))
             return
         attachments = reading.attachments_of(message)
@@ -63,9 +88,10 @@ class Intake:
     async def admits(self, body: Payload, target: Target, key: str) -> bool:
         """Whether the person behind a click or a modal may use the bot. If not, they are told."""
         user = body["user"]
-        reason = self._identity.refusal(self._settings, user["id"], user.get("team_id"), target.thread.channel)
-        if reason:
-            await self._put(body, target, key, Refused(user=user["id"], reason=reason))
+        if reason := await self._refusal(user["id"], user.get("team_id"), target.thread):
+            session = await self._store.sessions.in_thread(target.thread)
+            refused = Refused(user=user["id"], reason=reason, language=session.language if session else "en")
+            await self._put(body, target, key, refused)
         return reason is None
 
     async def click(self, body: Payload, target: Target) -> None:
@@ -82,6 +108,25 @@ class Intake:
     async def revision(self, body: Payload, target: Target, text: str) -> None:
         view = body["view"]["id"]
         await self._put(body, target, view, Revised(user=body["user"]["id"], id=view, text=text))
+
+    async def _refusal(
+        self, user: str, team: str | None, thread: Thread, among_colleagues: bool = False
+    ) -> Literal["external", "unknown", "channel", "user"] | None:
+        settings, channel = self._settings, thread.channel
+        if not settings.allow_external and (team or not among_colleagues):
+            affiliation = await self._membership.of(user, team, thread)
+            if affiliation != "colleague":
+                return "external" if affiliation == "outsider" else "unknown"
+        if settings.users and user not in settings.users:
+            return "user"
+        # A list of channels shuts DMs too, except for people who are listed themselves.
+        if settings.channels and channel not in settings.channels and not (settings.users and is_dm(channel)):
+            return "channel"
+        return None
+
+    async def _owns_session(self, user: str, thread: Thread) -> bool:
+        session = await self._store.sessions.in_thread(thread)
+        return session is not None and session.owner == user
 
     async def _stop_spending(self, thread: Thread, applies: Callable[[Session], bool]) -> None:
         """Spending ends now, since the thread's turn may be queued behind a slow upload."""

@@ -5,6 +5,12 @@ from typing import Any
 
 import yaml
 
+OPTIONAL_SCOPES = {
+    "users:read": "people from other workspaces of an Enterprise Grid are refused, "
+    "as is a file in a shared channel from someone who has not written before",
+}
+"""What is lost without each. An app that was installed before a scope was added must keep working."""
+
 
 def load_manifest() -> dict[str, Any]:
     # A wheel carries the file inside the package. A checkout has it at the top.

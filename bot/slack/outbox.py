@@ -84,10 +84,10 @@ def draw(it: Outgoing, key: str, settings: Settings) -> Drawn:
         case Researching():
             return Post(message=progress_message(it.session, it.outline, key, queued=it.queued))
         case Paused():
-            return Post(message=pause_message(it, key, settings), or_to=it.session.requester)
+            return Post(message=pause_message(it, key, settings), or_to=it.session.owner)
         case ReportAnswer():
             message = report_message(it.session, it.report, key, with_files=it.with_files)
-            return Post(message=message, or_to=it.session.requester)
+            return Post(message=message, or_to=it.session.owner)
         case FollowUpAnswer():
             return Post(message=follow_up_message(it.session, it.asker, it.follow_up, key), or_to=it.asker)
         case Files():

@@ -15,6 +15,15 @@ def is_from_a_person(message: Payload) -> bool:
     return message.get("subtype") in _WRITTEN and "user" in message and "bot_id" not in message
 
 
+def app_of(message: Payload) -> str | None:
+    """The bot id of the workflow or app that wrote it. A workflow's message has no `user`."""
+    return message.get("bot_id") if message.get("subtype") in (*_WRITTEN, "bot_message") else None
+
+
+def team_of(message: Payload) -> str | None:
+    return message.get("user_team") or message.get("team")
+
+
 def mentions(message: Payload, user: str) -> bool:
     return any(target == f"@{user}" for target, _ in _FORM.findall(message.get("text", "")))
 

@@ -15,7 +15,7 @@ from bot.runtime.workers import BEAT_SECONDS, ThisWorker
 from bot.settings import Settings
 from bot.slack.api import Slack
 from bot.slack.app import build_app
-from bot.slack.catch_up import catch_up
+from bot.slack.catch_up import CatchUp
 from bot.slack.connection import check_app_token, http_mode, socket_mode
 from bot.slack.downloads import download
 from bot.slack.editor import Editor
@@ -79,7 +79,12 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
         app = build_app(
             slack, identity, intake, Views(store, slack, identity), background, credential if http else None
         )
-        await enter(http_mode(app, *http, store.database.answers) if http else socket_mode(app, slack, credential))
-        background.start(catch_up(store.sessions, slack, intake))
+        catch_up = CatchUp(store.sessions, slack, intake)
+        if http:
+            await enter(http_mode(app, *http, store.database.answers))
+            catch_up.request()
+        else:
+            await enter(socket_mode(app, slack, credential, catch_up.request))
+        background.repeat(catch_up.run_when_due, 0)
         log.info("Footnote is serving %s as worker %s", identity.url, worker.id)
         yield store

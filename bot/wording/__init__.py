@@ -23,6 +23,11 @@ class Words:
         safe = {name: escape(value) if isinstance(value, str) else value for name, value in values.items()}
         return Markup(CATALOGUE.text(key, self.language, **safe))
 
+    def to(self, user: str, key: str, /, **values: object) -> Markup:
+        """Wording that opens by mentioning `user`. With nobody to mention, it opens with a capital."""
+        text = self(key, user=person(user) if user else "", **values).lstrip()
+        return Markup(text[:1].upper() + text[1:])
+
     def plain(self, key: str, /, **values: object) -> str:
         """For a label, or anywhere else that is not read as mrkdwn."""
         return CATALOGUE.text(key, self.language, **values)

@@ -14,7 +14,7 @@ from bot.settings import SettingError, Settings
 from bot.slack.api import Slack, SlackUnavailable
 from bot.slack.connection import check_app_token
 from bot.slack.identity import Identity
-from bot.slack.manifest import load_manifest
+from bot.slack.manifest import OPTIONAL_SCOPES, load_manifest
 from bot.store import store_of
 from pipeline.clients.model.client import Model, Prompt
 from pipeline.clients.model.config import ModelConfig
@@ -40,6 +40,10 @@ class Unconfirmed(SettingError):
     """The check did not pass, though what was given may be right."""
 
 
+class Caveat(str):
+    """What a check says when it passed, but something optional is missing."""
+
+
 async def bot_token(settings: Settings) -> str:
     async with _slack(settings) as slack:
         return f"accepted by {(await Identity.ask(slack)).url}"
@@ -51,11 +55,12 @@ async def scopes(settings: Settings) -> str:
         headers = {name.lower(): value for name, value in (await slack.call("auth.test"))["headers"].items()}
     needed = load_manifest()["oauth_config"]["scopes"]["bot"]
     granted = headers.get("x-oauth-scopes", "").replace(",", " ").split()
-    if missing := [scope for scope in needed if scope not in granted]:
-        raise Unconfirmed(
-            f"SLACK_BOT_TOKEN lacks {', '.join(missing)}. "
-            "Add them under OAuth & Permissions in the app's settings, and reinstall the app."
-        )
+    missing = [scope for scope in needed if scope not in granted]
+    remedy = "Add scopes under OAuth & Permissions in the app's settings, and reinstall the app."
+    if required := [scope for scope in missing if scope not in OPTIONAL_SCOPES]:
+        raise Unconfirmed(f"SLACK_BOT_TOKEN lacks {', '.join(required)}. {remedy}")
+    if missing:
+        return Caveat(" ".join([*(f"Without {scope}, {OPTIONAL_SCOPES[scope]}." for scope in missing), remedy]))
     return f"all {len(needed)} scopes are granted"
 
 

@@ -12,7 +12,7 @@ from bot.settings import SettingError, Settings
 
 Check = Callable[[Settings], Awaitable[str]]
 
-_STYLES = {"ok": "green", "FAIL": "bold red", "skip": "dim"}
+_STYLES = {"ok": "green", "warn": "yellow", "FAIL": "bold red", "skip": "dim"}
 
 
 async def run_checks(settings: Settings) -> bool:
@@ -55,6 +55,7 @@ async def _outcome(check: Check | str, settings: Settings, after: Awaitable[tupl
     if isinstance(check, str):
         return "skip", check
     try:
-        return "ok", await check(settings)
+        found = await check(settings)
     except SettingError as error:
         return "FAIL", str(error)
+    return "warn" if isinstance(found, checks.Caveat) else "ok", found

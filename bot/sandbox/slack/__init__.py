@@ -5,7 +5,18 @@ from bot.sandbox.slack.people.message import Message
 from bot.sandbox.slack.people.team import Slack
 from bot.sandbox.slack.people.thread import Thread
 from bot.sandbox.slack.people.views import Home, Modal
-from bot.sandbox.slack.workspace import COLLEAGUE, GROUP_DM, OUTSIDER, PRIVATE, PUBLIC, REQUESTER, SHARED, File
+from bot.sandbox.slack.workspace import (
+    COLLEAGUE,
+    GROUP_DM,
+    OUTSIDER,
+    PRIVATE,
+    PUBLIC,
+    REQUESTER,
+    SHARED,
+    SIBLING,
+    WORKFLOW,
+    File,
+)
 
 __all__ = [
     "BOT_USER",
@@ -16,7 +27,9 @@ __all__ = [
     "PUBLIC",
     "REQUESTER",
     "SHARED",
+    "SIBLING",
     "TEAM",
+    "WORKFLOW",
     "File",
     "Home",
     "Message",

@@ -44,6 +44,8 @@ class Deliverer:
         """Set it to deliver over HTTP instead of Socket Mode."""
         self.ack_deadline = 3.0
         self.retry_delays: tuple[float, ...] = (0.1, 60, 300)
+        self.dead_addresses = 0
+        """So many of the next Socket Mode addresses refuse every handshake."""
         self._app = app
         self._changes = changes
         self._tickets: set[str] = set()
@@ -66,7 +68,11 @@ class Deliverer:
             await tried.wait()
 
     def issue_ticket(self) -> str:
-        self._tickets.add(ticket := str(uuid.uuid4()))
+        ticket = str(uuid.uuid4())
+        if self.dead_addresses:
+            self.dead_addresses -= 1
+        else:
+            self._tickets.add(ticket)
         return ticket
 
     async def accept(self, request: web.Request) -> web.StreamResponse:

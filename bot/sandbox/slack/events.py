@@ -5,7 +5,7 @@ import time
 from bot.sandbox.calls import Json
 from bot.sandbox.slack.delivery import Delivery
 from bot.sandbox.slack.installation import APP, BOT_USER, TEAM
-from bot.sandbox.slack.workspace import Channel, Post, Workspace
+from bot.sandbox.slack.workspace import Channel, Post, Workspace, team_of
 
 
 def posted(workspace: Workspace, post: Post) -> list[Delivery]:
@@ -61,10 +61,11 @@ def _hears(workspace: Workspace, channel: Channel, event: str, scope: str) -> bo
 
 
 def _callback(workspace: Workspace, channel: Channel, event: Json) -> Delivery:
-    authorization = {"enterprise_id": None, "team_id": TEAM, "user_id": BOT_USER, "is_bot": True}
+    authorization = {"enterprise_id": workspace.enterprise, "team_id": TEAM, "user_id": BOT_USER, "is_bot": True}
+    # In a Grid the outer `team_id` may be the writer's. Only `authorizations` is sure to hold the bot's own.
     payload = {
         "type": "event_callback",
-        "team_id": TEAM,
+        "team_id": team_of(event.get("user", "")) if workspace.enterprise else TEAM,
         "context_team_id": TEAM,
         "api_app_id": APP,
         "event": event | {"channel": channel.id},

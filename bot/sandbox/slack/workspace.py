@@ -13,8 +13,12 @@ from bot.sandbox.slack.installation import TEAM, Installation
 
 REQUESTER = "U0REQUESTER"
 COLLEAGUE = "U0COLLEAGUE"
+SIBLING = "U0SIBLING"
+"""Belongs to another workspace, which is in this organisation once `enterprise` is set."""
 OUTSIDER = "U0OUTSIDER"
 """Belongs to another organisation. Any other id is a member of this one."""
+
+WORKFLOW = "B0WORKFLOW"
 
 PUBLIC = "C0PUBLIC"
 PRIVATE = "C0PRIVATE"
@@ -27,7 +31,7 @@ Choices = dict[tuple[str, str], Json]
 
 
 def team_of(user: str) -> str:
-    return "T0ELSEWHERE" if user == OUTSIDER else TEAM
+    return {OUTSIDER: "T0ELSEWHERE", SIBLING: "T0SIBLING"}.get(user, TEAM)
 
 
 @dataclass(eq=False)
@@ -109,6 +113,8 @@ class Workspace:
     def __init__(self, changes: Changes) -> None:
         self.changes = changes
         self.url = ""
+        self.enterprise: str | None = None
+        """Set it to an organisation's id, such as "E0SANDBOX", to be part of an Enterprise Grid."""
         self.app = Installation()
         self.deliverer = Deliverer(self.app, changes)
         channels = Channel(PUBLIC), Channel(PRIVATE, "group"), Channel(GROUP_DM, "mpim"), Channel(SHARED, shared=True)

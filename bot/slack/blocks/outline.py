@@ -13,7 +13,7 @@ from bot.slack.blocks.elements import (
     section,
     sections,
 )
-from bot.wording import Words, escape, person
+from bot.wording import Words, escape
 from bot.wording.notices import estimate_text, outline_terms
 from pipeline.report.wording import gap_text
 from pipeline.values.outline import Outline
@@ -25,7 +25,7 @@ def outline_message(session: Session, outline: Outline, key: str, *, overtaken: 
     """An `overtaken` version is already being revised, so its opening mentions nobody."""
     words, target = Words(session.language), Target(thread=session.thread, message=key)
     purpose = "overtaken" if overtaken else "reissue" if session.reported_version else "opening"
-    opening = words(f"outline.{purpose}", user=person(session.requester), version=outline.version)
+    opening = words.to(session.owner, f"outline.{purpose}", version=outline.version)
     changes = [section(words("outline.changes", text=outline.changes))] if outline.changes else []
     subtopics = [
         words(
@@ -64,7 +64,7 @@ def outline_message(session: Session, outline: Outline, key: str, *, overtaken: 
 
 def nothing_found_message(session: Session, gap: Gap | None, key: str) -> Message:
     words, target = Words(session.language), Target(thread=session.thread, message=key)
-    opening = words("nothing.opening", user=person(session.requester))
+    opening = words.to(session.owner, "nothing.opening")
     blocks = [
         section(opening),
         *sections([escape(gap_text(gap, session.language), 2_500)] if gap else []),

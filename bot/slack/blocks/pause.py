@@ -21,7 +21,7 @@ def pause_message(paused: Paused, key: str, settings: Settings) -> Message:
         daily_settings="`FOOTNOTE_DAILY_BUDGET`" + ("" if priced else " / `FOOTNOTE_DAILY_TOKENS`"),
     )
     if pause.reason != "stopped":
-        text = f"{person(session.requester)} {text}"
+        text = f"{person(session.owner)} {text}" if session.owner else text
     label = "go_on" if pause.at_session_cap else "resume"
     buttons = [button("resume", words.plain(f"button.{label}"), target, "primary")]
     if paused.may_write_up:

@@ -1,7 +1,7 @@
 """The questions that come before the outline."""
 
 from bot.slack.blocks.elements import Block, Message, Target, actions, button, context, option, plain, section
-from bot.wording import Words, clip, person
+from bot.wording import Words, clip
 from pipeline.values.brief import Question
 from storage.session import Session
 
@@ -10,9 +10,9 @@ def questions_message(session: Session, key: str) -> Message:
     assert session.clarification
     words, target = Words(session.language), Target(thread=session.thread, message=key)
     questions = session.clarification.questions
-    opening = words(
+    opening = words.to(
+        session.owner,
         "questions.opening",
-        user=person(session.requester),
         kind=words(f"kind.{session.clarification.kind}"),
         count=len(questions),
     )

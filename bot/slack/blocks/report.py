@@ -32,7 +32,7 @@ DOWNLOADS = ("pdf", "html", "docx", "md", "json")
 
 def report_message(session: Session, report: Report, key: str, *, with_files: bool) -> Message:
     words = Words(session.language)
-    opening = words("report.ready" if with_files else "report.answer", user=person(session.requester))
+    opening = words.to(session.owner, "report.ready" if with_files else "report.answer")
     title = [header(report.title)] if with_files else []
     return Message(text=opening, blocks=[section(opening), *title, *_body(session, report, key)])
 

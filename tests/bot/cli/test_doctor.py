@@ -83,3 +83,11 @@ def test_slack_is_not_required_and_http_needs_no_app_token(shell):
 
     shell.set(SLACK_BOT_TOKEN=None, SLACK_SIGNING_SECRET=None)
     assert shell.run("doctor").stdout.startswith("skip  Slack")
+
+
+def test_a_missing_optional_scope_only_warns_of_what_is_lost(shell, services):
+    services.slack.app.scopes.remove("users:read")
+
+    (warning,) = [row for row in shell.run("doctor").stdout.splitlines() if not row.startswith("ok")]
+
+    assert warning.startswith("warn") and "Without users:read" in warning and "Enterprise Grid" in warning

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.sandbox.calls import Json
 from bot.sandbox.slack.errors import Arguments
-from bot.sandbox.slack.methods import auth, chat, conversations, files, views
+from bot.sandbox.slack.methods import auth, chat, conversations, files, users, views
 from bot.sandbox.slack.rates import ONE_A_SECOND_PER_CHANNEL, TIER_3, TIER_4, Rate
 from bot.sandbox.slack.workspace import Workspace
 
@@ -29,6 +29,7 @@ METHODS = {
     "files.getUploadURLExternal": Method(files.get_upload_url, TIER_4, "files:write"),
     "files.info": Method(files.info, TIER_4, "files:read"),
     "reactions.add": Method(chat.add_reaction, TIER_3, "reactions:write"),
+    "users.info": Method(users.info, TIER_4, "users:read"),
     "views.open": Method(views.open_modal, TIER_4),
     "views.publish": Method(views.publish_home, TIER_4),
 }

@@ -15,7 +15,7 @@ def test(workspace: Workspace, _: Arguments) -> Json:
         "user_id": BOT_USER,
         "bot_id": BOT,
         "is_enterprise_install": False,
-    }
+    } | ({"enterprise_id": workspace.enterprise} if workspace.enterprise else {})
 
 
 def open_connection(workspace: Workspace, _: Arguments) -> Json:

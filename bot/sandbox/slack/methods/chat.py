@@ -25,6 +25,8 @@ def post_message(workspace: Workspace, arguments: Arguments) -> Json:
 
 def post_ephemeral(workspace: Workspace, arguments: Arguments) -> Json:
     channel = _open_channel(workspace, arguments["channel"])
+    if not arguments["user"].startswith("U"):
+        raise SlackError("user_not_in_channel")
     body = {"type": "message", "ts": workspace.new_ts()} | _content(arguments) | place_in_thread(channel, arguments)
     channel.ephemerals.append(Post(channel, [body | _AUTHOR], only_for=arguments["user"]))
     return {"message_ts": body["ts"]}

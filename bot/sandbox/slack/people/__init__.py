@@ -1,10 +1,11 @@
 """Playing the people of the workspace. `slack` is `Services().slack`, and the constants are in `bot.sandbox.slack`.
 
-Starting a thread, as REQUESTER (or COLLEAGUE, OUTSIDER, any "U..." id) in PUBLIC (or PRIVATE, GROUP_DM, SHARED):
+Starting a thread, as REQUESTER (or COLLEAGUE, SIBLING, OUTSIDER, any "U..." id) in PUBLIC (PRIVATE, GROUP_DM, SHARED):
 
     thread = await slack.mention(text, user=, channel=, files={"a.csv": b"..."}, forwarded="text", raw=False)
     thread = await slack.dm(text, user=, ...)
     thread = await slack.say(text, user=, channel=, ...)         no mention
+    thread = await slack.mention_as_workflow(text, bot=, channel=)   REQUESTER acts in it
     home = await slack.open_home(user)                           .text, .links, .blocks
 
 Text is given as typed, and is escaped and linked as Slack's client would. `<@U...>` stays a mention; `raw=True` sends
@@ -13,7 +14,7 @@ text untouched. Each action returns once the app has acknowledged it, or has fai
 In a thread:
 
     message = await thread.reply(text, user=, mention=False, files=, broadcast=, forwarded=, raw=)
-    await thread.reply_as_other_bot(text)
+    await thread.reply_as_other_bot(text), thread.reply_as_workflow(text, bot=)
     await thread.delete()
     thread.root, .ts, .channel, .user (who began it, and acts in it unless `user=` says otherwise)
     thread.messages (everyone's), .bot_messages, .ephemerals, .files (the bot's: .name, .content, .text), .transcript
@@ -46,6 +47,7 @@ The workspace:
     slack.add_channel(kind="channel", shared=False)              its id
     slack.channel(id).archived, .has_bot; slack.workspace.uploads_enabled, .trigger_lifetime
     slack.app.scopes, .events                                    sets, filled from the manifest
+    slack.workspace.enterprise, slack.deliverer.dead_addresses   a Grid; new socket addresses that never work
     slack.rates.time_scale, .refused
     slack.deliverer.deliveries, .connections, .ack_deadline, .retry_delays, .request_url (deliver over HTTP)
     await slack.wait_for_connections(count), slack.refresh_connections(), slack.drop_connections()

@@ -18,7 +18,7 @@ class Message(Form):
     def __init__(self, workspace: Workspace, post: Post, viewer: str, body: Json | None = None) -> None:
         super().__init__(workspace, body or post.body)
         self.ts = post.ts
-        self.user: str = self.body["user"]
+        self.user: str = self.body.get("user") or self.body["bot_id"]
         self.notification: str = self.body["text"]
         self.from_bot = self.body.get("bot_id") == BOT
         self.only_for = post.only_for

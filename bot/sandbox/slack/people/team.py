@@ -5,12 +5,12 @@ from typing import TypeVar, Unpack
 
 from bot.sandbox.changes import PATIENCE
 from bot.sandbox.slack import events
-from bot.sandbox.slack.people.composer import Extras, compose, send
+from bot.sandbox.slack.people.composer import Extras, compose, compose_as_workflow, send
 from bot.sandbox.slack.people.message import Message
 from bot.sandbox.slack.people.thread import Thread
 from bot.sandbox.slack.people.views import Home
 from bot.sandbox.slack.server import Server
-from bot.sandbox.slack.workspace import PUBLIC, REQUESTER, Channel, Kind, View
+from bot.sandbox.slack.workspace import PUBLIC, REQUESTER, WORKFLOW, Channel, Kind, View
 
 T = TypeVar("T")
 
@@ -48,6 +48,9 @@ class Slack(Server):
         self, text: str = "", *, user: str = REQUESTER, channel: str = PUBLIC, **extras: Unpack[Extras]
     ) -> Thread:
         return await self.say(text, user=user, channel=channel, mention=True, **extras)
+
+    async def mention_as_workflow(self, text: str, *, bot: str = WORKFLOW, channel: str = PUBLIC) -> Thread:
+        return Thread(self, await send(self.workspace, self.channel(channel), compose_as_workflow(bot, text)))
 
     async def dm(self, text: str, *, user: str = REQUESTER, **extras: Unpack[Extras]) -> Thread:
         return await self.say(text, user=user, channel=self.workspace.dm_with(user).id, **extras)

@@ -7,10 +7,10 @@ from typing import TypeVar, Unpack
 from bot.sandbox.changes import PATIENCE
 from bot.sandbox.slack import events
 from bot.sandbox.slack.installation import TEAM
-from bot.sandbox.slack.people.composer import Extras, compose, send
+from bot.sandbox.slack.people.composer import Extras, compose, compose_as_workflow, send
 from bot.sandbox.slack.people.message import Message
 from bot.sandbox.slack.server import Server
-from bot.sandbox.slack.workspace import File, Post
+from bot.sandbox.slack.workspace import REQUESTER, WORKFLOW, File, Post
 
 T = TypeVar("T")
 Wanted = str | Callable[[Message], object]
@@ -20,7 +20,7 @@ class Thread:
     def __init__(self, server: Server, root: Post) -> None:
         self.ts = root.ts
         self.channel = root.channel.id
-        self.user: str = root.body["user"]
+        self.user: str = root.body.get("user", REQUESTER)
         self._server = server
         self._workspace = server.workspace
         self._root = root
@@ -71,6 +71,10 @@ class Thread:
 
     async def reply_as_other_bot(self, text: str) -> Message:
         body = {"user": "U0OTHERBOT", "bot_id": "B0OTHERBOT", "team": TEAM, "text": text, "thread_ts": self.ts}
+        return self._seen(await send(self._workspace, self._channel, body))
+
+    async def reply_as_workflow(self, text: str, *, bot: str = WORKFLOW) -> Message:
+        body = compose_as_workflow(bot, text) | {"thread_ts": self.ts}
         return self._seen(await send(self._workspace, self._channel, body))
 
     async def delete(self) -> None:
