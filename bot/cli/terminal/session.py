@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import assert_never
 
 import typer
 
@@ -18,7 +19,18 @@ from bot.cli.terminal.attachments import read_file, typed_message
 from bot.cli.terminal.dialogue import Dialogue
 from bot.cli.terminal.signals import Signals
 from bot.cli.terminal.views import answer_view
-from bot.conversation.outgoing import Notice, Outgoing
+from bot.conversation.outgoing import (
+    Files,
+    FollowUpAnswer,
+    NoReport,
+    Notice,
+    Outgoing,
+    Paused,
+    Proposal,
+    Questions,
+    ReportAnswer,
+    Researching,
+)
 from bot.conversation.phrases import language_of, phrase_of, without_quick
 from bot.exports import export, latest_report
 from bot.logs import SESSION, configure_logs
@@ -105,15 +117,26 @@ async def _find(store: Store, id: str) -> Session:
 
 
 def _show(outgoing: Outgoing) -> None:
-    """Only notices are shown as they come. The dialogue draws a prompt when it asks, and the report at the end."""
-    if not isinstance(outgoing, Notice):
-        return
-    words = Words(outgoing.language)
-    if outgoing.only_for:
+    match outgoing:
+        case Notice():
+            _show_notice(outgoing)
+        case Questions() | Proposal() | NoReport() | Researching() | Paused():
+            pass  # The dialogue draws a prompt when it asks.
+        case ReportAnswer() | Files():
+            pass  # They are delivered from the store at the end, which also serves a session that was finished before.
+        case FollowUpAnswer():
+            pass  # The terminal takes no follow-ups.
+        case _:
+            assert_never(outgoing)
+
+
+def _show_notice(notice: Notice) -> None:
+    words = Words(notice.language)
+    if notice.only_for:
         # The terminal sends only what the state calls for, so a refusal is a bug, and trying again would never end.
         fail(words.plain("terminal.pause.error"))
-    wording = "terminal.unavailable" if outgoing.wording == "unread.unavailable" else outgoing.wording
-    note(words.plain(wording, **outgoing.values), "yellow" if outgoing.wording.startswith("unread.") else "")
+    wording = "terminal.unavailable" if notice.wording == "unread.unavailable" else notice.wording
+    note(words.plain(wording, **notice.values), "yellow" if notice.wording.startswith("unread.") else "")
 
 
 async def _deliver(driver: Driver, folder: Path) -> None:

@@ -66,7 +66,7 @@ async def test_writing_up_what_is_there_stays_within_the_cap_and_a_later_version
     searches = len(services.tavily.calls)
     await outline.click("approve")
 
-    await thread.wait_for_button("evidence", after=final)
+    assert "budget ran out" not in (await thread.wait_for_button("evidence", after=final)).text
     assert len(services.tavily.calls) > searches
 
 
