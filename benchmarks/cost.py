@@ -13,7 +13,7 @@ from performance.rig import Pace, Rig, Run
 
 from bot.sandbox.tavily import Page
 
-TOKENS, CREDITS, LONGER = 400_000, 40, 10
+TOKENS, CREDITS, LONGER = 450_000, 45, 10
 
 _WORD = re.compile(r"[A-Za-z]+|[\u4e00-\u9fff]{1,4}")
 
@@ -52,7 +52,7 @@ async def _reports(rig: Rig, settings: dict[str, str], questions: list[str]) -> 
         before, runs = bot.cpu_seconds, []
         for question in questions:
             runs.append(await footnote.research(rig, f"{question} in 5 subtopics"))
-            script.require_rewrites(runs[-1].model, 5)
+            script.require_rewrites(runs[-1].model, 5 + 1)
         return runs, (bot.cpu_seconds - before) / len(questions)
 
 

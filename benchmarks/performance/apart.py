@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from bot.sandbox import scripted
 from performance import script
 from performance.footnote import PRODUCTION_RATE
 from performance.rig import Pace, Rig
@@ -47,7 +46,7 @@ async def _serve(corpus: Path, pace: Pace, pipe: Connection) -> None:
         rig.tavily.requests_per_minute = PRODUCTION_RATE
         pipe.send({name: value for name, value in rig.environment().items() if not name.startswith("SLACK")})
         await asyncio.to_thread(pipe.recv)
-        stages = [scripted.stage_of(call.arguments["messages"]) for call in rig.model.calls]
+        stages = list(map(script.task_of, rig.model.calls))
         before_any_summary = rig.model.calls[: [*stages, "summarise"].index("summarise")]
         questions = {prompt.question for prompt in script.calls_at("rate", before_any_summary)}
         pipe.send((len(questions), sum(call.status == 429 for call in rig.tavily.calls)))

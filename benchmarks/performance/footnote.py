@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from bot.sandbox.slack import Message, Thread
 from performance.process import Process, started
@@ -16,6 +17,8 @@ PRODUCTION_RATE = 1_000
 """Tavily's requests a minute."""
 
 _SETTINGS = {
+    # This copy of the code is measured, even if another is installed.
+    "PYTHONPATH": str(Path(__file__).resolve().parents[2]),
     "FOOTNOTE_SEARCH_RATE": str(PRODUCTION_RATE),
     "FOOTNOTE_SESSIONS_PER_HOUR": "100000",
     "FOOTNOTE_DAILY_BUDGET": "100000",
@@ -40,9 +43,11 @@ async def outline_in(thread: Thread) -> Message:
 
 
 async def report_in(thread: Thread, *, with_pdf: bool = True) -> None:
-    await _offering(thread, "evidence")
+    answer = await _offering(thread, "evidence")
     if with_pdf:
-        await thread.wait_for_file(".pdf", within=PATIENCE)
+        files = (await thread.wait_for(after=answer, within=PATIENCE)).files
+        if not any(file.name.endswith(".pdf") for file in files):
+            raise RuntimeError(f"No PDF followed the answer:\n{thread.transcript}")
 
 
 async def research(rig: Rig, question: str, review: float = 0) -> Run:
@@ -50,11 +55,10 @@ async def research(rig: Rig, question: str, review: float = 0) -> Run:
     began = time.monotonic()
     thread = await rig.slack.mention(question)
     outline = await outline_in(thread)
-    shown = time.monotonic()
     await asyncio.sleep(review)
     await outline.click("approve")
     await report_in(thread)
-    return rig.take_run(time.monotonic() - began - review, (shown, shown + review))
+    return rig.take_run(time.monotonic() - began - review)
 
 
 async def ask_quickly(rig: Rig, question: str) -> Run:
@@ -64,8 +68,21 @@ async def ask_quickly(rig: Rig, question: str) -> Run:
     return rig.take_run(time.monotonic() - began)
 
 
-async def _offering(thread: Thread, *buttons: str) -> Message:
-    message = await thread.wait_for(lambda each: {*buttons, "resume"} & {*each.actions}, within=PATIENCE)
+async def follow_up(rig: Rig, question: str) -> Run:
+    """From a question about a quick answer to its own answer, which must need no search."""
+    thread = await rig.slack.mention(f"quick: {question}")
+    await report_in(thread, with_pdf=False)
+    rig.take_run(0)
+    began = time.monotonic()
+    await _offering(thread, "evidence", after=await thread.reply("Why does that matter?", mention=True))
+    run = rig.take_run(time.monotonic() - began)
+    if run.searches:
+        raise RuntimeError(f"The follow-up searched:\n{thread.transcript}")
+    return run
+
+
+async def _offering(thread: Thread, *buttons: str, after: Message | None = None) -> Message:
+    message = await thread.wait_for(lambda each: {*buttons, "resume"} & {*each.actions}, after=after, within=PATIENCE)
     if "resume" in message.actions:
         raise RuntimeError(f"The session paused:\n{thread.transcript}")
     return message

@@ -44,13 +44,12 @@ async def serving(rig: Rig) -> AsyncIterator[Process]:
         yield process
 
 
-async def research(rig: Rig, process: Process, question: str, subtopics: int | None) -> Run:
+async def research(rig: Rig, process: Process, question: str, subtopics: int) -> Run:
     """Its `detailed_report` or, with no subtopics, its `research_report`. The clock stops at the Markdown text."""
     assert process.child.stdin and process.child.stdout
-    ours, rig.script = rig.script, peer_script.reply
+    rig.script = peer_script.reply
     process.child.stdin.write(f"{json.dumps([question, subtopics])}\n".encode())
     line = await process.child.stdout.readline()
-    rig.script = ours
     if not line:
         raise RuntimeError("GPT Researcher has failed.")
     run = rig.take_run(float(line))

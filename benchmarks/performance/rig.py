@@ -4,20 +4,25 @@ import asyncio
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from math import inf
+from operator import itemgetter
 from pathlib import Path
 
 from bot.sandbox.calls import Call
+from bot.sandbox.model import REASONING_MODEL
 from bot.sandbox.services import Services
 from performance import script
 
 
 @dataclass(frozen=True)
 class Pace:
-    """In seconds."""
+    """The seconds that each takes."""
 
     call: float = 0
     token: float = 0
     search: float = 0
+    thoughts: int = 0
+    """The tokens for which the reasoning model thinks before each reply."""
 
 
 @dataclass(frozen=True)
@@ -27,18 +32,15 @@ class Run:
     seconds: float
     model: list[Call]
     searches: list[Call]
-    review: tuple[float, float] = (0, 0)
-    """From when until when the outline was being read. It is no part of `seconds`."""
 
     @property
     def calls_in_a_row(self) -> int:
-        return _in_a_row(self.model)
+        return len(_chain(self.model, lambda _: 1))
 
     @property
-    def calls_waited_for(self) -> int:
-        """Those in a row, without any that were answered while the outline was being read."""
-        shown, approved = self.review
-        return _in_a_row(call for call in self.model if not shown < (call.ended or 0) < approved)
+    def longest_chain(self) -> list[tuple[Call, int]]:
+        """The calls in a row that wrote the most tokens, each with its number."""
+        return [(call, _written(call)) for call in _chain(self.model, _written)]
 
     def tokens(self, kind: str) -> int:
         return sum(usage[kind] for usage in _usages(self.model))
@@ -62,10 +64,11 @@ class Rig(Services):
     def set_pace(self, pace: Pace) -> None:
         self._call_seconds = pace.call
         self.model.delay_per_token, self.tavily.delay = pace.token, pace.search
+        self.model.thinking_tokens = {REASONING_MODEL: pace.thoughts}
 
-    def take_run(self, seconds: float, review: tuple[float, float] = (0, 0)) -> Run:
+    def take_run(self, seconds: float) -> Run:
         """The calls since the last run was taken."""
-        run = Run(seconds, self.model.calls, self.tavily.calls, review)
+        run = Run(seconds, self.model.calls, self.tavily.calls)
         self.model.calls, self.tavily.calls = [], []
         return run
 
@@ -83,13 +86,18 @@ class Rig(Services):
         return text
 
 
-def _in_a_row(calls: Iterable[Call]) -> int:
-    """The most calls of which no two overlap. The chain that really waited on each other is never longer."""
-    count, free = 0, 0.0
-    for ended, started in sorted((call.ended or 0, call.started) for call in calls):
-        if started >= free:
-            count, free = count + 1, ended
-    return count
+def _chain(calls: list[Call], weight: Callable[[Call], int]) -> list[Call]:
+    """The weightiest calls of which no two overlap. Those that really waited on each other never weigh more."""
+    chains: list[tuple[int, list[Call]]] = []
+    for call in sorted(calls, key=lambda call: call.started):
+        earlier = (each for each in chains if (each[1][-1].ended or inf) <= call.started)
+        total, chain = max(earlier, key=itemgetter(0), default=(0, []))
+        chains.append((total + weight(call), [*chain, call]))
+    return max(chains, key=itemgetter(0))[1]
+
+
+def _written(call: Call) -> int:
+    return call.result["usage"]["completion_tokens"] if call.result else 0
 
 
 def _usages(calls: Iterable[Call]) -> list[dict]:

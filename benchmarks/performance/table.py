@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bot.sandbox.tavily.corpus import CorpusError, read_corpus
 
-Result = tuple[str, str, str, bool]
-"""A measure, its target, its figure and whether that meets the target."""
+Result = tuple[str, str, str, bool | None]
+"""A measure, its target, its figure and whether that meets the target, if there is one."""
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -36,7 +36,7 @@ def row(*cells: object) -> None:
 def targets(results: Iterable[Result]) -> None:
     heading("Measure", "Target", "Measured", "Result")
     for *cells, met in results:
-        row(*cells, "met" if met else "**missed**")
+        row(*cells, "" if met is None else "met" if met else "**missed**")
 
 
 def _corpus(text: str) -> Path:

@@ -43,6 +43,8 @@ class Model(StandIn):
         self.models = [REASONING_MODEL, FAST_MODEL]
         self.context_tokens = 1_000_000
         self.delay_per_token = 0.0
+        self.thinking_tokens: dict[str, int] = {}
+        """By model: the tokens for which it thinks before every reply, whether or not it is asked to."""
         self.keep_alive_interval = 0.05
         self.risky_word: str | None = None
         """A prompt that holds it is stopped by the provider's content filter."""
@@ -154,7 +156,7 @@ class Model(StandIn):
         thinks = dialect.thinks_by_default if chat.asks_to_think is None else chat.asks_to_think
         limit = self._stated_limit(chat) or (_DEFAULT_LIMIT if thinks else dialect.limit_without_thinking)
         room = min(limit, self.context_tokens - read)
-        thoughts = first_tokens(_THOUGHTS, room) if thinks else ""
+        thoughts = first_tokens("Hmm." * self.thinking_tokens.get(chat.model, 0) or _THOUGHTS * thinks, room)
         content = first_tokens(text, room - count_tokens(thoughts))
         finish_reason = "stop" if content == text else "length"
         if fault in (*_INTERRUPTIONS, "stall"):
