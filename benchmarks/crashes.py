@@ -30,7 +30,8 @@ class Worker:
     def __init__(self, settings: dict[str, str], folder: Path) -> None:
         folder.mkdir(exist_ok=True)
         self.log = folder / "serve.log"
-        self._settings = settings
+        # This copy of the code is run, even if another is installed.
+        self._settings = {"PYTHONPATH": str(Path(__file__).resolve().parents[1]), **settings}
 
     async def __aenter__(self) -> Self:
         await self.start()

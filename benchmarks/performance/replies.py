@@ -78,7 +78,8 @@ def write(prompt: Prompt) -> Json:
 
 
 def table(prompt: Prompt) -> Json:
-    return _table(_statements(prompt), prompt, columns=2)
+    """Few chapters have larger tables."""
+    return _table(_statements(prompt), prompt, columns=4 if len(prompt.line("outline")["subtopics"]) < 4 else 2)
 
 
 def closing(prompt: Prompt) -> Json:
