@@ -33,6 +33,7 @@ def _unused_fields(value: object) -> dict[Any, Any]:
         return {}
     released = next((fields.split() for kind, fields in _FIELDS.items() if isinstance(value, kind)), [])
     return {
-        name: (name not in released and getattr(value, name) == field.default) or _unused_fields(getattr(value, name))
+        name: (name not in released and getattr(value, name) == field.get_default(call_default_factory=True))
+        or _unused_fields(getattr(value, name))
         for name, field in type(value).model_fields.items()
     }
