@@ -46,7 +46,12 @@ async def research(brief: Brief, outline: Outline, ctx: Context) -> Report:
     # The summary starts on the chapters' first verdicts, while what they flagged is being rewritten.
     job = Assignment(brief, outline, ctx, run.summary, SUMMARY)
     drafts = [asyncio.ensure_future(_draft(topic, each)) for topic, each in zip(topics, jobs, strict=True)]
-    results, (draft, checked) = await both(together(map(_finish, drafts, jobs)), _summary(together(drafts), job))
+    try:
+        results, (draft, checked) = await both(together(map(_finish, drafts, jobs)), _summary(together(drafts), job))
+    finally:
+        # If the run is cancelled before anything awaits the drafts, they would go on alone.
+        for each in drafts:
+            each.cancel()
     return await _report(draft, checked, results, job)
 
 
