@@ -88,9 +88,14 @@ async def _draft(topic: Subtopic, job: Assignment) -> DraftChapter | ChapterResu
     if (result := await result_at(job.place, job.ctx.ledger)) and result.chapter.gap:
         return result
     try:
-        return await research_subtopic(topic, job)
+        chapter = await research_subtopic(topic, job)
     except RequestFailed as error:
         return await failed_chapter(topic, error, job)
+    if result is None:
+        return chapter
+    # The steering that kept some sources out of a finished chapter may have ended since.
+    index = await job.ctx.pages.index(source for source in result.sources if source.key in result.drawn_on)
+    return replace(chapter, index=index)
 
 
 async def _finish(draft: Awaitable[DraftChapter | ChapterResult], job: Assignment) -> ChapterResult:
