@@ -81,7 +81,8 @@ async def _batch(flagged: Sequence[Judged], check: Verification) -> list[Claim |
 
 def _claim(mended: Mended | None, flagged: Judged, material: PromptMaterial) -> Claim | None:
     original = flagged.claim
-    if mended is None or not mended.prose:
+    shown = [passage.id for passage in material.index.passages([original.shows])]
+    if mended is None or not mended.prose or (original.shows and not shown):
         return None
     kept = original.model_dump(include={"about", "headers", "follows", "shows", "formula"})
     if original.form in ("heading", "example"):
@@ -91,7 +92,7 @@ def _claim(mended: Mended | None, flagged: Judged, material: PromptMaterial) -> 
         update={
             "lead": claim.lead if original.lead else "",
             "disputed": original.disputed or claim.disputed,
-            "passages": list(dict.fromkeys([*claim.passages, *(p.id for p in material.index.passages([claim.shows]))])),
+            "passages": list(dict.fromkeys([*claim.passages, *shown])),
         }
     )
     # Sending the same claim to a second judge would only give it another throw of the dice.
