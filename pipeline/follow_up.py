@@ -69,7 +69,7 @@ async def follow_up(
         draft = await attempt.stage(
             "follow_up", Draft, lambda job: write_answer(FOLLOW_UP, preamble, queries, index, job, step == "searched")
         )
-        checked = await rewrite(await verify_draft(draft, index, attempt), index, attempt)
+        checked = await rewrite(await verify_draft(draft, index, attempt), index, attempt, summary_of=[])
         return await _report(message, draft, checked, index, before, job), checked
 
     async def work() -> FollowUp:

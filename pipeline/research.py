@@ -112,7 +112,8 @@ async def _summary(
         return Draft(), []
     index = PassageIndex.of_all([each.index for each in written if each.index])
     draft = await summarise(passed, [text for each in written for text in each.open_questions], index, job)
-    return draft, await rewrite(await verify_draft(draft, index, job), index, job)
+    said = [statement for each in written for statement in each.passed]
+    return draft, await rewrite(await verify_draft(draft, index, job), index, job, summary_of=said)
 
 
 async def _report(draft: Draft, checked: list[Checked], results: list[ChapterResult], job: Assignment) -> Report:

@@ -46,7 +46,7 @@ async def _answer(topic: Subtopic, job: Assignment) -> tuple[ChapterResult, Draf
     if checked[0].verdict.passed:
         await keep(job.ctx.ledger, (job.place / "rewrite").name, Checks, Checks(statements=checked))
     else:
-        checked = await rewrite(checked, index, job)
+        checked = await rewrite(checked, index, job, summary_of=[])
     result = gap_result(topic, gathered, "unconfirmed", job)
     if Assembly(checked, index).summary(draft).answer:
         result = result.model_copy(update={"chapter": Chapter(topic=topic.topic), "drawn_on": index.keys})

@@ -11,6 +11,7 @@ from pipeline.prompting.asking import Task, ask_with_sources
 from pipeline.prompting.material import PromptMaterial
 from pipeline.sources.index import PassageIndex
 from pipeline.stages.assignment import Assignment
+from pipeline.stages.passed import Passed, with_marks
 from pipeline.stages.statements import ClaimReader, Led
 from pipeline.stages.verify import Verification, rivals, verify
 from pipeline.values.research import Checks
@@ -32,13 +33,20 @@ class Rewrites(BaseModel):
 REWRITE = Task("rewrite", "rewrite", "fast", Rewrites, material_tokens=12_000)
 
 
-async def rewrite(checked: list[Checked], index: PassageIndex, job: Assignment) -> list[Checked]:
-    """An open question that fails is simply not asked."""
+async def rewrite(
+    checked: list[Checked], index: PassageIndex, job: Assignment, summary_of: list[Passed] | None = None
+) -> list[Checked]:
+    """An open question that fails is simply not asked.
+
+    For an answer or a summary, `summary_of` is what any chapters say, whose marks its rewritten figures keep.
+    """
 
     async def work(job: Assignment) -> Checks:
         flagged = [each for each in checked if not each.verdict.passed and each.claim.form != "question"]
         rewrites = await _rewrite(flagged, Verification.of(job, job.place / "rewrite", index))
         mended = {old.claim.id: new for old, new in zip(flagged, rewrites, strict=True) if new}
+        if summary_of is not None:
+            mended = {name: with_marks(claim, summary_of) for name, claim in mended.items()}
         verdicts = await verify(list(mended.values()), Verification.of(job, job.place / "verify-again", index))
         again = {name: Judged(claim=mended[name], verdict=v) for name, v in zip(mended, verdicts, strict=True)}
         return Checks(statements=[each.model_copy(update={"rewrite": again.get(each.claim.id)}) for each in checked])
