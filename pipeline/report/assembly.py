@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pipeline.checking.links import without_foreign_urls
 from pipeline.report.charts import chart_of
+from pipeline.report.references import announces
 from pipeline.sources.index import PassageIndex
 from pipeline.values.draft import Draft, DraftSection, DraftTable
 from pipeline.values.report import (
@@ -68,8 +69,12 @@ class Assembly:
         removed = sum(each.kept is None for each in flagged)
         return Counts(checked=len(self._statements), rewritten=len(flagged) - removed, removed=removed)
 
-    def _section(self, draft: DraftSection) -> Section:
-        kept = self._kept(list(draft.claims))
+    def _section(self, draft: DraftSection, next_is_printed: bool = False) -> Section:
+        parts: list[Section] = []
+        for each in reversed(draft.subsections):
+            parts.insert(0, self._section(each, bool(parts and parts[0].blocks)))
+        is_continued = next_is_printed or bool(draft.quotation or draft.table or draft.subsections)
+        kept = self._kept(list(self._without_empty_lead_ins(draft.claims, is_continued)))
         blocks = list(_text(kept, draft))
         cited = {self._index.cited(name).source for each in kept for name in each.verdict.passages}
         # A quotation illustrates checked text, so it must come from a source of that text.
@@ -77,7 +82,7 @@ class Assembly:
         if draft.table:
             blocks += self._table(draft.table)
         subsections: list[Section] = []
-        for part in map(self._section, draft.subsections):
+        for part in parts:
             if part.heading:
                 subsections.append(part)
             elif subsections:
@@ -90,6 +95,16 @@ class Assembly:
             blocks=blocks,
             subsections=[each for each in subsections if each.blocks],
         )
+
+    def _without_empty_lead_ins(self, claims: list[Claim], is_continued: bool) -> list[Claim]:
+        """A statement that ends in a colon is printed only if its item, or the text after it, is."""
+        printed: list[Claim] = []
+        for claim in reversed(claims):
+            kept = self._kept([claim])
+            is_continued = any(is_continued or claim.shows or not announces(each.claim.text) for each in kept)
+            if is_continued:
+                printed.insert(0, claim)
+        return printed
 
     def _table(self, draft: DraftTable) -> list[Block]:
         """A label that a model chose is checked with its cells, so it is printed only beside one that passed."""

@@ -1,18 +1,17 @@
 """Cuts that code makes in checked text: what is said twice, and what runs over a stated length."""
 
-import re
+from collections import Counter
 from itertools import pairwise
 from typing import TypeVar
 
 from pipeline.report.length import TOLERANCE, size_of
-from pipeline.report.tree import blocks_in, every_leaf, statements_in, without
+from pipeline.report.references import announces, may_point_ahead
+from pipeline.report.tree import blocks_in, every_leaf, running_text, without
 from pipeline.values.report import (
     Block,
     Chapter,
     Entry,
     Formula,
-    Listing,
-    Paragraph,
     Quotation,
     Section,
     Statement,
@@ -22,8 +21,6 @@ from pipeline.values.source import Passage
 
 Part = TypeVar("Part", Chapter, Summary)
 
-_POINTS_AHEAD = re.compile(r"[:：]$|\b(?:below|following|as follows)\b|如下|以下|下面|下式|下列")
-
 
 def without_repeats(
     chapters: list[Chapter], repeats: list[tuple[str, str]], passages: dict[str, Passage]
@@ -32,8 +29,7 @@ def without_repeats(
     cuts = [
         cut
         for chapter in chapters
-        for each in statements_in(chapter.sections)
-        if (chapter.topic, each.text) in repeats
+        for each in _repeated(chapter, [text for topic, text in repeats if topic == chapter.topic])
         for cut in _with_its_item(each, chapter.sections)
     ]
     chapters = [_cut(chapter, cuts) for chapter in chapters]
@@ -44,7 +40,7 @@ def without_repeats(
             text = "".join((block.latex if isinstance(block, Formula) else passages[block.passage].text).split())
             if text in printed:
                 lead_in = _last_entry(before)
-                cuts += [block, *([lead_in] if lead_in and _POINTS_AHEAD.search(lead_in.text) else [])]
+                cuts += [block, *([lead_in] if lead_in and may_point_ahead(lead_in.text) else [])]
             printed.add(text)
     return [_cut(chapter, cuts) for chapter in chapters]
 
@@ -62,25 +58,29 @@ def within(size: int, summary: Summary, chapters: list[Chapter], keep: set[str])
     """
     while size_of_report(summary, chapters) > size * (1 + TOLERANCE / 2):
         sections = [*summary.sections, *(section for chapter in chapters for section in chapter.sections)]
-        runs = [_running_text(section) for section in sections if section.heading not in keep]
+        runs = [running_text([section]) for section in sections if section.heading not in keep]
         longest = max([summary.answer, *runs], key=lambda run: sum(size_of(each.text) for each in run[1:]))
         if len(longest) < 2:
             break
         cuts = _with_its_item(longest[-1], sections)
-        answer = [each for each in summary.answer if each is not longest[-1]]
+        if len(longest) > 2 and announces(longest[-2].text):
+            cuts += _with_its_item(longest[-2], sections)
+        answer = [each for each in summary.answer if not any(each is cut for cut in cuts)]
         summary = _cut(summary, cuts).model_copy(update={"answer": answer})
         chapters = [_cut(chapter, cuts) for chapter in chapters]
     return summary, chapters
 
 
+def _repeated(chapter: Chapter, texts: list[str]) -> list[Statement]:
+    """One statement for each text. Of two that read alike, it is the one in the longer section, or else the later."""
+    runs = sorted((running_text([section]) for section in reversed(chapter.sections)), key=len, reverse=True)
+    statements = [each for run in runs for each in run]
+    return [each for text, n in Counter(texts).items() for each in [it for it in statements if it.text == text][:n]]
+
+
 def _cut(part: Part, cuts: list[Entry | Block]) -> Part:
     ids = set(map(id, cuts))
     return part.model_copy(update={"sections": without(part.sections, lambda each: id(each) in ids)})
-
-
-def _running_text(section: Section) -> list[Statement]:
-    blocks = [block for block in blocks_in([section]) if isinstance(block, Paragraph | Listing)]
-    return statements_in([Section(blocks=list(blocks))])
 
 
 def _with_its_item(statement: Statement, sections: list[Section]) -> list[Entry | Block]:
@@ -90,5 +90,5 @@ def _with_its_item(statement: Statement, sections: list[Section]) -> list[Entry 
 
 
 def _last_entry(block: Block) -> Statement | None:
-    statements = statements_in([Section(blocks=[block])]) if isinstance(block, Paragraph | Listing) else []
+    statements = running_text([Section(blocks=[block])])
     return statements[-1] if statements else None

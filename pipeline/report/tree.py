@@ -47,6 +47,12 @@ def statements_in(sections: Iterable[Section]) -> list[Statement]:
     return [leaf for leaf in leaves(sections) if isinstance(leaf, Statement)]
 
 
+def running_text(sections: Iterable[Section]) -> list[Statement]:
+    """The statements of paragraphs and lists, and not of tables."""
+    blocks: list[Block] = [block for block in blocks_in(sections) if isinstance(block, Paragraph | Listing)]
+    return statements_in([Section(blocks=blocks)])
+
+
 def every_leaf(summary: Summary, chapters: list[Chapter]) -> list[Leaf]:
     sections = [*summary.sections, *(section for chapter in chapters for section in chapter.sections)]
     return [*summary.answer, *filter(None, [summary.caveat]), *leaves(sections)]

@@ -10,7 +10,8 @@ from pipeline.errors import RequestFailed
 from pipeline.ledger.once import keep
 from pipeline.prompting.asking import NoEvidence
 from pipeline.report.assembly import Assembly
-from pipeline.report.tree import statements_in
+from pipeline.report.references import may_point_ahead, points_back
+from pipeline.report.tree import running_text
 from pipeline.sources.index import PassageIndex
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.passed import Passed, passed_statements
@@ -103,8 +104,10 @@ def _asserts_nothing(subject: str, job: Assignment) -> bool:
 
 
 def _chief_finding(chapter: Chapter, index: PassageIndex | None) -> ChiefFinding | None:
-    """It is shown alone and unmarked, so it is the first statement that a source makes outright."""
-    for statement in statements_in(chapter.sections):
+    """It is shown alone and unmarked, so it is the first self-contained statement that a source makes outright."""
+    for statement in running_text(chapter.sections):
+        if points_back(statement.text) or may_point_ahead(statement.text):
+            continue
         passages = index.passages(statement.passages) if index else []
         if index and passages and not (statement.inference or statement.disputed or statement.example):
             source = index.source_of(passages[0])

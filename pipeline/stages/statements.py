@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from pipeline.checking.figures import builds_on
 from pipeline.prompting.material import PassageLabel, PromptMaterial
+from pipeline.report.references import points_back
 from pipeline.sources.formulas import formulas_in
 from pipeline.values.verdict import Claim
 
@@ -19,10 +20,6 @@ _BOLD = re.compile(r"(?<![A-Za-z0-9])\*\*(?=\S)([^*]+)\*\*")
 _NUMBERING = re.compile(r"^(?:#+ |\d(?:\.\d)?[.)] |[一二三四五六七八九十]、)")
 _CODE = re.compile(r"(`[^`]+`)")
 _OWN_SCRIPT = {"zh": "[\u3400-\u9fff]", "ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "ru": "[\u0400-\u04ff]"}
-_REFERS_BACK = re.compile(
-    r"(?:Here|This|That|These|Those|It|Its|They|Their|Such|So|Hence|Therefore|Thus|The (?:former|latter|reason))\b"
-    r"|[这它该其此]|因此|所以|于是|前者|后者|原因"
-)
 _PASSAGES_A_HEADING = 16
 
 
@@ -80,7 +77,7 @@ class ClaimReader:
         claims: dict[str, Claim] = {}
         for written in statements:
             if (text := written.prose) and text not in claims:
-                claims[text] = self.claim(written, advice=advice, follows=before if _REFERS_BACK.match(text) else "")
+                claims[text] = self.claim(written, advice=advice, follows=before if points_back(text) else "")
                 before = text
         return list(claims.values())
 
