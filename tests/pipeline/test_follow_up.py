@@ -1,7 +1,11 @@
+import pytest
+
 from bot.sandbox.tavily import Page as WebPage
 from pipeline.follow_up import follow_up
 from pipeline.values.source import Page
-from tests.pipeline.desk import SPEED
+from tests.pipeline.desk import SPEED, texts
+from tests.pipeline.edits import trusting
+from tests.pipeline.pages import SEATS, page
 
 MASCOT = "The mascot of the project is a heron called Ada."
 
@@ -63,3 +67,42 @@ async def test_a_request_for_more_research_proposes_an_outline_and_starts_nothin
     assert (outline.version, outline.sub_topics[0]) == (2, desk.outline.sub_topics[0])
     assert outline.sub_topics[1].topic == "Pricing"
     assert len(desk.calls("write")) == written
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"), [("And if the vendor grows?", False), ("And if the vendor grows 40%?", True)]
+)
+async def test_a_figure_in_a_models_wording_of_a_follow_up_vouches_for_nothing(small_desk, message, kept):
+    await small_desk.quick(SEATS)
+    small_desk.edits = trusting(
+        route=lambda reply, _: reply.update(question="What if the vendor grows by 40%?"),
+        follow_up=lambda *_: {"answer": [{"text": "At 40% more it is the same.", "passages": ["P1"]}]},
+    )
+
+    answer = await ask(small_desk, message)
+
+    assert (answer.statements[0].verdict.passed, bool(answer.report)) == (kept, kept)
+
+
+@pytest.mark.parametrize("second_rating", ["low", "high"])
+async def test_a_source_that_was_rated_low_is_cited_only_if_it_is_rated_higher_for_the_follow_up(desk, second_rating):
+    def rates(level):
+        def edit(reply, prompt):
+            sites = {line["source"]: line["site"] for line in prompt.lines("sources") if "source" in line}
+            for rating in (each for each in reply["ratings"] if sites[each["source"]] == "birds.example"):
+                rating["overall"] = level
+
+        return edit
+
+    desk.tavily.pages = [page("acme.example", "A vendor may charge $4 per seat."), page("birds.example", MASCOT)]
+    desk.edits["rate"] = rates("low")
+    await desk.run(SEATS)
+    desk.edits["rate"] = rates(second_rating)
+
+    first = await ask(desk, "Who is the mascot?")
+    second = await ask(desk, "What is the heron called?", [first])
+
+    assert desk.prompts("rate")[1].line("subtopic")["topic"] == "Who is the mascot?"
+    assert [each.report and texts(each.report) for each in (first, second)] == [
+        MASCOT if second_rating == "high" else None
+    ] * 2

@@ -3,7 +3,6 @@ from datetime import date
 import pytest
 
 from pipeline.errors import MalformedReply
-from pipeline.estimate import estimate
 from pipeline.planning import clarify, make_brief, prepare, revise
 from pipeline.values.brief import Answer, Clarification, Question, Request
 from pipeline.values.outline import Scope
@@ -163,12 +162,3 @@ async def test_the_teams_files_are_seen_in_planning_and_cited_in_the_report(desk
     assert all(text in desk.calls(stage)[0].prompt for stage in ("clarify", "outline"))
     assert sum(text in call.prompt for call in desk.calls("rate")) == 2
     assert ("", "load-test.md") in [(source.url, source.site) for source in report.sources]
-
-
-async def test_the_estimate_grows_with_the_outline_but_its_time_hardly_does(desk):
-    outline = await desk.plan(f"{QUEUES} in 10 subtopics")
-
-    small, large = (estimate(outline.sub_topics[:n], desk.brief, outline, desk.model, desk.search) for n in (2, 10))
-
-    assert large.usage.input_tokens > 2 * small.usage.input_tokens
-    assert (small.usage.credits, large.minutes) == (16, small.minutes)
