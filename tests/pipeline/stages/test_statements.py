@@ -1,15 +1,18 @@
 """Sums, worked examples, formulas and open questions, from the writer's reply to the report."""
 
 from datetime import date
+from io import BytesIO
 
+import docx
 import pytest
 
+from pipeline.report.render import render
 from pipeline.report.tree import leaves
 from pipeline.values.report import Formula
 from tests.pipeline.desk import TODAY, statements, texts
 from tests.pipeline.edits import also_writes, rewrites_as, says, trusting, writes
 from tests.pipeline.pages import BILL, PRICE, SEATS, page
-from tests.pipeline.report.render.readers import markdown
+from tests.pipeline.report.render.readers import markdown, read, tree
 
 OPENING = says(PRICE, on=PRICE)
 TEAM = "A team of 25 pays $100."
@@ -22,6 +25,10 @@ async def test_a_formula_is_printed_from_its_page_and_a_range_of_prices_is_none(
     assert formula.latex == BILL
     assert f"$$ {BILL} $$" in report.passages[formula.passage].text
     assert f"$${BILL}$$" in await markdown(report)
+    assert tree(await render(report, "html"), "html").xpath("//math")
+    assert len(docx.Document(BytesIO(await render(report, "docx"))).element.xpath("//m:oMath")) == 1
+    pdf = await read(report, "pdf")
+    assert (pdf.shows("min("), pdf.shows(r"\min"), pdf.shows("$5 to $9")) == (True, False, True)
     assert ("$5 to $9" in texts(report), report.corrections) == (True, [])
 
 
