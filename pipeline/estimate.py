@@ -22,10 +22,10 @@ from pipeline.values.value import Value
 _INSTRUCTION_TOKENS = 1_500
 _THINKING_TOKENS = 1_200
 _TOKENS_A_SECOND = 60
-_TOKENS_A_WORD = 2.5
+_TOKENS_A_WORD = 1.8
 """Of a reply, which has citations and JSON besides the words."""
-_WORDS_A_CLAIM = 18
-_EVIDENCE_TOKENS_A_CLAIM = 550
+_WORDS_A_CLAIM = 28
+_EVIDENCE_TOKENS_A_CLAIM = 500
 _QUICK_WORDS = 100
 
 
@@ -74,7 +74,7 @@ def _chapter(priority: Priority, words: float, rounds: int) -> Iterator[list[Exp
         yield [ExpectedCall("fast", 200, 100)]
     yield [ExpectedCall("reasoning", INTEGRATION_TOKENS[priority], 300 + 200 * sections)]
     # Beside the sections come a table and the close.
-    yield [ExpectedCall("reasoning", SECTION.material_tokens, words * _TOKENS_A_WORD / (sections + 1))] * (sections + 2)
+    yield [ExpectedCall("reasoning", 0.7 * SECTION.material_tokens, words * _TOKENS_A_WORD / (sections + 1))] * (sections + 2)
     yield _verifying(words)
 
 
@@ -89,7 +89,7 @@ def _rating(priority: Priority) -> list[ExpectedCall]:
 
 
 def _verifying(words: float) -> list[ExpectedCall]:
-    return [ExpectedCall("reasoning", _EVIDENCE_TOKENS_A_CLAIM * BATCH, 35 * BATCH)] * ceil(
+    return [ExpectedCall("reasoning", _EVIDENCE_TOKENS_A_CLAIM * BATCH, 18 * BATCH)] * ceil(
         words / _WORDS_A_CLAIM / BATCH
     )
 
