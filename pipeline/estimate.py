@@ -10,7 +10,7 @@ from pipeline.ledger.batches import BATCH
 from pipeline.report.length import chapter_words, summary_words
 from pipeline.stages import rate
 from pipeline.stages.dig import rounds_of
-from pipeline.stages.integrate import INTEGRATION_TOKENS, sections_for
+from pipeline.stages.integrate import integration_tokens, sections_for
 from pipeline.stages.reflect import LEADS, REFLECTION_TOKENS
 from pipeline.stages.search import QUERIES, SOURCES
 from pipeline.stages.write import SECTION
@@ -72,9 +72,11 @@ def _chapter(priority: Priority, words: float, rounds: int) -> Iterator[list[Exp
     for _ in range(rounds):
         yield [ExpectedCall("reasoning", REFLECTION_TOKENS[priority], 300 + 30 * SOURCES[priority])]
         yield [ExpectedCall("fast", 200, 100)]
-    yield [ExpectedCall("reasoning", INTEGRATION_TOKENS[priority], 300 + 200 * sections)]
+    yield [ExpectedCall("reasoning", integration_tokens(priority, sections), 300 + 200 * sections)]
     # Beside the sections come a table and the close.
-    yield [ExpectedCall("reasoning", 0.7 * SECTION.material_tokens, words * _TOKENS_A_WORD / (sections + 1))] * (sections + 2)
+    yield [ExpectedCall("reasoning", 0.7 * SECTION.material_tokens, words * _TOKENS_A_WORD / (sections + 1))] * (
+        sections + 2
+    )
     yield _verifying(words)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 
@@ -68,11 +68,12 @@ class PromptMaterial:
         self.show(passages)
         self.room += saved
 
-    def show_relevant(self, queries: list[str], tokens: int | None = None, *, of: Source | None = None) -> None:
-        indexes = self.index.indexes_of([of.id]) if of else self.index.indexes
+    def show_relevant(self, queries: list[str], tokens: int | None = None, *, of: Sequence[Source] = ()) -> None:
+        indexes = self.index.indexes_of(source.id for source in of) if of else self.index.indexes
         room = self.room if tokens is None else min(tokens, self.room)
         # What is shown already is likely to be chosen again, and then costs nothing.
-        shown = 0 if of else sum(count_tokens(passage.text) for passage in self.passages) // 2
+        ids = {source.id for source in of}
+        shown = sum(count_tokens(each.text) for each in self.passages if not of or each.source in ids) // 2
         headers = min(_SOURCE_TOKENS * len(indexes), room // 4)
         self.show(select(indexes, queries, (room - headers) * 9 // 10 + shown))
 
@@ -122,7 +123,7 @@ class PromptMaterial:
             return True
         source, label = self.index.source_of(passage), f"P{len(self.passages) + 1}"
         is_new = source.id not in self._lines
-        lines = [_source_line(source, f"S{len(self.sources) + 1}")] if is_new else []
+        lines = [_source_line(source, f"S{len(self.sources) + 1}", self.index)] if is_new else []
         lines.append(_passage_line(passage, label) if with_text else {"passage": label})
         if not self._take(lines):
             return False
@@ -146,11 +147,13 @@ def _position(label: str) -> int:
     return int(found[1]) - 1 if (found := _NUMBER.fullmatch(label)) else -1
 
 
-def _source_line(source: Source, label: str) -> Line:
+def _source_line(source: Source, label: str, index: PassageIndex) -> Line:
+    publisher = index.publisher_of(source)
     return {
         "source": label,
         "title": clip(source.title, 40),
         "site": clip(source.site, 30),
+        "account": bool(source.url) and "/" in publisher and clip(publisher, 30),
         "date": source.dated,
         "publisher": source.rating and source.rating.publisher,
         "standing": source.rating and source.standing,

@@ -15,7 +15,8 @@ from pipeline.stages.reflect import what_to_read
 from pipeline.values.outline import Priority, Subtopic
 from pipeline.values.research import Finding, Findings, Gathered, Level, Rating, Reflection, SectionPlan
 
-INTEGRATION_TOKENS: dict[Priority, int] = {"high": 17_000, "medium": 13_000, "low": 8_000}
+_TOKENS: dict[Priority, int] = {"high": 9_000, "medium": 6_000, "low": 3_000}
+_TOKENS_A_SECTION = 3_500
 WORDS_A_SECTION = 350
 MOST_SECTIONS = 6
 _FINDINGS_A_SECTION = 4
@@ -66,7 +67,10 @@ async def integrate(gathered: Gathered, reflection: Reflection, topic: Subtopic,
                     material.show(index.passages(takeaway.passages))
             for source in dug:
                 tokens = min(_TOKENS_A_DUG_SOURCE, half // 2 // len(dug))
-                material.show_relevant([source.detail, *gathered.queries[-len(dug) :]], tokens, of=source)
+                material.show_relevant([source.detail, *gathered.queries[-len(dug) :]], tokens, of=[source])
+            # An explanation needs its best pages in depth, more than it needs a line of every page.
+            if best := [source for source in index.sources if source.rating and source.rating.overall == "high"]:
+                material.show_relevant(what_to_read(gathered, topic), material.room // 2, of=best)
             material.show_relevant(what_to_read(gathered, topic))
 
         def check(reply: Integrated, material: PromptMaterial) -> None:
@@ -82,7 +86,7 @@ async def integrate(gathered: Gathered, reflection: Reflection, topic: Subtopic,
             essentials=[{"essential": text} for text in clipped(gathered.essentials, budget // 20)],
             limits=[{"sections": sections, "findings": min(max(_FINDINGS_A_SECTION * sections, 8), budget // 700)}],
         )
-        task = Task("integrate", "integrate", "reasoning", Integrated, INTEGRATION_TOKENS[topic.priority])
+        task = Task("integrate", "integrate", "reasoning", Integrated, integration_tokens(topic.priority, sections))
         try:
             reply, material = await ask_with_sources(task, preamble, index, fill, job.ctx, check)
         except NoEvidence:
@@ -91,6 +95,10 @@ async def integrate(gathered: Gathered, reflection: Reflection, topic: Subtopic,
         return _findings(reply, {source.id: rated.get(source.id, _UNUSED) for source in dug}, material)
 
     return await job.stage("integrate", Findings, work, len(sources))
+
+
+def integration_tokens(priority: Priority, sections: int) -> int:
+    return _TOKENS[priority] + _TOKENS_A_SECTION * sections
 
 
 def sections_for(words: float) -> int:

@@ -107,7 +107,7 @@ def _speaker(
 async def _rate(index: PassageIndex, queries: list[str], topic: Subtopic, job: Assignment) -> dict[str, Rating]:
     def fill(material: PromptMaterial) -> None:
         for done, source in enumerate(sources := index.sources):
-            material.show_relevant(queries, material.room // (len(sources) - done), of=source)
+            material.show_relevant(queries, material.room // (len(sources) - done), of=[source])
 
     def check(reply: Ratings, material: PromptMaterial) -> None:
         rated = [material.source(each.source) for each in reply.ratings]
