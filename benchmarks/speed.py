@@ -7,6 +7,7 @@ by-the-call   a call takes 1 s, and a search none. It needs an idle machine, and
 """
 
 import asyncio
+import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
@@ -30,14 +31,17 @@ SIZES = (3, 5, 10)
 REPORT = Case("report", 5)
 
 Runs = dict[tuple[Case, type[Product]], list[Run]]
-Series = tuple[type[Product], Pace, list[Case]]
+Series = tuple[type[Product], list[tuple[Pace, Case]]]
 """What one process is asked, one case after another."""
 
 
 async def main(corpus: Path, question: str, rounds: int, parts: list[str]) -> None:
     results: list[table.Result] = []
     paces = {name: pace for name, pace in TOKEN_PACES.items() if name in parts}
-    series = [(product, pace, [QUICK, REPORT]) for product in (Peer, Footnote) for pace in paces.values()]
+    steps = [(pace, case) for pace in paces.values() for case in (REPORT, QUICK)]
+    # A report with thinking takes about as long as all the rest, so it gets a process of its own.
+    shares = [steps[:1], steps[1:]] if len(paces) > 1 else [steps]
+    series = [(product, share) for product in (Peer, Footnote) for share in shares if share]
     by_pace = await _side_by_side(corpus, question, [each for each in series for _ in range(rounds)])
     for name, pace in reversed(paces.items()):
         _print_runs(name, by_pace[pace])
@@ -57,12 +61,16 @@ async def _side_by_side(corpus: Path, question: str, series: list[Series]) -> di
     """For runs that mostly wait. They start once all are warm, and apart, so that their work seldom meets."""
     by_pace: dict[Pace, Runs] = defaultdict(lambda: defaultdict(list))
     all_warm = asyncio.Barrier(len(series) or 1)
+    warming = asyncio.Semaphore(os.cpu_count() or 1)
 
-    async def play(position: int, product: type[Product], pace: Pace, cases: list[Case]) -> None:
-        async with warm(product, corpus, question, pace) as started:
+    async def play(position: int, product: type[Product], steps: list[tuple[Pace, Case]]) -> None:
+        async with AsyncExitStack() as stack:
+            async with warming:
+                started = await stack.enter_async_context(warm(product, corpus, question))
             await all_warm.wait()
             await asyncio.sleep(position * SECONDS_BETWEEN_STARTS)
-            for case in cases:
+            for pace, case in steps:
+                started.rig.set_pace(pace)
                 by_pace[pace][case, product].append(await started.run(case))
 
     async with asyncio.TaskGroup() as group:
@@ -73,16 +81,16 @@ async def _side_by_side(corpus: Path, question: str, series: list[Series]) -> di
 
 async def _calls_in_a_row(corpus: Path, question: str) -> dict[Case, int]:
     cases = [[QUICK, QUICK_REWRITTEN, FOLLOW_UP], *([Case("approved at once", size)] for size in SIZES)]
-    runs = (await _side_by_side(corpus, question, [(Footnote, COUNTING, each) for each in cases]))[COUNTING]
+    series: list[Series] = [(Footnote, [(COUNTING, case) for case in each]) for each in cases]
+    runs = (await _side_by_side(corpus, question, series))[COUNTING]
     return {case: run.calls_in_a_row for (case, _), (run,) in runs.items()}
 
 
 async def _in_turn(corpus: Path, question: str, rounds: int) -> Runs:
     runs: Runs = defaultdict(list)
-    async with AsyncExitStack() as stack:
-        ours, theirs = [
-            await stack.enter_async_context(warm(it, corpus, question, BY_THE_CALL)) for it in (Footnote, Peer)
-        ]
+    async with warm(Footnote, corpus, question) as ours, warm(Peer, corpus, question) as theirs:
+        for product in (ours, theirs):
+            product.rig.set_pace(BY_THE_CALL)
         kinds = ((ours, "report"), (ours, "approved at once"), (theirs, "report"))
         cases = [(product, Case(kind, size)) for size in SIZES for product, kind in kinds]
         for product, case in [*cases, (ours, QUICK), (theirs, QUICK)] * rounds:

@@ -72,12 +72,11 @@ Product = Footnote | Peer
 
 
 @asynccontextmanager
-async def warm(product: type[Product], corpus: Path, question: str, pace: Pace) -> AsyncIterator[Product]:
+async def warm(product: type[Product], corpus: Path, question: str) -> AsyncIterator[Product]:
     """It has written one report, with no delays, so that neither product is timed while it loads its code."""
     rig = Rig(corpus, Pace())
     rig.app.router.add_post("/v1/embeddings", peer_script.embed)
     async with rig, (peer if product is Peer else footnote).serving(rig) as process:
         started = product(rig, process, question)
         await started.run(_WARM_UP)
-        rig.set_pace(pace)
         yield started
