@@ -11,11 +11,14 @@
 // The serif is small for its size, and Chinese needs more room between lines.
 #let (size, leading) = if settings.cjk { (9.8pt, 0.85em) } else { (11pt, 0.62em) }
 
+#let letters-in-a-row = regex("[\\p{Latin}\\p{Cyrillic}\\p{Greek}!-~]+")
+
 // Lets a word that would overrun its column break anywhere, without adding a character to what is copied.
 #let breakable(words, longest) = {
   let from = 0
-  if words.len() > longest {
-    for word in words.matches(regex("[\\p{Latin}\\p{Cyrillic}\\p{Greek}!-~]{" + str(longest) + ",}")) {
+  // A pattern that counts the letters itself would take longer than all the rest of the typesetting.
+  if words.len() > longest and words.split(" ").any(word => word.len() >= longest) {
+    for word in words.matches(letters-in-a-row).filter(word => word.text.codepoints().len() >= longest) {
       words.slice(from, word.start)
       let letters = word.text.clusters().map(box).join()
       // The outer box first tries the word on a line of its own.
