@@ -6,9 +6,6 @@ from pydantic import JsonValue
 
 from pipeline.errors import Service, ServiceDown
 
-# JSON can spell a NUL or half a surrogate pair; PostgreSQL and UTF-8 cannot.
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-
 
 def check_address(service: Service, url: str) -> None:
     """The SDKs report a missing scheme as a failed connection, which would be retried for minutes."""
@@ -17,7 +14,8 @@ def check_address(service: Service, url: str) -> None:
 
 
 def storable(text: str) -> str:
-    return UNSTORABLE.sub("", text)
+    """JSON can spell a NUL or half a surrogate pair; PostgreSQL and UTF-8 cannot."""
+    return text.encode(errors="ignore").decode().replace("\0", "")
 
 
 def storable_json(value: JsonValue) -> JsonValue:

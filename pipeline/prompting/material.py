@@ -20,6 +20,7 @@ PassageLabel = Annotated[str, Field(json_schema_extra={"pattern": "^P[0-9]{1,3}$
 SourceLabel = Annotated[str, Field(json_schema_extra={"pattern": "^S[0-9]{1,2}$"})]
 
 _NUMBER = re.compile(r"\W*[PS]?0*(\d{1,6})\W*", re.IGNORECASE)
+_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str)
 _SOURCE_TOKENS = 60
 _LABEL_TOKENS = 100
 
@@ -31,7 +32,7 @@ def fenced(name: str, lines: Iterable[Line]) -> str:
 def _written(line: Line) -> str:
     """JSON on one line, so that no text inside can open a line of its own or close the fence."""
     filled = {key: value for key, value in line.items() if value}
-    return json.dumps(filled, ensure_ascii=False, separators=(",", ":"), default=str).replace("</", "<\\/")
+    return _JSON.encode(filled).replace("</", "<\\/")
 
 
 def tokens_of(line: Line) -> int:

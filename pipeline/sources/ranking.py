@@ -61,13 +61,15 @@ class PageIndex:
         # Sorted, these are posting lists at 8 bytes an entry.
         self._postings = array("q", sorted(postings))
 
-    def find(self, term: str) -> Sequence[int]:
-        """The term's postings: one for each passage that has it."""
-        key, postings = hash(term) & _TERM, self._postings
-        first = bisect_left(postings, key)
-        if first == len(postings) or postings[first] & _TERM != key:
-            return ()
-        return postings[first : bisect_left(postings, key - _TERM, first)]
+    def find(self, keys: Iterable[int]) -> list[Sequence[int]]:
+        """For each term's key, its postings: one for each passage that has the term."""
+        postings, end = self._postings, len(self._postings)
+        return [
+            postings[first : bisect_left(postings, key - _TERM, first)]
+            if (first := bisect_left(postings, key)) < end and postings[first] < key - _TERM
+            else ()
+            for key in keys
+        ]
 
     def tokens(self, position: int) -> int:
         if position not in self._tokens:
@@ -144,8 +146,8 @@ def _scores(indexes: Sequence[PageIndex], query: str) -> list[Scores]:
     """BM25 for each page. A term counts once, as passages are too short for repetition to mean much."""
     total = sum(len(index.passages) for index in indexes)
     pages: list[Scores] = [{} for _ in indexes]
-    for term in dict.fromkeys(terms(query)):
-        hits = [index.find(term) for index in indexes]
+    keys = [hash(term) & _TERM for term in dict.fromkeys(terms(query))]
+    for hits in zip(*(index.find(keys) for index in indexes), strict=True):
         count = sum(map(len, hits))
         rarity = log(1 + (total - count + 0.5) / (count + 0.5))
         for sums, postings in compress(zip(pages, hits, strict=True), hits):
