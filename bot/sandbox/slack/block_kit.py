@@ -160,6 +160,29 @@ class Actions(Block):
         return self
 
 
+class FeedbackButton(Strict):
+    text: Annotated[Plain, _up_to(75)]
+    value: str = Field(min_length=1, max_length=2000)
+    accessibility_label: str | None = None
+
+
+class FeedbackButtons(Strict):
+    type: Literal["feedback_buttons"]
+    action_id: Id | None = None
+    positive_button: FeedbackButton
+    negative_button: FeedbackButton
+
+
+class ContextActions(Block):
+    type: Literal["context_actions"]
+    elements: list[FeedbackButtons] = Field(min_length=1, max_length=5)
+
+    @model_validator(mode="after")
+    def _tells_elements_apart(self) -> Self:
+        _ensure_distinct((element.action_id for element in self.elements), "action_id")
+        return self
+
+
 class Input(Block):
     type: Literal["input"]
     label: Annotated[Plain, _up_to(2000)]
@@ -195,7 +218,9 @@ class Table(Block):
         return self
 
 
-AnyBlock = Annotated[Section | Header | Context | Divider | Actions | Input | Table, Field(discriminator="type")]
+AnyBlock = Annotated[
+    Section | Header | Context | Divider | Actions | ContextActions | Input | Table, Field(discriminator="type")
+]
 
 
 class Surface(Strict):

@@ -34,7 +34,7 @@ def accept(surface: Json, shape: type[Surface], error: str) -> Json:
 def controls(surface: Json) -> Iterator[tuple[Json, Json]]:
     """Each button, menu and input, after the block that holds it."""
     for block in surface.get("blocks", []):
-        if block["type"] == "actions":
+        if block["type"] in ("actions", "context_actions"):
             yield from ((block, control) for control in block["elements"])
         elif control := block.get("accessory") or block.get("element"):
             yield block, control

@@ -31,6 +31,12 @@ def table(rows=1, cells=1, length=1, **fields):
     return {"type": "table", "rows": [[{"type": "raw_text", "text": "字" * length}] * cells] * rows, **fields}
 
 
+def feedback(count=1, **fields):
+    side = {"text": plain(), "value": "1", **fields}
+    buttons = {"type": "feedback_buttons", "positive_button": side, "negative_button": side}
+    return {"type": "context_actions", "elements": [buttons] * count}
+
+
 def modal(**fields):
     return {"type": "modal", "title": plain(), "blocks": [], **fields}
 
@@ -62,6 +68,9 @@ BLOCK_LIMITS = {
     "radio buttons": (10, lambda n: choice("radio_buttons", n)),
     "checkboxes": (10, lambda n: choice("checkboxes", n)),
     "overflow": (5, lambda n: choice("overflow", n)),
+    "context actions": (5, feedback),
+    "feedback text": (75, lambda n: feedback(text=plain(n))),
+    "feedback value": (2000, lambda n: feedback(value="x" * n)),
     "table rows": (100, lambda n: table(rows=n)),
     "table cells": (20, lambda n: table(cells=n)),
     "table text": (2500, lambda n: table(2, 2, n)),
@@ -114,6 +123,10 @@ def test_limit_of_a_surface(name):
         [actions(button(style=None))],
         [choice("radio_buttons", 2, value="same")],
         [{"type": "carousel"}],
+        [feedback(0)],
+        [feedback(text="Good")],
+        [feedback() | {"elements": [button()]}],
+        [actions(*feedback()["elements"])],
         [table(rows=0)],
         [table(length=0)],
         [table() | {"rows": [[plain()]]}],

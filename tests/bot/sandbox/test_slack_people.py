@@ -13,6 +13,12 @@ def plain(text):
 
 
 OPTIONS = [{"text": plain(label), "value": label.lower()} for label in ("Cost", "Speed")]
+FEEDBACK = {
+    "type": "feedback_buttons",
+    "action_id": "rate",
+    "positive_button": {"text": plain("Good"), "value": "up"},
+    "negative_button": {"text": plain("Bad"), "value": "down"},
+}
 BLOCKS = [
     {"type": "section", "text": {"type": "mrkdwn", "text": "*R&amp;D* at <https://a.example|a site>"}},
     {
@@ -21,6 +27,7 @@ BLOCKS = [
         "elements": [{"type": "checkboxes", "action_id": "a", "options": OPTIONS}],
     },
     {"type": "actions", "elements": [{"type": "button", "action_id": "go", "text": plain("Go"), "value": "1"}]},
+    {"type": "context_actions", "block_id": "rating", "elements": [FEEDBACK]},
 ]
 BOX = {
     "type": "input",
@@ -64,6 +71,27 @@ async def test_a_click_carries_the_picks_of_the_person_who_made_it(message, clic
     mine, theirs = (click["state"]["values"]["focus"]["a"]["selected_options"] for click in clicks[-2:])
     assert (mine, theirs) == (OPTIONS[1:], [])
     assert clicks[-1]["container"]["message_ts"] == clicks[-1]["message"]["ts"] == message.ts
+
+
+async def test_feedback_carries_the_value_of_the_button_that_was_pressed(message, clicks):
+    await message.give_feedback(positive=True)
+    await message.give_feedback(positive=False, user=COLLEAGUE)
+
+    good, bad = (click["actions"][0] for click in clicks)
+    assert good.items() >= {"type": "feedback_buttons", "action_id": "rate", "block_id": "rating"}.items()
+    assert (good["value"], bad["value"], clicks[1]["user"]["id"]) == ("up", "down", COLLEAGUE)
+
+
+async def test_a_reply_takes_each_reaction_once(workspace, client):
+    thread = await workspace.say("root")
+    reply = await thread.reply("perfect")
+
+    await client.reactions_add(channel=PUBLIC, timestamp=reply.ts, name="+1")
+
+    assert await thread.wait_for_reaction(to=reply) == ["+1"]
+    assert thread.root.reactions == []
+    with pytest.raises(SlackApiError, match="already_reacted"):
+        await client.reactions_add(channel=PUBLIC, timestamp=reply.ts, name="+1")
 
 
 async def test_an_old_copy_can_still_be_clicked(message, client, clicks):

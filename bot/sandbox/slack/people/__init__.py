@@ -25,7 +25,7 @@ Waiting for the bot. Each takes `within=` seconds, and fails with the transcript
     message = await thread.wait_for_button(action_id, after=message)
     message = await thread.wait_for_ephemeral(text="")
     file = await thread.wait_for_file(".pdf")
-    await thread.wait_for_reaction()
+    names = await thread.wait_for_reaction(to=message)                    to the root unless `to=` is given
     found = await thread.until(lambda: ...), or slack.until(lambda: ...)
 
 A message is a copy of how it stood when it was looked at, so a click on an old copy is a stale click:
@@ -34,6 +34,7 @@ A message is a copy of how it stood when it was looked at, so a click on an old 
     message.ts, .user, .from_bot, .only_for, .files, .reactions, .pings, .deliveries
     message.now (a fresh copy), .history (every version)
     click = await message.click(action_id, user=, value=)         a Delivery: .acked, .ack_seconds
+    click = await message.give_feedback(positive=True, user=)     one of its `feedback_buttons`
     await message.pick(label or value, ..., action_id=, user=)    radio buttons, checkboxes and menus
     message.fill(text, action_id=, user=)                         a text box
     modal = await message.open_modal(action_id, user=)            .text, .links, .blocks, .is_open, .errors

@@ -56,12 +56,21 @@ class Message(Form):
         return self._post.choices.setdefault(user or self._viewer, {})
 
     async def click(self, action_id: str, *, user: str | None = None, value: str | None = None) -> Delivery:
-        """`value` tells apart buttons that share an action id."""
+        """`value` tells apart buttons that share an action id, as the two of `feedback_buttons` do."""
         for block, control in self._controls(action_id):
+            if control["type"] == "feedback_buttons" and value in _feedback_values(control):
+                return await self._act(block, control, {"value": value}, user)
             if control["type"] == "button" and value in (None, control.get("value")):
                 shown: Json = {name: control[name] for name in ("text", "value", "style") if name in control}
                 return await self._act(block, control, shown, user)
         raise LookupError(f"There is no button {action_id!r} among {self.actions} in:\n{self.text}")
+
+    async def give_feedback(self, *, positive: bool, action_id: str | None = None, user: str | None = None) -> Delivery:
+        for block, control in self._controls(action_id):
+            if control["type"] == "feedback_buttons":
+                good, bad = _feedback_values(control)
+                return await self._act(block, control, {"value": good if positive else bad}, user)
+        raise LookupError(f"There are no feedback buttons among {self.actions} in:\n{self.text}")
 
     async def open_modal(self, action_id: str, *, user: str | None = None, within: float = PATIENCE) -> Modal:
         click = await self.click(action_id, user=user)
@@ -130,3 +139,7 @@ class Message(Form):
         delivery = Delivery("interactive", payload if ephemeral else payload | {"message": self.body})
         await self.workspace.deliverer.deliver(delivery)
         return delivery
+
+
+def _feedback_values(control: Json) -> tuple[str, str]:
+    return control["positive_button"]["value"], control["negative_button"]["value"]

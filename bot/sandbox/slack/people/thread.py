@@ -105,8 +105,8 @@ class Thread:
 
         return await self.until(look, within, f"a file *{ending}")
 
-    async def wait_for_reaction(self, *, within: float = PATIENCE) -> list[str]:
-        return await self.until(lambda: self._root.reactions, within, "a reaction")
+    async def wait_for_reaction(self, *, to: Message | None = None, within: float = PATIENCE) -> list[str]:
+        return await self.until(lambda: (to or self._root).reactions, within, "a reaction")
 
     async def until(
         self, look: Callable[[], T | None], within: float | None = PATIENCE, what: str = "a condition"
