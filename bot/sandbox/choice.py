@@ -52,7 +52,7 @@ class ServiceChoice:
         if self.real_search:
             search = "Tavily, for real"
         bill = "Real calls are billed to your keys." if self.real_model or self.real_search else "Nothing is billed."
-        return f"Slack is a stand-in. Model: {model}. Search: {search}. {bill}"
+        return f"{bill} Slack is a stand-in. Model: {model}. Search: {search}."
 
     def settings(self, services: Services, data_dir: Path) -> Settings:
         stand_ins = load_settings(services.environment() | _UNMETERED | {"FOOTNOTE_DATA_DIR": str(data_dir)})

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from bot.sandbox.calls import Json
 from bot.sandbox.slack import BOT_USER, REQUESTER, Message, Modal, Slack, Thread
+from bot.sandbox.slack.workspace import View
 
 
 class Chat:
@@ -21,12 +22,18 @@ class Chat:
             ],
             "home": home and home.body,
             "modal": modal and modal.body,
+            "modal_trigger": modal and self._last_modal()[0],
         }
 
     @property
     def modal(self) -> Modal | None:
-        views = [trigger.view for trigger in self._slack.workspace.triggers.values() if trigger.view]
-        return Modal(self._slack.workspace, views[-1]) if views and views[-1].is_open else None
+        _, view = self._last_modal()
+        return Modal(self._slack.workspace, view) if view and view.is_open else None
+
+    def _last_modal(self) -> tuple[str, View | None]:
+        """With the id of the trigger that opened it."""
+        triggers = reversed(self._slack.workspace.triggers.items())
+        return next(((trigger_id, trigger.view) for trigger_id, trigger in triggers if trigger.view), ("", None))
 
     def message(self, ts: str) -> Message:
         return {message.ts: message for thread in self._slack.threads() for message in thread.timeline}[ts]

@@ -1,7 +1,9 @@
 """The page's routes: its own files, a stream of what the workspace shows, and what the visitor does."""
 
+import asyncio
 import json
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from aiohttp import web
@@ -24,6 +26,7 @@ def add_page(services: Services, banner: str, examples: Sequence[str]) -> None:
         [
             web.get("/", page.index),
             web.static("/static", _STATIC),
+            web.get("/page/socket", page.socket),
             web.get("/page/stream", page.stream),
             web.get("/page/files/{id}/{name}", page.file),
             web.get("/page/sources/{address:.+}", page.source),
@@ -43,14 +46,37 @@ class _Page:
     async def index(self, _: web.Request) -> web.StreamResponse:
         return web.FileResponse(_STATIC / "index.html", headers={"Content-Security-Policy": _POLICY})
 
+    async def socket(self, request: web.Request) -> web.WebSocketResponse:
+        socket = web.WebSocketResponse(compress=False)
+        await socket.prepare(request)
+
+        async def send_snapshots() -> None:
+            with suppress(ConnectionError):
+                async for snapshot in self._snapshots():
+                    await socket.send_str(snapshot)
+
+        sending = asyncio.create_task(send_snapshots())
+        try:
+            # The page sends nothing, so this returns when the tab closes.
+            await socket.receive()
+        finally:
+            sending.cancel()
+        return socket
+
     async def stream(self, request: web.Request) -> web.StreamResponse:
+        """The same snapshots as server-sent events, for programs."""
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "Cache-Control": "no-store"})
         await response.prepare(request)
+        async for snapshot in self._snapshots():
+            await response.write(f"data: {snapshot}\n\n".encode())
+        return response
+
+    async def _snapshots(self) -> AsyncIterator[str]:
         version, sent = -1, ""
         while True:
             version = await self._slack.changes.after(version)
             if (snapshot := json.dumps(self._about | self._chat.snapshot())) != sent:
-                await response.write(f"data: {snapshot}\n\n".encode())
+                yield snapshot
                 sent = snapshot
 
     async def file(self, request: web.Request) -> web.Response:
@@ -78,14 +104,15 @@ class _Page:
 
     async def act(self, request: web.Request) -> web.Response:
         try:
-            return web.json_response({"errors": await self._act(await json_object(request))})
+            return web.json_response({"errors": {}} | await self._act(await json_object(request)))
         except LookupError:
             raise web.HTTPConflict(text="That control is no longer there.") from None
 
-    async def _act(self, action: Json) -> dict[str, str]:
+    async def _act(self, action: Json) -> Json:
         match action["type"], self._chat.modal:
             case "click", _:
-                await self._chat.message(action["ts"]).click(action["action_id"], value=action.get("value"))
+                click = await self._chat.message(action["ts"]).click(action["action_id"], value=action.get("value"))
+                return {"trigger": click.payload["trigger_id"]}
             case "pick", _:
                 await self._chat.message(action["ts"]).pick(action["value"], action_id=action["action_id"])
             case "home", _:
@@ -94,7 +121,7 @@ class _Page:
                 for action_id, text in action["texts"].items():
                     modal.fill(text, action_id=action_id)
                 await modal.submit()
-                return modal.errors
+                return {"errors": modal.errors}
             case "close", modal if modal:
                 modal.close()
         return {}

@@ -77,7 +77,8 @@ async def test_from_an_example_question_to_the_report_files(page):
     await expect(markdown.locator("body")).to_contain_text("(Source: [")
     pdf = await page.evaluate("fetch(document.querySelector('a.file[href$=pdf]').href).then((it) => it.text())")
     assert pdf.startswith("%PDF")
-    await page.get_by_label("Download").select_option(label="HTML, with evidence")
+    await button(page, "Download…").click()
+    await page.get_by_role("menuitem", name="HTML, with evidence").click()
     html = await opened(page, page.locator("a.file[href$='.html']"))
     await expect(html.get_by_role("heading", level=1)).to_contain_text("job queue")
     assert await html.evaluate("origin") == "null"

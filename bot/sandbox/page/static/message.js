@@ -1,34 +1,53 @@
 // One message of a thread: who sent it, its blocks, its files and its reactions.
-import { drawBlocks } from "./blocks.js";
-import { element } from "./dom.js";
+import { blockParts } from "./blocks.js";
+import { element, redraw } from "./dom.js";
 import { drawText, names } from "./mrkdwn.js";
 
-const EMOJI = { eyes: "👀" };
+const EMOJI = {
+  "+1": "👍",
+  thumbsup: "👍",
+  eyes: "👀",
+  heart: "❤️",
+  ok_hand: "👌",
+  pray: "🙏",
+  raised_hands: "🙌",
+  slightly_smiling_face: "🙂",
+  tada: "🎉",
+  wave: "👋",
+  white_check_mark: "✅",
+};
 
-export function drawMessage({ body, ephemeral, reactions, values }, act) {
-  const name = names[body.user];
-  const time = new Date(body.ts * 1000).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
-  const byline = element(
+export function drawArticle({ user, bot_id }) {
+  const avatar = element("div", { className: bot_id ? "avatar bot" : "avatar", ariaHidden: "true" }, names[user][0]);
+  return element("article", {}, avatar, element("div", { className: "content" }));
+}
+
+export function fillArticle(article, { body, ephemeral, reactions, values }, act) {
+  const drawWords = () => element("div", { className: "text" }, drawText({ type: "mrkdwn", text: body.text }));
+  const content = body.blocks
+    ? blockParts(body.blocks, values, (action) => act({ ...action, ts: body.ts }))
+    : [[{ text: body.text }, drawWords]];
+  redraw(article.lastChild, [
+    ["byline", () => drawByline(body, ephemeral)],
+    ...content,
+    ...(body.files ?? []).map((file) => [file, () => drawFile(file)]),
+    [reactions, () => element("div", { className: "reactions" }, reactions.map(drawReaction))],
+  ]);
+}
+
+function drawByline({ user, bot_id, ts }, ephemeral) {
+  const time = new Date(ts * 1000).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+  return element(
     "header",
     {},
-    element("strong", {}, name),
-    body.bot_id && element("span", { className: "badge" }, "APP"),
+    element("strong", {}, names[user]),
+    bot_id && element("span", { className: "badge" }, "APP"),
     element("small", {}, time, ephemeral && " · Only visible to you"),
   );
-  const content = body.blocks
-    ? drawBlocks(body.blocks, values, (action) => act({ ...action, ts: body.ts }))
-    : element("div", { className: "text" }, drawText({ type: "mrkdwn", text: body.text }));
-  return [
-    element("div", { className: body.bot_id ? "avatar bot" : "avatar", ariaHidden: "true" }, name[0]),
-    element(
-      "div",
-      { className: "content" },
-      byline,
-      content,
-      (body.files ?? []).map(drawFile),
-      reactions.map((reaction) => element("div", { className: "reaction" }, EMOJI[reaction] ?? reaction, " 1")),
-    ),
-  ];
+}
+
+function drawReaction(name) {
+  return element("span", { title: `Footnote reacted with :${name}:` }, EMOJI[name] ?? `:${name}:`, " 1");
 }
 
 function drawFile(file) {

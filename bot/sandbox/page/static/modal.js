@@ -1,15 +1,16 @@
 // The modal that the bot has opened, if any.
-import { drawBlocks } from "./blocks.js";
+import { drawBlock } from "./blocks.js";
 import { element, redraw } from "./dom.js";
 
-export function showModal(dialog, view, act) {
-  redraw(dialog, view, () => (view ? [drawForm(view, act)] : []));
-  dialog.oncancel = () => act({ type: "close" });
+export function showModal(dialog, view, act, close) {
+  // Closing comes first, since the browser then gives the focus back to the button that opened the dialog.
   if (!view) dialog.close();
-  else if (!dialog.open) dialog.showModal();
+  redraw(dialog, view ? [[view, () => drawForm(view, act, close)]] : []);
+  dialog.oncancel = close;
+  if (view && !dialog.open) dialog.showModal();
 }
 
-function drawForm(view, act) {
+function drawForm(view, act, close) {
   const errors = element("p", { className: "errors", role: "alert" });
   const onsubmit = async (event) => {
     event.preventDefault();
@@ -20,11 +21,11 @@ function drawForm(view, act) {
     "form",
     { onsubmit },
     element("h2", { id: "modal-title" }, view.title.text),
-    element("div", { className: "blocks" }, drawBlocks(view.blocks), errors),
+    element("div", { className: "blocks" }, view.blocks.map((block) => drawBlock(block, {}, () => {})), errors),
     element(
       "footer",
       {},
-      element("button", { type: "button", onclick: () => act({ type: "close" }) }, view.close?.text ?? "Close"),
+      element("button", { type: "button", onclick: close }, view.close?.text ?? "Close"),
       view.submit && element("button", { className: "primary" }, view.submit.text),
     ),
   );

@@ -1,126 +1,103 @@
-// The server streams the whole workspace after each change. The address's fragment says which part is on show.
-import { drawBlocks } from "./blocks.js";
+// The server sends the whole workspace after each change. The address's fragment says which part is on show.
+import { blockParts } from "./blocks.js";
+import { ask, composeIn } from "./composer.js";
+import { post, postInOrder, watchWorkspace } from "./connection.js";
 import { element, redraw } from "./dom.js";
-import { drawMessage } from "./message.js";
+import { drawArticle, fillArticle } from "./message.js";
 import { showModal } from "./modal.js";
 import { drawText, names } from "./mrkdwn.js";
 
 const byId = (id) => document.getElementById(id);
-const composer = byId("composer");
-const articles = new Map();
 let workspace = null;
 let awaitingReply = false;
-let lastRequest = Promise.resolve();
+// This tab's last click since it navigated. Only the dialog which that click opened is shown.
+let lastClick = null;
+const home = { openedFor: null, opening: false };
 
-function complain(problem) {
-  Object.assign(byId("problem"), { textContent: problem, hidden: !problem });
-}
+const act = (action) => postInOrder("/page/act", JSON.stringify(action));
 
-// One request at a time, so that a pick reaches Slack before the click that follows it.
-function post(path, body) {
-  lastRequest = lastRequest.then(async () => {
-    try {
-      const response = await fetch(path, { method: "POST", body });
-      complain(response.ok ? "" : await response.text());
-      return response.ok ? await response.json() : null;
-    } catch {
-      complain("That was not sent: the sandbox does not answer.");
-    }
-  });
-  return lastRequest;
-}
-
-function act(action) {
+async function actOnMessage(action) {
   awaitingReply = true;
-  return post("/page/act", JSON.stringify(action));
+  const click = (lastClick = {});
+  const answer = await act(action);
+  click.trigger = answer?.trigger;
+  draw();
+  return answer;
 }
 
-const currentThread = () => workspace?.threads.find((thread) => `#${thread.ts}` === location.hash);
+const ownModal = () => (workspace?.modal && workspace.modal_trigger === lastClick?.trigger ? workspace.modal : null);
+
+function closeModal() {
+  if (ownModal()) act({ type: "close" });
+  lastClick = null;
+  draw();
+}
 
 function draw() {
   if (!workspace) return;
-  const thread = currentThread();
+  const thread = workspace.threads.find(({ ts }) => `#${ts}` === location.hash);
   const view = thread ? "thread" : location.hash === "#home" ? "home" : "welcome";
   for (const id of ["welcome", "thread", "home"]) byId(id).hidden = id !== view;
-  composer.hidden = view === "home";
-  byId("mention").hidden = !thread;
-  composer.elements.text.placeholder = thread ? "Reply in the thread" : "Ask a question, in English or Chinese";
-  byId("banner").textContent = workspace.banner;
-  redraw(byId("examples"), workspace.examples, () => workspace.examples.map(drawExample));
-  redraw(byId("home"), workspace.home, () => drawBlocks(workspace.home?.blocks ?? []));
+  byId("composer").hidden = view === "home";
+  composeIn(thread?.ts ?? "");
+  redraw(byId("banner"), [[workspace.banner, () => element("summary", {}, workspace.banner)]]);
+  redraw(byId("examples"), workspace.examples.map((question) => [question, () => drawExample(question)]));
+  redraw(byId("home"), blockParts(workspace.home?.blocks ?? []));
   drawNavigation(view === "welcome" ? "" : location.hash);
   if (thread) drawThread(thread);
-  showModal(byId("modal"), workspace.modal, act);
+  if (view === "home") refreshHome();
+  showModal(byId("modal"), ownModal(), act, closeModal);
 }
 
-function drawExample(question) {
-  const onclick = () => {
-    composer.elements.text.value = question;
-    composer.requestSubmit();
-  };
-  return element("button", { type: "button", onclick }, question);
+// The bot publishes its Home tab only when it is opened, so it is opened again whenever a thread changes.
+async function refreshHome() {
+  const threads = JSON.stringify(workspace.threads);
+  if (home.opening || home.openedFor === threads) return;
+  Object.assign(home, { openedFor: threads, opening: true });
+  await post("/page/act", JSON.stringify({ type: "home" }));
+  home.opening = false;
+  draw();
 }
+
+const drawExample = (question) => element("button", { type: "button", onclick: () => ask(question) }, question);
 
 function drawNavigation(current) {
   const roots = workspace.threads.map((thread) => thread.messages[0].body).reverse();
-  redraw(byId("threads"), roots, () =>
-    roots.map(({ ts, text }) => {
-      const words = element("span", {}, drawText({ type: "mrkdwn", text: text.replace(/^<@\w+> +/, "") }));
-      return element("a", { href: `#${ts}` }, words.textContent || "A file");
-    }),
-  );
+  redraw(byId("threads"), roots.map((root) => [root, () => drawThreadLink(root)]));
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === current ? "page" : null;
+}
+
+function drawThreadLink({ ts, text }) {
+  const words = element("span", {}, drawText({ type: "mrkdwn", text: text.replace(/^<@\w+> +/, "") }));
+  return element("a", { href: `#${ts}` }, words.textContent || "A file");
 }
 
 function drawThread({ messages }) {
   const [scroller, list] = [byId("scroller"), byId("thread")];
   const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 80;
-  const shown = messages.map((message) => {
-    const { ts } = message.body;
-    if (!articles.has(ts)) articles.set(ts, element("article"));
-    redraw(articles.get(ts), [message.body, message.reactions], () => drawMessage(message, act));
-    return articles.get(ts);
-  });
-  const switched = list.firstChild !== shown[0];
-  if (switched) list.replaceChildren();
-  const added = shown.filter((article) => !article.isConnected);
-  list.append(...added);
-  if (atEnd || switched || (awaitingReply && added.length)) scroller.scrollTop = scroller.scrollHeight;
-  if (added.length) awaitingReply = false;
+  const [first, last] = [list.firstChild, list.lastChild];
+  redraw(list, messages.map(({ body }) => [body.ts, () => drawArticle(body)]));
+  messages.forEach((message, at) => fillArticle(list.children[at], message, actOnMessage));
+  const [switched, added] = [list.firstChild !== first, list.lastChild !== last];
+  if (atEnd || switched || (awaitingReply && added)) scroller.scrollTop = scroller.scrollHeight;
+  if (switched) document.querySelector("nav [aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (added) awaitingReply = false;
 }
 
-composer.onsubmit = async (event) => {
+// The second half of a double click would press the button again, or another that has just taken its place.
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button")) return;
   event.preventDefault();
-  const { text, files } = composer.elements;
-  if (!text.value.trim() && !files.files.length) return;
-  const form = new FormData(composer);
-  form.set("thread", currentThread()?.ts ?? "");
-  text.value = files.value = "";
-  const sent = await post("/page/send", form);
-  if (!sent) return void (text.value ||= form.get("text"));
-  location.hash = sent.thread;
-  byId("scroller").scrollTop = byId("scroller").scrollHeight;
-};
-
-composer.elements.text.onkeydown = (event) => {
-  // In Chinese input, Enter first confirms the characters being composed.
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  composer.requestSubmit();
-};
-
-function navigate() {
-  if (location.hash === "#home") act({ type: "home" });
-  draw();
+  event.stopPropagation();
 }
 
-const stream = new EventSource("/page/stream");
-stream.onopen = () => complain("");
-stream.onerror = () => complain("The sandbox has stopped. Start it again with: footnote sandbox");
-stream.onmessage = (event) => {
-  workspace = JSON.parse(event.data);
+addEventListener("click", ignoreSecondClick, { capture: true });
+addEventListener("hashchange", () => {
+  home.openedFor = null;
+  closeModal();
+});
+watchWorkspace((changed) => {
+  workspace = changed;
   Object.assign(names, workspace.names);
   draw();
-};
-addEventListener("hashchange", navigate);
-navigate();
+});
