@@ -29,7 +29,7 @@ _SETTINGS = {
 @asynccontextmanager
 async def serving(rig: Rig, **settings: str) -> AsyncIterator[Process]:
     async with started([sys.executable, "-m", "bot.cli", "serve"], rig.environment() | _SETTINGS | settings) as bot:
-        await rig.slack.wait_for_connections(within=60)
+        await rig.slack.wait_for_connections(within=300)
         yield bot
     await rig.slack.wait_for_connections(0)
 
