@@ -1,21 +1,34 @@
 """The connection to SQLite or PostgreSQL. Statements outlast a short outage, so each must be safe to repeat."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+import sqlite3
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import stamina
 from sqlalchemy import URL, Connection, Executable, Row, Table, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.ext.asyncio import create_async_engine
 
 OUTAGE_SECONDS = 300
 _CONNECTIONS, _IN_THE_BACKGROUND = 8, 2
 _MIGRATION_LOCK = 0x466F6F74
+_READ_ONLY = "25006"
+"""What PostgreSQL answers during a failover, and on some hosts while its disk is full."""
+_PASSING_ON_SQLITE = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_PROTOCOL,
+)
+
+T = TypeVar("T")
 
 
 class Conflict(Exception):
@@ -24,6 +37,16 @@ class Conflict(Exception):
 
 class NewerSchema(Exception):
     """The database was written by a later release."""
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the disk or the server is at fault, so that the same statement may work later."""
+    if not isinstance(error, DBAPIError):
+        return False
+    if isinstance(error.orig, sqlite3.Error):
+        # SQLite reports faulty SQL with the same class. The low byte of its code is the kind of fault.
+        return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF in _PASSING_ON_SQLITE
+    return isinstance(error, OperationalError | InterfaceError) or getattr(error.orig, "sqlstate", "") == _READ_ONLY
 
 
 class Database:
@@ -42,9 +65,6 @@ class Database:
         )
         if self.on_sqlite:
             event.listen(self._engine.sync_engine, "connect", _tune_sqlite)
-        self._retrying = stamina.AsyncRetryingCaller(
-            attempts=1 if self.on_sqlite else None, timeout=OUTAGE_SECONDS, wait_max=2
-        ).on((OperationalError, InterfaceError))
         self._background = asyncio.Semaphore(_IN_THE_BACKGROUND)
         self._place: AbstractAsyncContextManager[None] = nullcontext()
 
@@ -74,7 +94,7 @@ class Database:
                 result = await connection.execute(statement, list(values) or None)
                 return result.all() if result.returns_rows else []
 
-        return await (attempt() if self.on_sqlite else self._retrying(attempt))
+        return await _outlasting_outages(attempt)
 
     async def transaction(self, statements: Sequence[Executable], guard: Executable | None = None) -> None:
         """All of the statements or none. Raises `Conflict` if `guard`, which runs first, returns no row."""
@@ -90,7 +110,7 @@ class Database:
                     await connection.execute(statement)
                 await connection.commit()
 
-        await self._retrying(attempt)
+        await _outlasting_outages(attempt)
 
     async def answers(self) -> bool:
         try:
@@ -122,6 +142,16 @@ class Database:
                 raise NewerSchema from error
             raise
         connection.execute(text("COMMIT"))
+
+
+async def _outlasting_outages(attempt: Callable[[], Awaitable[T]]) -> T:
+    # Setting up the retries costs as much as a statement, so the first try does without.
+    try:
+        return await attempt()
+    except DBAPIError as error:
+        if not is_outage(error):
+            raise
+    return await stamina.AsyncRetryingCaller(attempts=None, timeout=OUTAGE_SECONDS, wait_max=2)(is_outage, attempt)
 
 
 def _tune_sqlite(connection: Any, _: object) -> None:

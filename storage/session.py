@@ -7,6 +7,7 @@ from pydantic import Field
 from pipeline.errors import Cause, Service
 from pipeline.values.brief import Answer, Brief, Clarification, Request
 from pipeline.values.outline import Steer
+from pipeline.values.report import LeftOut
 from pipeline.values.usage import Usage
 from pipeline.values.value import Value
 from storage.budget import Reason
@@ -61,7 +62,7 @@ class Job(Value):
 
 
 class Pause(Value):
-    reason: Reason | Cause | Literal["refused", "error"]
+    reason: Reason | Cause | Literal["refused", "storage", "error"]
     service: Service | None = None
     detail: str = ""
 
@@ -109,7 +110,9 @@ class Session(Value):
     """How many of them were given before the latest run was approved."""
     attachments: list[Attachment] = []
     unread: list[str] = []
-    """The ids of the attachments that the latest job could not read."""
+    """The ids of the attachments that could not be read when they were last tried."""
+    left_out: dict[str, LeftOut] = {}
+    """By id, the files that were found unreadable as they arrived. A job that was running knows nothing of them."""
 
     version: int = 0
     """Of the latest outline."""
@@ -126,6 +129,10 @@ class Session(Value):
     writing_up: bool = False
     revision: int = 0
     """How many times it has been saved."""
+
+    def posted(self, ts: str | None) -> bool:
+        """Whether the bot's message of that time is this session's. An earlier one is of a session that was deleted."""
+        return ts is None or float(ts) > float(self.asked_at)
 
     @property
     def owner(self) -> str:

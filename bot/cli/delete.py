@@ -9,7 +9,7 @@ from bot.cli.output import result
 
 
 def delete(id: Annotated[str, typer.Argument(metavar="ID", help="From `footnote list`.")]) -> None:
-    """Delete a stored session for good. Its Slack thread and saved files stay."""
+    """Delete a stored session for good. Its Slack thread, less the buttons, and its saved files stay."""
     run(_delete(id))
 
 

@@ -38,6 +38,10 @@ class Clicked(Value):
     choice: str = ""
     picks: dict[int, int] = {}
     """The suggestion that is selected for each question, both by position."""
+    posted_at: str | None = None
+    """The `ts` of the message that was clicked."""
+    language: str = "en"
+    """Of that message, for the reply if its session is gone."""
 
 
 class Revised(Value):
@@ -60,6 +64,8 @@ class Unread(Value):
     type: Literal["unread"] = "unread"
     name: str
     cause: str
+    ahead_of_job: str = ""
+    """The file's id, if it was read as it arrived and not by a job."""
 
 
 class Asked(Value):

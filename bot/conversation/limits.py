@@ -9,6 +9,14 @@ MAX_LINKS = 20
 
 
 def refuse_if_too_much(turn: Turn, said: Said, language: str) -> bool:
+    if found := excess(said):
+        name, count, limit = found
+        turn.say(f"limit.{name}", language, found=count, limit=limit)
+    return found is not None
+
+
+def excess(said: Said) -> tuple[str, int, int] | None:
+    """What the message has too much of, how much, and the limit."""
     files = sum(attachment.kind == "file" for attachment in said.attachments)
     for name, count, limit in (
         ("characters", len(said.text), MAX_CHARACTERS),
@@ -16,6 +24,5 @@ def refuse_if_too_much(turn: Turn, said: Said, language: str) -> bool:
         ("links", len(said.attachments) - files, MAX_LINKS),
     ):
         if count > limit:
-            turn.say(f"limit.{name}", language, found=count, limit=limit)
-            return True
-    return False
+            return name, count, limit
+    return None

@@ -4,12 +4,12 @@ from typing import assert_never
 
 from bot.conversation import steps
 from bot.conversation.events import Said
-from bot.conversation.limits import refuse_if_too_much
+from bot.conversation.limits import excess, refuse_if_too_much
 from bot.conversation.phrases import Phrase, phrase_of, without_quick
 from bot.conversation.turn import Turn
 from bot.wording import Words
 from pipeline.values.outline import Steer
-from storage.session import Note, Session
+from storage.session import Attachment, Note, Session
 
 
 def stops(session: Session, said: Said) -> bool:
@@ -17,13 +17,20 @@ def stops(session: Session, said: Said) -> bool:
     return (said.addressed or said.user == session.owner) and phrase_of(said.text) == "stop"
 
 
+def new_files(session: Session, said: Said) -> list[Attachment]:
+    """The files that this message will add to the session."""
+    if stops(session, said) or not _is_for_the_bot(session, said) or excess(said):
+        return []
+    known = {attachment.id for attachment in session.attachments}
+    return [attachment for attachment in said.attachments if attachment.kind == "file" and attachment.id not in known]
+
+
 def on_message(turn: Turn, said: Said) -> None:
     session = turn.session
     if stops(session, said):
         _on_stop(turn, said)
         return
-    listening = said.user == session.owner and session.status in ("clarifying", "outlining", "reviewing")
-    if not (said.addressed or listening) or refuse_if_too_much(turn, said, session.language):
+    if not _is_for_the_bot(session, said) or refuse_if_too_much(turn, said, session.language):
         return
     phrase = phrase_of(said.text)
     steps.attach(turn, said.attachments)
@@ -35,6 +42,16 @@ def on_message(turn: Turn, said: Said) -> None:
         turn.say("help")
     elif phrase != "chatter":
         _on_phrase(turn, said, phrase)
+
+
+def _is_for_the_bot(session: Session, said: Said) -> bool:
+    listening = said.user == session.owner and session.status in ("clarifying", "outlining", "reviewing")
+    return said.addressed or listening
+
+
+def _say_what_is_kept(turn: Turn, said: Said) -> None:
+    if any(attachment.id not in turn.session.left_out for attachment in said.attachments):
+        turn.say("kept_for_follow_ups")
 
 
 def _on_stop(turn: Turn, said: Said) -> None:
@@ -69,7 +86,7 @@ def _on_phrase(turn: Turn, said: Said, phrase: Phrase) -> None:
 
 def _on_attachments(turn: Turn, said: Said) -> None:
     if turn.session.state in ("researching", "done"):
-        turn.say("kept_for_follow_ups")
+        _say_what_is_kept(turn, said)
     else:
         names = ", ".join(attachment.name for attachment in said.attachments)
         _on_text(turn, said, Words(turn.language).plain("use_attachments", names=names))
@@ -90,8 +107,7 @@ def _on_text(turn: Turn, said: Said, text: str) -> None:
         case "researching":
             turn.change(steering=[*session.steering, Steer(id=note.id, text=note.text)])
             turn.say("steered", text=note.text)
-            if said.attachments:
-                turn.say("kept_for_follow_ups")
+            _say_what_is_kept(turn, said)
         case "done":
             turn.change(questions=[*session.questions, note])
         case _:

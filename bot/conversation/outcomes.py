@@ -8,11 +8,15 @@ from bot.conversation.outgoing import Files, FollowUpAnswer, NoReport, Proposal,
 from bot.conversation.turn import Turn
 from pipeline.sources.documents import MAX_BYTES
 from pipeline.values.outline import Steer
-from storage.session import Job
+from pipeline.values.report import LeftOut, Report
+from storage.session import Job, Session
 
 
 def on_unread(turn: Turn, unread: Unread) -> None:
     turn.say(f"unread.{unread.cause}", name=unread.name, megabytes=MAX_BYTES // 2**20)
+    if id := unread.ahead_of_job:
+        left_out = turn.session.left_out | {id: LeftOut(name=unread.name, cause=unread.cause)}
+        turn.change(unread=[*turn.session.unread, id], left_out=left_out)
 
 
 def on_finished(turn: Turn, finished: Finished) -> None:
@@ -26,7 +30,7 @@ def on_finished(turn: Turn, finished: Finished) -> None:
     known = {attachment.id for attachment in turn.session.attachments}
     steps.attach(turn, [attachment for attachment in finished.found if attachment.id not in known])
     turn.change(
-        unread=finished.unread,
+        unread=[*finished.unread, *_unreadable_since(job, turn.session)],
         notes=[note for note in turn.session.notes if note not in job.notes],
         questions=[note for note in turn.session.questions if note not in job.notes],
     )
@@ -36,7 +40,7 @@ def on_finished(turn: Turn, finished: Finished) -> None:
         case Drafted():
             _on_drafted(turn, outcome, job)
         case Reported():
-            _on_reported(turn, outcome)
+            _on_reported(turn, outcome, job)
         case Answered():
             _on_answered(turn, outcome, job)
         case FoundNothing():
@@ -45,6 +49,19 @@ def on_finished(turn: Turn, finished: Finished) -> None:
             turn.prompt(f"nothing-{turn.session.attempt}", NoReport(turn.session, outcome.gap))
         case _:
             assert_never(outcome)
+
+
+def _unreadable_since(job: Job, session: Session) -> dict[str, LeftOut]:
+    """By id, the files that came after the job had begun and could not be read."""
+    known = {attachment.id for attachment in job.attachments}
+    return {id: file for id, file in session.left_out.items() if id not in known}
+
+
+def _with_late_files(report: Report, job: Job, session: Session) -> Report:
+    """A file that is sent again has a new id, so it is known by its name that a second copy was read."""
+    read = {attachment.name for attachment in session.attachments if attachment.id not in session.unread}
+    late = [file for file in _unreadable_since(job, session).values() if file.name not in read]
+    return report.model_copy(update={"left_out": list({it.name: it for it in [*report.left_out, *late]}.values())})
 
 
 def _on_asked(turn: Turn, asked: Asked) -> None:
@@ -77,15 +94,15 @@ def _on_drafted(turn: Turn, drafted: Drafted, job: Job) -> None:
         turn.change(state="reviewing")
 
 
-def _on_reported(turn: Turn, reported: Reported) -> None:
+def _on_reported(turn: Turn, reported: Reported, job: Job) -> None:
     turn.close_prompt("finished")
     turn.change(state="done", reported_version=turn.session.version, writing_up=False)
     session, key = turn.session, f"report-{turn.session.version}"
-    turn.reports[session.version] = reported.report
+    report = turn.reports[session.version] = _with_late_files(reported.report, job, session)
     if reported.ratios:
         turn.ratios[session.version] = reported.ratios
     formats = () if session.quick and session.version == 1 else turn.settings.formats
-    turn.send(ReportAnswer(session, reported.report, with_files=bool(formats)), key)
+    turn.send(ReportAnswer(session, report, with_files=bool(formats)), key)
     if formats:
         turn.send(Files(key, formats, session.owner))
 

@@ -20,7 +20,9 @@ def play(turn: Turn, events: Iterable[Event]) -> None:
                 turn.say_to(event.user, f"refused.{event.reason}", language=event.language)
             case Said() if not turn.has_session:
                 open_session(turn, event)
-            case Clicked() | Revised() if not turn.has_session:
+            case Clicked() if not (turn.has_session and turn.session.posted(event.posted_at)):
+                turn.say_to(event.user, "click.gone", event.language)
+            case Revised() if not turn.has_session:
                 turn.say_to(event.user, "click.gone")
             case Said(from_app=True):
                 pass  # An app only starts sessions, so that two bots cannot keep each other talking.

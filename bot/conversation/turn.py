@@ -9,7 +9,7 @@ from bot.settings import Settings
 from pipeline.values.brief import Answer, Brief, Clarification, Request
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline, Steer
-from pipeline.values.report import Report
+from pipeline.values.report import LeftOut, Report
 from pipeline.values.usage import Usage
 from storage.estimates import Baseline, Ratios
 from storage.session import Attachment, Job, Note, Origin, Pause, Session, State, Thread
@@ -34,6 +34,7 @@ class Changes(TypedDict, total=False):
     earlier_steering: int
     attachments: list[Attachment]
     unread: list[str]
+    left_out: dict[str, LeftOut]
     version: int
     estimate: Usage
     minutes: int

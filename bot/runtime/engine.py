@@ -24,6 +24,7 @@ HISTORY_DAYS = 3
 _QUEUES = ("turns", "drafts", "research")
 _UNDER_WAY = ["ENQUEUED", "PENDING"]
 
+log = logging.getLogger(__name__)
 _dbos_log = logging.getLogger("dbos")
 
 
@@ -32,6 +33,9 @@ class Engine:
         self._settings = settings
         self._worker = worker
         self._steps: set[asyncio.Task[object]] = set()
+        self._workflows: dict[asyncio.Task[object], str | None] = {}
+        """The id of each workflow that this process is running."""
+        self._maybe_stranded: set[str] = set()
         self._stopping = False
 
     @asynccontextmanager
@@ -52,10 +56,12 @@ class Engine:
 
         @DBOS.workflow(name="turn", max_recovery_attempts=MAX_RECOVERIES)
         async def turn(thread: str) -> None:
+            await self._begin_workflow()
             await turn_step(thread)
 
         @DBOS.workflow(name="job", max_recovery_attempts=MAX_RECOVERIES)
         async def job(session: str, attempt: int) -> None:
+            await self._begin_workflow()
             await job_step(session, attempt)
 
         self._turn, self._job = turn, job
@@ -100,8 +106,20 @@ class Engine:
         )
         return {ids[job.workflow_id]: job.status in _UNDER_WAY for job in jobs}
 
-    async def take_over(self, workers: list[str]) -> None:
-        await DBOS.recover_workflows_async(workers)
+    async def requeue_stranded(self) -> None:
+        """DBOS takes a workflow for running, and keeps its place in the queue, if it could not write down its end."""
+        absent = await _pending(self._worker) - set(self._workflows.values())
+        # One that has only just been dequeued, or has only just ended, is absent too, but not twice in a row.
+        stranded, self._maybe_stranded = absent & self._maybe_stranded, absent - self._maybe_stranded
+        if stranded:
+            log.warning("Queueing %d turns or jobs again that a fault of the database left stranded", len(stranded))
+            await DBOS.resume_workflows_async(list(stranded))
+            _wake_queues()
+
+    async def take_over(self, worker: str) -> bool:
+        """False if some of its work is left, since DBOS only logs a failure to recover a workflow."""
+        await DBOS.recover_workflows_async([worker])
+        return not await _pending(worker)
 
     async def forget_history(self) -> None:
         before = datetime.fromtimestamp(time.time() - HISTORY_DAYS * DAY, UTC).isoformat()
@@ -120,6 +138,16 @@ class Engine:
         loop, threads = asyncio.get_running_loop(), ThreadPoolExecutor()
         await loop.run_in_executor(threads, partial(DBOS.destroy, destroy_registry=True))
         loop.set_default_executor(threads)
+
+    async def _begin_workflow(self) -> None:
+        task, id = asyncio.current_task(), DBOS.workflow_id
+        assert task
+        # A workflow that was very slow to start may have been queued again, and must not run beside itself.
+        earlier = [other for other, its_id in self._workflows.items() if its_id == id]
+        self._workflows[task] = id
+        task.add_done_callback(self._workflows.pop)
+        if earlier:
+            await asyncio.wait(earlier)
 
     async def _tracked(self, step: Callable[[], Awaitable[None]]) -> None:
         if self._stopping:
@@ -153,6 +181,11 @@ class Engine:
             "sys_db_pool_size": 10,
             "log_level": "WARNING",
         }
+
+
+async def _pending(worker: str) -> set[str]:
+    found = await DBOS.list_workflows_async(status="PENDING", executor_id=worker, load_input=False, load_output=False)
+    return {workflow.workflow_id for workflow in found}
 
 
 def _wake_queues() -> None:

@@ -1,4 +1,4 @@
-"""Enqueues work that was stored but, through a crash or an outage, never enqueued. Deletes what is old."""
+"""Enqueues work that a crash or an outage left out of the queues, or stranded in them. Deletes what is old."""
 
 import time
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ class Upkeep:
     keep_days: int
 
     async def sweep(self) -> None:
+        await self.engine.requeue_stranded()
         before = time.time() - 1
         if overdue := await self.store.inbox.overdue(before) | await self.store.outbox.overdue(before):
             for thread in overdue - await self.engine.threads_with_turns():

@@ -48,7 +48,7 @@ class ThisWorker:
         with lock:
             yield
 
-    async def beat(self, take_over: Callable[[list[str]], Awaitable[None]]) -> None:
+    async def beat(self, take_over: Callable[[str], Awaitable[bool]]) -> None:
         await self._workers.beat(self.id)
         silences = await self._workers.silences()
         now = time.monotonic()
@@ -61,6 +61,6 @@ class ThisWorker:
         # Only the leader takes over. If two did, the second would restart work that the first had begun.
         if dead and self.leads and now - self._steady_since > SETTLE_SECONDS:
             log.warning("Taking over from %s", ", ".join(dead))
-            await take_over(dead)
             for worker in dead:
-                await self._workers.forget(worker)
+                if await take_over(worker):
+                    await self._workers.forget(worker)

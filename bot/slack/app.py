@@ -53,7 +53,8 @@ def build_app(
             await intake.click(body, target)
 
     async def open_modal(body: Payload, target: Target) -> None:
-        if not await views.open(body["actions"][0]["action_id"], target, body["trigger_id"]):
+        posted_at = body.get("container", {}).get("message_ts")
+        if not await views.open(body["actions"][0]["action_id"], target, body["trigger_id"], posted_at):
             await intake.click(body, target)
 
     async def on_submission(body: Payload) -> Payload | None:

@@ -2,16 +2,23 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
+from bot.conversation.phrases import language_of
 from bot.slack.api import BAD_TOKEN, Slack, SlackRefused, SlackUnavailable
 from bot.slack.sender import content_of
+from bot.slack.tries import TRIES, is_rate_limit
+from bot.slack.updating import update
 from storage.outbox import Item, Outbox
+from storage.session import Thread
 
 KEPT_FOR_BUTTONS = 15
 """Slack allows 50 edits a minute. Progress leaves this many for closing prompts."""
 BETWEEN_PROGRESS = 60 / (50 - KEPT_FOR_BUTTONS)
+POSTPONED = 10
+"""Seconds until an edit that failed is tried again. Other messages are edited meanwhile."""
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +30,7 @@ class Editor:
         self._is_leader = is_leader
         self._woken = asyncio.Event()
         self._next_progress = 0.0
+        self._failures: Counter[str | None] = Counter()
 
     def wake(self) -> None:
         self._woken.set()
@@ -50,11 +58,18 @@ class Editor:
 
     async def _edit(self, item: Item) -> None:
         try:
-            await self._slack.call_once("chat.update", channel=item.place[0], ts=item.ts, **dict(content_of(item)))
+            stubborn = self._failures[item.ts] >= TRIES
+            await update(self._slack, item.place[0], item.ts, content_of(item), stubborn=stubborn)
         except (SlackUnavailable, SlackRefused) as error:
             if isinstance(error, SlackUnavailable) or str(error) in BAD_TOKEN:
-                await self._outbox.postpone(item)
+                self._failures[item.ts] += isinstance(error, SlackUnavailable) and not is_rate_limit(error)
+                await self._outbox.postpone(item, POSTPONED * self._slack.second)
                 await asyncio.sleep(getattr(error, "retry_after", 0) or 2 * self._slack.second)
                 return
             log.info("Slack refused an edit of %s (%s)", item.key, error)
-        await self._outbox.shown(item, item.ts)
+        except Exception:
+            log.exception("The edit of %s failed, and is dropped so that others can be made", item.key)
+        del self._failures[item.ts]
+        if not await self._outbox.shown(item, item.ts):
+            # The session was deleted during the edit, which may have put back the buttons that were taken off.
+            await self._outbox.mark_deleted(Thread.of(item.thread), language_of(content_of(item).text))

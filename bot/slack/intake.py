@@ -100,10 +100,20 @@ class Intake:
         controls = [action] if name == "pick" else _controls(body) if name == "answer" else []
         chosen = [Target.read(it["selected_option"]["value"]).choice for it in controls if it.get("selected_option")]
         picks = {int(question): int(choice) for question, choice in (pick.split(":") for pick in chosen)}
-        click = Clicked(user=body["user"]["id"], action=name, message=target.message, choice=target.choice, picks=picks)
+        click = Clicked(
+            user=body["user"]["id"],
+            action=name,
+            message=target.message,
+            choice=target.choice,
+            picks=picks,
+            posted_at=body.get("container", {}).get("message_ts"),
+            language=language_of(body.get("message", {}).get("text", "")),
+        )
         await self._put(body, target, action["action_ts"], click)
         if name == "stop":
-            await self._stop_spending(target.thread, lambda session: session.prompt == target.message)
+            await self._stop_spending(
+                target.thread, lambda it: it.prompt == click.message and it.posted(click.posted_at)
+            )
 
     async def revision(self, body: Payload, target: Target, text: str) -> None:
         view = body["view"]["id"]

@@ -32,7 +32,7 @@ from bot.slack.blocks.questions import answered_message, questions_message
 from bot.slack.blocks.report import follow_up_message, report_message
 from bot.wording import Words, person
 from pipeline.values.value import Value
-from storage.outbox import Outbox
+from storage.outbox import Deleted, Outbox
 
 
 class Post(Value):
@@ -48,6 +48,8 @@ class Ephemeral(Value):
     type: Literal["whisper"] = "whisper"
     user: str
     message: Message
+    answers_click: bool = False
+    """The thread then has replies, even if its session is gone."""
 
 
 class Upload(Value):
@@ -58,7 +60,7 @@ class Upload(Value):
     or_to: str
 
 
-Drawn = Post | Ephemeral | Upload
+Drawn = Post | Ephemeral | Upload | Deleted
 DRAWN: TypeAdapter[Drawn] = TypeAdapter(Annotated[Drawn, Field(discriminator="type")])
 
 
@@ -74,7 +76,9 @@ def draw(it: Outgoing, key: str, settings: Settings) -> Drawn:
     match it:
         case Notice():
             message = notice(_text(it))
-            return Ephemeral(user=it.only_for, message=message) if it.only_for else Post(message=message)
+            if it.only_for:
+                return Ephemeral(user=it.only_for, message=message, answers_click=it.wording.startswith("click."))
+            return Post(message=message)
         case Questions():
             return Post(message=questions_message(it.session, key))
         case Proposal():

@@ -4,12 +4,14 @@ import json
 import logging
 
 from bot.exports import export, file_name, report_behind
-from bot.slack.api import Slack, SlackRefused, SlackUnavailable, sorting_failures
+from bot.slack.api import Slack, SlackUnavailable, sorting_failures
 from bot.slack.blocks.elements import notice
 from bot.slack.history import find
 from bot.slack.outbox import Post, Upload
+from bot.slack.tries import try_a_few_times
 from bot.wording import Words
 from pipeline.report.render import MissingFont
+from storage.database import is_outage
 from storage.outbox import Item
 from storage.session import Session
 from storage.store import Store
@@ -49,7 +51,9 @@ class Uploads:
             except MissingFont:
                 await self.explain(session, item, upload, "no_font")
                 wanted += [] if "html" in wanted else ["html"]
-            except Exception:
+            except Exception as error:
+                if is_outage(error):
+                    raise
                 # It would fail again at every try, and hold up all that the thread has yet to be told.
                 log.exception("The report could not be written as %s", format)
                 await self.explain(session, item, upload, "not_written")
@@ -67,8 +71,4 @@ class Uploads:
                         raise SlackUnavailable(f"HTTP {response.status}")
             return {"id": slot["file_id"], "title": name}
 
-        try:
-            return await slack.retry(attempt)
-        except SlackUnavailable as error:
-            # An upload that never works must not hold up all that the thread has yet to be told.
-            raise SlackRefused(str(error)) from None
+        return await try_a_few_times(slack, attempt)

@@ -23,9 +23,9 @@ class Views:
         self._slack = slack
         self._identity = identity
 
-    async def open(self, action: str, target: Target, trigger: str) -> bool:
+    async def open(self, action: str, target: Target, trigger: str, posted_at: str | None) -> bool:
         """False if the button is outdated or Slack would not open the modal."""
-        if (modal := await self._modal(action, target)) is None:
+        if (modal := await self._modal(action, target, posted_at)) is None:
             return False
         try:
             async with asyncio.timeout(TRIGGER_SECONDS):
@@ -39,9 +39,9 @@ class Views:
         sessions = await self._store.sessions.latest(LISTED, requester=user)
         await self._slack.call("views.publish", user_id=user, view=home_view(sessions, self._identity.address_of))
 
-    async def _modal(self, action: str, target: Target) -> Block | None:
+    async def _modal(self, action: str, target: Target, posted_at: str | None) -> Block | None:
         session = await self._store.sessions.in_thread(target.thread)
-        if session is None:
+        if session is None or not session.posted(posted_at):
             return None
         if action == "evidence":
             return evidence_modal(await report_behind(self._store, session, target.message), session.language)

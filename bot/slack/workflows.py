@@ -7,6 +7,8 @@ from functools import partial
 
 from sqlalchemy import Executable
 
+from bot.conversation.events import Event, Said, Unread
+from bot.conversation.messages import new_files
 from bot.conversation.turn import Turn
 from bot.logs import SESSION
 from bot.runtime.background import BackgroundTasks
@@ -44,9 +46,10 @@ class Workflows:
     """A turn counts other threads' sessions against the limits, so two at once could both take the last place."""
 
     async def turn(self, thread: Thread) -> None:
+        events = await self._events_with_files_read(thread)
         try:
             async with self._deciding:
-                turn = await self._take_turn(thread)
+                turn = await self._take_turn(thread, events)
         except Conflict:
             self.background.start(self.engine.enqueue_turn(thread))
             return
@@ -69,11 +72,27 @@ class Workflows:
         if session.job.kind == "research":
             outline = await self.store.outlines.get(id, session.version)
             progress = ProgressReporter(partial(self._show_progress, session, outline), PROGRESS_SECONDS)
-        await self.attempts.run(session, progress, partial(self.events.put, session.thread))
+        await self.attempts.run(session, progress, partial(self._emit, session))
 
-    async def _take_turn(self, thread: Thread) -> Turn:
+    async def _emit(self, session: Session, key: str, event: Event) -> None:
+        # If the session was deleted, a new one in its thread would take the event for its own.
+        if await self.store.sessions.get(session.id):
+            await self.events.put(session.thread, key, event)
+
+    async def _events_with_files_read(self, thread: Thread) -> dict[str, Event]:
+        """What could not be read comes first, so that the reply to a message does not promise to use it."""
         events = await self.events.unhandled(thread)
+        offers = [event for event in events.values() if isinstance(event, Said) and event.attachments]
+        if not (offers and (session := await self.store.sessions.in_thread(thread))):
+            return events
+        files = [file for said in offers for file in new_files(session, said)]
+        try:
+            await self.attempts.read_ahead(session, files, partial(self._emit, session))
+        except Exception:
+            log.exception("Files could not be read as they arrived, and are left to the next job")
+        return {key: it for key, it in (await self.events.unhandled(thread)).items() if isinstance(it, Unread)} | events
 
+    async def _take_turn(self, thread: Thread, events: dict[str, Event]) -> Turn:
         def rows(turn: Turn) -> list[Executable]:
             return [*map(self.store.inbox.handling, events), *outbox_rows(self.store.outbox, turn)]
 

@@ -19,7 +19,9 @@ from pipeline.ledger.names import discussion_name
 from pipeline.values.outline import Steer
 from pipeline.values.value import digest
 from storage.budget import Budget, CallRefused
+from storage.database import is_outage
 from storage.ledger import StoredLedger
+from storage.retention import clear_if_deleted
 from storage.session import Attachment, Job, Pause, Session
 from storage.store import Store
 
@@ -50,6 +52,15 @@ class Attempts:
         # Nobody waits for preparing. If it failed, research repeats the work and reports the failure then.
         if finished and job.kind != "prepare":
             await emit(finished_key(session), finished)
+        await clear_if_deleted(self.store.database, session)
+
+    async def read_ahead(self, session: Session, files: list[Attachment], emit: Emit) -> None:
+        """Reads files as they arrive. The next job may be long in coming, and it finds them in the ledger."""
+        ledger = await StoredLedger.open(self.store.database, session, self.budget)
+        for file, material in zip(files, await read_materials(files, self.download, self.search, ledger), strict=True):
+            if material.unread:
+                await emit(_unread_key(session, file), material.unread.model_copy(update={"ahead_of_job": file.id}))
+        await clear_if_deleted(self.store.database, session)
 
     async def _work(self, job: Job, session: Session, progress: ProgressReporter, emit: Emit) -> Finished | None:
         ledger = await StoredLedger.open(self.store.database, session, self.budget)
@@ -108,4 +119,4 @@ def _pause_for(error: Exception) -> Pause:
         case RequestFailed():
             return Pause(reason="refused", detail=str(error))
     log.error("The attempt failed", exc_info=error)
-    return Pause(reason="error")
+    return Pause(reason="storage" if is_outage(error) else "error")
