@@ -1,55 +1,36 @@
 """Kills `footnote serve` once in each of many sessions, restarts it, and counts what was lost or doubled.
 
 python benchmarks/crashes.py [--kills 50] [--seed 1]
+
+With --soak it instead runs many sessions at once, under kills, failing writes, dropped sockets, deletions and stray
+clicks, and names each one that was lost or stuck.
+
+python benchmarks/crashes.py --soak 200 [--postgres] [--seed 1]
 """
 
 import argparse
 import asyncio
 import json
 import random
+import shutil
 import signal
 import sys
 import time
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Self
+from tempfile import TemporaryDirectory, mkdtemp
 
+from benchmarks.postgres import pg_ctl, temporary_postgres
+from benchmarks.soak.run import soak
+from benchmarks.worker import Worker
 from bot.sandbox.calls import Call
 from bot.sandbox.services import Services
 from bot.sandbox.slack import Message, Thread
 
 QUESTION = "Compare PostgreSQL and SQLite for a job queue in 2 subtopics"
 PATIENCE = 90
-
-
-class Worker:
-    """`footnote serve` in a process of its own, with these settings alone. It is killed when the block ends."""
-
-    def __init__(self, settings: dict[str, str], folder: Path) -> None:
-        folder.mkdir(exist_ok=True)
-        self.log = folder / "serve.log"
-        # This copy of the code is run, even if another is installed.
-        self._settings = {"PYTHONPATH": str(Path(__file__).resolve().parents[1]), **settings}
-
-    async def __aenter__(self) -> Self:
-        await self.start()
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.end(signal.SIGKILL)
-
-    async def start(self) -> None:
-        with self.log.open("ab") as log:
-            self.process = await asyncio.create_subprocess_exec(
-                sys.executable, "-m", "bot.cli", "serve", env=self._settings, cwd=self.log.parent, stderr=log
-            )
-
-    async def end(self, how: signal.Signals) -> int:
-        if self.process.returncode is None:
-            self.process.send_signal(how)
-        return await self.process.wait()
 
 
 @dataclass(frozen=True)
@@ -164,9 +145,28 @@ async def main(kills: int, seed: int) -> bool:
     return not (lost or missing or doubled)
 
 
+async def soak_main(sessions: int, seed: int, on_postgres: bool) -> bool:
+    folder, started = Path(mkdtemp(prefix="footnote-soak-")), time.monotonic()
+    async with Services() as services, temporary_postgres() if on_postgres else nullcontext() as postgres:
+        tally = await soak(services, folder, postgres, sessions, seed)
+    print(f"{sessions} sessions in {time.monotonic() - started:.0f} s.")
+    print(*(f"{count:5} {what}" for what, count in sorted(tally.counts.items())), sep="\n")
+    print(*tally.damage, f"{len(tally.damage)} lost, stuck, doubled, leaked or left behind.", sep="\n")
+    if tally.damage:
+        print(f"The workers' logs are in {folder}.")
+    else:
+        shutil.rmtree(folder)
+    return not tally.damage
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--soak", type=int, metavar="SESSIONS")
+    parser.add_argument("--postgres", action="store_true", help="soak two workers on a PostgreSQL of their own")
     options = parser.parse_args()
-    sys.exit(0 if asyncio.run(main(options.kills, options.seed)) else 1)
+    if options.postgres and not (options.soak and pg_ctl()):
+        parser.error("--postgres needs --soak, and PostgreSQL installed")
+    run = soak_main(options.soak, options.seed, options.postgres) if options.soak else main(options.kills, options.seed)
+    sys.exit(0 if asyncio.run(run) else 1)

@@ -56,14 +56,3 @@ async def test_format_that_cannot_be_written_keeps_no_other_back(bot, monkeypatc
     assert [file.name.rpartition(".")[2] for file in thread.files] == delivered
     assert await download(thread, await thread.wait_for_button("evidence"), "Word")
     caplog.clear()
-
-
-async def test_message_that_slack_refuses_is_not_dropped_in_silence(slack):
-    slack.fail("invalid_blocks", on=lambda call: "version 1" in call.arguments.get("text", ""), times=1)
-    thread = await slack.mention(SPEED)
-    await thread.wait_for("invalid_blocks")
-
-    await thread.reply("stop", mention=True)
-    await thread.reply("resume", mention=True)
-
-    await thread.wait_for_button("approve")

@@ -5,7 +5,8 @@ import signal
 
 import pytest
 
-from benchmarks.crashes import Worker, crash, play
+from benchmarks.crashes import crash, play
+from benchmarks.worker import Worker
 from tests.bot.team import QUEUES, SPEED, at, environment, outline_of, showing
 
 

@@ -5,7 +5,8 @@ import signal
 
 import pytest
 
-from benchmarks.crashes import Worker, play
+from benchmarks.crashes import play
+from benchmarks.worker import Worker
 from bot.runtime.workers import DEAD_SECONDS
 from tests.bot.team import SPEED, at, environment, showing
 from tests.postgres import postgres  # noqa: F401

@@ -4,8 +4,10 @@ from bot.sandbox.tavily import Page
 from pipeline.sources.documents import MAX_BYTES
 from tests.bot import values
 from tests.bot.team import SPEED, at, download, showing
+from tests.pipeline.sources.documents.files import bare_pdf
 
 TIMINGS = "Our own SQLite job queue can handle 777 jobs per second on the staging server. 测试在周一完成。"
+LOCKED = bare_pdf("", trailer=f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>")
 
 
 async def test_attached_file_is_cited_by_name_and_read_once_across_a_restart(bot, slack, services):
@@ -105,6 +107,51 @@ async def test_research_is_told_what_was_left_out_unless_a_second_copy_was_read(
 
     await thread.wait_for_button("evidence")
     assert told == [("a.pdf", "damaged")]
+
+
+async def test_locked_file_that_comes_during_research_is_named_at_once_and_in_the_limits(slack, services):
+    thread = await slack.mention(SPEED)
+    outline = await thread.wait_for_button("approve")
+    with services.model.hold(at("verify")) as checking:
+        await outline.click("approve")
+        await checking.reached()
+
+        await thread.reply("", mention=True, files={"plan.pdf": LOCKED})
+
+        assert "password" in (await thread.wait_for("plan.pdf")).text
+    report = (await thread.wait_for_file(".md")).text
+    assert "plan.pdf" in report and "password" in report
+    assert not showing(thread, "I have kept")
+
+
+async def test_locked_file_that_comes_after_the_report_is_named_once_and_is_no_source(slack):
+    thread = await slack.mention(SPEED)
+    first = await thread.wait_for_button("approve")
+    await first.click("approve")
+    answer = await thread.wait_for_button("evidence")
+
+    await thread.reply("", mention=True, files={"plan.pdf": LOCKED, "timings.txt": TIMINGS.encode()})
+
+    assert "password" in (await thread.wait_for("plan.pdf")).text
+    await thread.reply("go deeper on backups", mention=True)
+    second = await thread.wait_for_button("approve", after=answer)
+    assert "timings.txt" in second.text and "plan.pdf" not in second.text
+    await second.click("approve")
+    await thread.until(lambda: len(thread.files) == 2)
+    assert "plan.pdf" in thread.files[1].text
+    assert len(showing(thread, "I left out")) == 1 and len(slack.calls_to("download")) == 2
+
+
+async def test_locked_file_that_comes_during_a_draft_is_not_among_its_sources(slack, services):
+    with services.model.hold(at("outline")) as drafting:
+        thread = await slack.mention(SPEED)
+        await drafting.reached()
+        await thread.reply("", files={"plan.pdf": LOCKED})
+        await thread.wait_for("password")
+
+    await thread.wait_for_button("approve")
+
+    assert not showing(thread, "Your sources")
 
 
 async def test_evidence_dialog_shows_a_files_text_as_written_and_no_markdown(slack):

@@ -1,0 +1,1 @@
+"""Many sessions at once, under faults that are mixed at random."""
