@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+from collections import Counter
 
 import pytest
 from dbos._sys_db import SystemDatabase
@@ -58,15 +59,16 @@ async def test_session_goes_on_by_itself_after_postgres_took_no_writes(bot, serv
 
 @pytest.mark.parametrize("workflow", ["turn", "job"])
 async def test_workflow_whose_end_cannot_be_written_frees_its_place(bot, brisk_upkeep, monkeypatch, caplog, workflow):
-    write, failed = SystemDatabase.update_workflow_outcome, set()
+    write, tries = SystemDatabase.update_workflow_outcome, Counter()
 
-    def fail_once_each(self, id, *arguments, **keywords):
-        if (id.count("-") == 1) == (workflow == "job") and id not in failed:
-            failed.add(id)
+    def fail_at_first(self, id, *arguments, **keywords):
+        tries[id] += 1
+        # When DBOS cannot write the result, it tries to write that failure.
+        if (id.count("-") == 1) == (workflow == "job") and tries[id] <= 2:
             raise disk_full()
         return write(self, id, *arguments, **keywords)
 
-    monkeypatch.setattr(SystemDatabase, "update_workflow_outcome", fail_once_each)
+    monkeypatch.setattr(SystemDatabase, "update_workflow_outcome", fail_at_first)
     slack = await bot.start(max_runs=1)
 
     threads = [await slack.mention(f"quick: {SPEED}") for _ in range(2)]
