@@ -48,19 +48,38 @@ class Routing(Queries, Intent):
 ROUTE = Task("route", "follow_up", "fast", Routing)
 
 
-async def follow_up(
+async def route(
     key: str, message: str, brief: Brief, outline: Outline, earlier: list[FollowUp], ctx: Context
+) -> Routing:
+    """A follow-up's first call, which may be made ahead of it."""
+    place = names.follow_up_run(key)
+    job = Assignment(brief, outline, ctx.for_run(place), place)
+    await _usage_before(job)
+    preamble = await _preamble(message, earlier, job)
+    return await job.once(place / "route", Routing, lambda: ask(ROUTE, preamble, ctx))
+
+
+async def follow_up(
+    key: str,
+    message: str,
+    brief: Brief,
+    outline: Outline,
+    earlier: list[FollowUp],
+    ctx: Context,
+    proposed: Outline | None = None,
 ) -> FollowUp | Outline:
-    """`key` names the message, so that asking again pays for nothing. An outline awaits approval like any other."""
+    """`key` names the message, so that asking again pays for nothing. An outline awaits approval like any other.
+
+    It builds on `proposed`, if a later version than the report's is waiting.
+    """
     place = names.follow_up_run(key)
     # A figure that the message gives may be repeated in the answer, like one from the brief.
     asked = brief.model_copy(update={"replies": [*brief.replies, message]})
     job = Assignment(asked, outline, ctx.for_run(place), place, steers=await ctx.steering())
-    before = await keep(ctx.ledger, (place / "usage").name, Usage, total((await ctx.ledger.usage()).values()))
-    preamble = await _preamble(message, earlier, replace(job, brief=brief))
-    routing = await job.once(place / "route", Routing, lambda: ask(ROUTE, preamble, ctx))
+    routing, before = await route(key, message, brief, outline, earlier, ctx), await _usage_before(job)
     if routing.wants == "research":
-        return await revise(brief, outline, [message], ctx)
+        return await revise(brief, proposed or outline, [message], ctx)
+    preamble = await _preamble(message, earlier, replace(job, brief=brief))
     preamble = preamble.plus(question=[{"text": routing.question or message}])
     queries = sendable([*routing.queries, message], job.people_wrote)[:QUERIES]
 
@@ -87,6 +106,11 @@ async def follow_up(
         return FollowUp(question=message, report=report, searched=queries, sources=found, statements=checked)
 
     return await job.once(place, FollowUp, work)
+
+
+async def _usage_before(job: Assignment) -> Usage:
+    ledger = job.ctx.ledger
+    return await keep(ledger, (job.place / "usage").name, Usage, total((await ledger.usage()).values()))
 
 
 async def _preamble(message: str, earlier: list[FollowUp], job: Assignment) -> Preamble:

@@ -38,5 +38,8 @@ class Inbox:
         query = select(_table.c.thread).where(_UNHANDLED, _table.c.received_at < before)
         return {thread for (thread,) in await self._database.run(query)}
 
+    def adding(self, thread: Thread, key: str, data: str) -> Executable:
+        return self._adding.values(key=key, thread=thread.key, data=data, received_at=time.time())
+
     def handling(self, key: str) -> Executable:
         return update(_table).where(_table.c.key == key).values(data=None)

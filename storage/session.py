@@ -96,6 +96,8 @@ class Session(Value):
     """Goes up whenever a job starts or ends. Only the attempt with this number may spend."""
     prompt: str = ""
     """The key of the message whose buttons are live."""
+    confirmation: str = ""
+    """The key of the message that asks, beside the prompt, whether a request was meant."""
 
     clarification: Clarification | None = None
     picks: list[Answer] = []
@@ -108,6 +110,8 @@ class Session(Value):
     """The instructions of all its runs, for the record."""
     earlier_steering: int = 0
     """How many of them were given before the latest run was approved."""
+    lifted: list[str] = []
+    """The ids of those that were taken back."""
     attachments: list[Attachment] = []
     unread: list[str] = []
     """The ids of the attachments that could not be read when they were last tried."""
@@ -147,7 +151,8 @@ class Session(Value):
     @property
     def steering_in_force(self) -> list[Steer]:
         """An instruction ends with the run that it was given in."""
-        return self.steering[self.earlier_steering :] if self.state == "researching" else []
+        of_this_run = self.steering[self.earlier_steering :] if self.state == "researching" else []
+        return [steer for steer in of_this_run if steer.id not in self.lifted]
 
     @property
     def status(self) -> State | Literal["paused"]:

@@ -40,6 +40,11 @@ class Sessions:
     async def in_thread(self, thread: Thread) -> Session | None:
         return next(iter(await self._where(_table.c.thread == thread.key)), None)
 
+    async def open_in(self, channel: str) -> Session | None:
+        """The channel's most recently active session, of those that have yet to finish."""
+        in_channel = _table.c.thread.startswith(f"{channel}/", autoescape=True)
+        return next(iter(await self._where(in_channel & (_table.c.state != "done"))), None)
+
     async def working(self) -> list[Session]:
         return await self._where(_IN_SLACK & _table.c.working)
 

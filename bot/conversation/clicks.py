@@ -1,6 +1,6 @@
 """What buttons, menus and the Revise modal do."""
 
-from bot.conversation import steps
+from bot.conversation import requests, steps
 from bot.conversation.events import Clicked, Revised
 from bot.conversation.outgoing import Files
 from bot.conversation.turn import Turn
@@ -15,7 +15,10 @@ def on_click(turn: Turn, click: Clicked) -> None:
     if click.action == "evidence":
         turn.say_to(click.user, "click.no_modal")
         return
-    if click.message != turn.session.prompt:
+    if click.action == "lift":
+        requests.lift(turn, click.user, [click.choice])
+        return
+    if click.message not in (turn.session.prompt, turn.session.confirmation):
         _on_outdated(turn, click)
         return
     match click.action:
@@ -34,6 +37,8 @@ def on_click(turn: Turn, click: Clicked) -> None:
             turn.say("what_should_change")
         case "stop":
             steps.stop(turn, click.user)
+        case "delete" | "keep":
+            requests.settle_deletion(turn, click.user, delete=click.action == "delete")
         case "resume" | "write_up":
             steps.resume(turn, click.user, write_up=click.action == "write_up")
 

@@ -6,6 +6,7 @@ from pydantic import Field, TypeAdapter
 
 from pipeline.values.brief import Brief, Clarification, Request
 from pipeline.values.follow_up import FollowUp
+from pipeline.values.intent import Reading
 from pipeline.values.outline import Outline
 from pipeline.values.report import Gap, Report
 from pipeline.values.shape import Length
@@ -27,6 +28,9 @@ class Said(Value):
     attachments: list[Attachment] = []
     length: Length | None = None
     """Given apart from the text, as by `ask --length`."""
+    outside_thread: bool = False
+    """It was typed in a DM, and not in any of its threads."""
+    reading: Reading | None = None
 
 
 class Clicked(Value):

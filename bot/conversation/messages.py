@@ -2,51 +2,100 @@
 
 from typing import assert_never
 
-from bot.conversation import steps
+from bot.conversation import requests, steps
 from bot.conversation.events import Said
+from bot.conversation.intents import Meaning, decide, known, situation_of
 from bot.conversation.limits import excess, refuse_if_too_much
-from bot.conversation.phrases import Phrase, phrase_of, without_quick
+from bot.conversation.phrases import phrase_of, without_quick
 from bot.conversation.turn import Turn
 from bot.wording import Words
 from pipeline.values.outline import Steer
 from storage.session import Attachment, Note, Session
 
+_NEED_NO_MENTION = ("stop", "resume", "status")
+
 
 def stops(session: Session, said: Said) -> bool:
-    """The owner needs no mention to say "stop": it is urgent, and Resume undoes it."""
-    return (said.addressed or said.user == session.owner) and phrase_of(said.text) == "stop"
+    """Whether code alone can tell that this message stops the session."""
+    meaning = known(said.text, situation_of(session))
+    return meaning is not None and meaning.intent == "stop" and _is_heeded(session, said, meaning)
+
+
+def needs_reading(session: Session, said: Said) -> bool:
+    overheard = said.user == session.owner and (session.working or session.pause is not None)
+    heard = (overheard or _is_for_the_bot(session, said)) and not said.from_app and not excess(said)
+    return heard and said.reading is None and known(said.text, situation_of(session)) is None
 
 
 def new_files(session: Session, said: Said) -> list[Attachment]:
     """The files that this message will add to the session."""
     if stops(session, said) or not _is_for_the_bot(session, said) or excess(said):
         return []
-    known = {attachment.id for attachment in session.attachments}
-    return [attachment for attachment in said.attachments if attachment.kind == "file" and attachment.id not in known]
+    held = {attachment.id for attachment in session.attachments}
+    return [attachment for attachment in said.attachments if attachment.kind == "file" and attachment.id not in held]
 
 
 def on_message(turn: Turn, said: Said) -> None:
     session = turn.session
-    if stops(session, said):
-        _on_stop(turn, said)
+    meaning = decide(said.text, situation_of(session), said.reading)
+    if not _is_heeded(session, said, meaning):
         return
-    if not _is_for_the_bot(session, said) or refuse_if_too_much(turn, said, session.language):
-        return
-    phrase = phrase_of(said.text)
-    steps.attach(turn, said.attachments)
-    if said.attachments and phrase == "chatter":
+    if meaning.intent != "stop":
+        if refuse_if_too_much(turn, said, session.language) or requests.answers_deletion(turn, said):
+            return
+        steps.attach(turn, said.attachments)
+    if said.attachments and (meaning.intent == "chatter" or not said.text):
         _on_attachments(turn, said)
-    elif phrase is None or (phrase == "rejection" and session.status == "clarifying"):
-        _on_text(turn, said, said.text)
-    elif phrase == "help" or (not said.text and said.addressed):
-        turn.say("help")
-    elif phrase != "chatter":
-        _on_phrase(turn, said, phrase)
+    else:
+        _act(turn, said, meaning)
+
+
+def _act(turn: Turn, said: Said, meaning: Meaning) -> None:
+    match meaning.intent:
+        case "research" | "answer" | "revise" | "steer":
+            _on_text(turn, said, said.text)
+        case "follow_up" | "deepen":
+            _on_question(turn, said)
+        case "approve" | "skip" | "resume":
+            _on_go_ahead(turn, said, meaning)
+        case "reject" if turn.session.status == "reviewing":
+            turn.say("what_should_change")
+        case "reject":
+            turn.say_to(said.user, f"status.{turn.session.status}")
+        case "stop":
+            _on_stop(turn, said)
+        case "lift":
+            requests.lift(turn, said.user, meaning.lifts)
+        case "status":
+            requests.tell_status(turn)
+        case "help":
+            turn.say("help")
+        case "chatter":
+            turn.say_to(said.user, "chatter")
+        case "export":
+            requests.export(turn, said.user, meaning.formats)
+        case "delete":
+            requests.ask_to_delete(turn, said.user)
+        case "reshape":
+            turn.say("cannot")
+        case "remember" | "forget" | "list_notes":
+            turn.say("cannot")
+        case "check" | "watch" | "other":
+            turn.say("cannot")
+        case _:
+            assert_never(meaning.intent)
 
 
 def _is_for_the_bot(session: Session, said: Said) -> bool:
     listening = said.user == session.owner and session.status in ("clarifying", "outlining", "reviewing")
     return said.addressed or listening
+
+
+def _is_heeded(session: Session, said: Said, meaning: Meaning) -> bool:
+    """The owner needs no mention to stop, resume or ask how it goes. Their "hang on" may be for a colleague."""
+    if _is_for_the_bot(session, said):
+        return True
+    return said.user == session.owner and meaning.intent in _NEED_NO_MENTION and phrase_of(said.text) != "wait"
 
 
 def _say_what_is_kept(turn: Turn, said: Said) -> None:
@@ -63,23 +112,23 @@ def _on_stop(turn: Turn, said: Said) -> None:
         turn.say_to(said.user, f"status.{session.status}")
 
 
-def _on_phrase(turn: Turn, said: Said, phrase: Phrase) -> None:
+def _on_go_ahead(turn: Turn, said: Said, meaning: Meaning) -> None:
     session = turn.session
     # "ok" agrees to what its writer could see, not to something that was posted after it.
     seen = turn.shown_at is not None and float(turn.shown_at) < float(said.ts)
-    match session.status, phrase:
-        case "paused", "resume":
+    match session.status:
+        case "paused" if meaning.intent == "resume" and meaning.sure:
             steps.resume(turn, said.user)
-        case "clarifying", "skip" | "resume" if seen:
+        case "paused" if meaning.intent == "resume":
+            requests.ask_to_confirm(turn, said.user, "resume")
+        case "clarifying" if seen:
             steps.finish_questions(turn, said.user, "answered" if session.picks else "skipped")
-        case "clarifying", "approval" | "unclear" if seen:
-            _on_text(turn, said, said.text)
-        case "reviewing", "approval" if seen and session.prompt.startswith("outline"):
+        case "reviewing" if seen and not session.prompt.startswith("outline"):
+            turn.say("what_should_change")
+        case "reviewing" if seen and meaning.intent == "approve" and meaning.sure and not said.outside_thread:
             steps.approve(turn, said.user)
-        case "reviewing", "rejection":
-            turn.say("what_should_change")
-        case "reviewing", _ if not session.prompt.startswith("outline") and seen:
-            turn.say("what_should_change")
+        case "reviewing" if seen:
+            requests.ask_to_confirm(turn, said.user, "approve")
         case _:
             turn.say_to(said.user, f"status.{session.status}")
 
@@ -90,6 +139,15 @@ def _on_attachments(turn: Turn, said: Said) -> None:
     else:
         names = ", ".join(attachment.name for attachment in said.attachments)
         _on_text(turn, said, Words(turn.language).plain("use_attachments", names=names))
+
+
+def _on_question(turn: Turn, said: Said) -> None:
+    note = Note(id=said.ts, user=said.user, text=without_quick(said.text)[0])
+    turn.change(questions=[*turn.session.questions, note])
+    if turn.session.status == "researching":
+        turn.say("question_waits")
+    elif turn.session.pause and not steps.stopped_reissue(turn.session):
+        turn.say_to(said.user, "noted_while_paused")
 
 
 def _on_text(turn: Turn, said: Said, text: str) -> None:

@@ -1,41 +1,80 @@
-"""The first message of a session."""
+"""A message in a thread that has no session."""
 
 import uuid
 from datetime import UTC, datetime
+from typing import assert_never
 
 from bot.conversation.events import Said
-from bot.conversation.limits import refuse_if_too_much
-from bot.conversation.phrases import language_of, phrase_of, without_quick
+from bot.conversation.intents import decide, known, situation_of
+from bot.conversation.limits import excess, refuse_if_too_much
+from bot.conversation.phrases import language_of, without_quick
 from bot.conversation.turn import Turn
 from pipeline.values.brief import Request
+from pipeline.values.intent import Situation
 from storage.session import Session
 
 
-def open_session(turn: Turn, said: Said) -> None:
+def opening_situation(open_nearby: Session | None) -> Situation:
+    return situation_of(open_nearby, outside_thread=True)
+
+
+def opening_needs_reading(open_nearby: Session | None, said: Said) -> bool:
+    heard = said.addressed and not said.from_app and not excess(said)
+    return heard and known(said.text, opening_situation(open_nearby)) is None
+
+
+def on_opening(turn: Turn, said: Said) -> None:
     language = language_of(said.text)
     if not said.addressed or refuse_if_too_much(turn, said, language):
         return
-    question, quick = without_quick(said.text)
-    phrase = phrase_of(question)
-    if phrase in ("help", "chatter"):
-        turn.say("help", language)
-    elif phrase:
+    nearby = turn.open_nearby if said.outside_thread else None
+    intent = decide(said.text, opening_situation(nearby), said.reading).intent
+    match intent:
+        case "research":
+            _open_session(turn, said, language)
+        case "help" | "chatter":
+            turn.say("help", language)
+        case "remember" | "forget" | "list_notes":
+            turn.say("cannot", language)
+        case "check" | "watch" | "other":
+            turn.say("cannot", language)
+        case (
+            "answer" | "skip" | "revise" | "reject" | "approve" | "steer" | "lift" | "stop" | "resume" | "status"
+            | "follow_up" | "deepen" | "reshape" | "export" | "delete"
+        ):  # fmt: skip
+            _pass_on(turn, said, nearby, language)
+        case _:
+            assert_never(intent)
+
+
+def _pass_on(turn: Turn, said: Said, nearby: Session | None, language: str) -> None:
+    """In a DM people often type below the thread and not in it."""
+    if nearby is None:
         turn.say("no_session", language)
-    elif turn.started_this_hour.get(said.user, 0) >= turn.settings.sessions_per_hour:
-        turn.say("limit.sessions", language, limit=turn.settings.sessions_per_hour)
+    elif said.reading or known(said.text, opening_situation(nearby)):
+        turn.passed_on.append((nearby.thread, said))
+        turn.say("passed_on", nearby.language, question=nearby.request.question[:200])
     else:
-        turn.begin(
-            Session(
-                id=uuid.uuid4().hex[:10],
-                thread=turn.thread,
-                origin=turn.origin,
-                asked_at=said.ts,
-                requester=said.user,
-                from_app=said.from_app,
-                language=language,
-                request=Request(question=question, asked_on=datetime.now(UTC).date(), length=said.length),
-                quick=quick,
-                state="outlining" if quick else "clarifying",
-                attachments=said.attachments,
-            )
+        turn.say("which_session", nearby.language, question=nearby.request.question[:200])
+
+
+def _open_session(turn: Turn, said: Said, language: str) -> None:
+    if turn.started_this_hour.get(said.user, 0) >= turn.settings.sessions_per_hour:
+        turn.say("limit.sessions", language, limit=turn.settings.sessions_per_hour)
+        return
+    question, quick = without_quick(said.text)
+    turn.begin(
+        Session(
+            id=uuid.uuid4().hex[:10],
+            thread=turn.thread,
+            origin=turn.origin,
+            asked_at=said.ts,
+            requester=said.user,
+            from_app=said.from_app,
+            language=language,
+            request=Request(question=question, asked_on=datetime.now(UTC).date(), length=said.length),
+            quick=quick,
+            state="outlining" if quick else "clarifying",
+            attachments=said.attachments,
         )
+    )

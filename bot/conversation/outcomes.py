@@ -6,6 +6,7 @@ from bot.conversation import steps
 from bot.conversation.events import Answered, Asked, Drafted, Finished, FoundNothing, Halted, Reported, Unread
 from bot.conversation.outgoing import Files, FollowUpAnswer, NoReport, Proposal, Questions, ReportAnswer
 from bot.conversation.turn import Turn
+from pipeline.report.wording.catalogue import primary
 from pipeline.sources.documents import MAX_BYTES
 from pipeline.values.outline import Steer
 from pipeline.values.report import LeftOut, Report
@@ -64,8 +65,13 @@ def _with_late_files(report: Report, job: Job, session: Session) -> Report:
     return report.model_copy(update={"left_out": list({it.name: it for it in [*report.left_out, *late]}.values())})
 
 
+def _speak(turn: Turn, report_language: str) -> None:
+    turn.change(language="zh" if primary(report_language) == "zh" else "en")
+
+
 def _on_asked(turn: Turn, asked: Asked) -> None:
     turn.change(request=asked.request, clarification=asked.clarification)
+    _speak(turn, asked.clarification.language)
     if asked.clarification.questions:
         turn.prompt("questions", Questions(turn.session))
     else:
@@ -76,6 +82,8 @@ def _on_drafted(turn: Turn, drafted: Drafted, job: Job) -> None:
     # The pipeline counts on from the reported version, but a later one that was stopped is stored under that number.
     outline = drafted.outline.model_copy(update={"version": turn.session.version + 1})
     turn.outlines.append(outline)
+    turn.close_prompt("overtaken")
+    _speak(turn, drafted.brief.language)
     turn.change(
         request=drafted.brief.request,
         brief=drafted.brief,

@@ -94,6 +94,17 @@ class Files:
 
 
 @dataclass(frozen=True)
+class Confirmation:
+    """Asks whether a request was meant. The action names the wording `confirm.<action>` and `button.<action>`."""
+
+    session: Session
+    action: str
+    target: str
+    """The key of the message that a click counts as being on: this one, or the open prompt."""
+    values: Mapping[str, str | int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Closing:
     """Ends a prompt: a note on who did what takes the place of its controls."""
 
@@ -105,4 +116,4 @@ class Closing:
 Prompt = Questions | Proposal | NoReport | Researching | Paused
 """What people can act on. A session has one open prompt at most."""
 
-Outgoing = Notice | Prompt | ReportAnswer | FollowUpAnswer | Files
+Outgoing = Notice | Prompt | Confirmation | ReportAnswer | FollowUpAnswer | Files

@@ -6,7 +6,7 @@ from typing import assert_never
 from bot.conversation.clicks import on_click, on_revision
 from bot.conversation.events import Clicked, Event, Finished, Refused, Revised, Said, Unread
 from bot.conversation.messages import on_message
-from bot.conversation.opening import open_session
+from bot.conversation.opening import on_opening
 from bot.conversation.outcomes import on_finished, on_unread
 from bot.conversation.steps import move_on
 from bot.conversation.turn import Turn
@@ -15,11 +15,13 @@ from bot.conversation.turn import Turn
 def play(turn: Turn, events: Iterable[Event]) -> None:
     """Work starts only after the last event, so replies that came together go into one draft."""
     for event in events:
+        if turn.deleted:
+            return
         match event:
             case Refused():
                 turn.say_to(event.user, f"refused.{event.reason}", language=event.language)
             case Said() if not turn.has_session:
-                open_session(turn, event)
+                on_opening(turn, event)
             case Clicked() if not (turn.has_session and turn.session.posted(event.posted_at)):
                 turn.say_to(event.user, "click.gone", event.language)
             case Revised() if not turn.has_session:

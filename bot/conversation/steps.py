@@ -4,17 +4,41 @@ from typing import assert_never
 
 from bot.conversation.outgoing import Paused, Person, Proposal, Questions, Researching
 from bot.conversation.turn import Turn
-from storage.session import Attachment, Job, JobKind, Note, Pause
+from storage.session import Attachment, Job, JobKind, Note, Pause, Session
 
 
 def move_on(turn: Turn) -> None:
     """Starts whatever the session's state calls for and is not yet under way."""
+    if turn.session.questions and stopped_reissue(turn.session):
+        # Its outline waits again, so that the earlier report can be asked about. What was paid for is in the ledger.
+        turn.close_prompt("set_aside")
+        end_job(turn)
+        turn.change(state="reviewing", pause=None)
+    if not (turn.session.pause or turn.session.job):
+        _start_for_state(turn)
     session = turn.session
-    if session.pause or session.job:
-        return
+    if (
+        session.questions
+        and session.reported_version
+        and session.status in ("reviewing", "done")
+        and not session.working
+    ):
+        turn.say("working.follow_up")
+        _start(turn, "follow_up", session.questions[:1])
+
+
+def stopped_reissue(session: Session) -> bool:
+    stopped = session.pause is not None and session.pause.reason == "stopped"
+    return stopped and session.state == "researching" and session.reported_version > 0
+
+
+def _start_for_state(turn: Turn) -> None:
+    session = turn.session
     match session.state:
         case "clarifying" if session.clarification is None:
             _start(turn, "clarify")
+        case "clarifying" if not session.prompt:
+            turn.prompt(f"questions-{session.attempt}", Questions(session))
         case "outlining" if session.quick and not session.version:
             _start(turn, "plan_quickly")
         case "outlining":
@@ -25,9 +49,6 @@ def move_on(turn: Turn) -> None:
             turn.prompt(f"outline-{turn.session.attempt}", Proposal(turn.session, turn.outline))
         case "researching":
             _start(turn, "research")
-        case "done" if session.questions:
-            turn.say("working.follow_up")
-            _start(turn, "follow_up", session.questions[:1])
         case "clarifying" | "reviewing" | "done":
             pass  # It waits for a person.
         case _:
@@ -60,7 +81,7 @@ def ask_for_changes(turn: Turn, note: Note, wording: str = "revised") -> None:
 
 
 def approve(turn: Turn, user: str) -> None:
-    if _may_spend(turn, user):
+    if may_spend(turn, user):
         turn.close_prompt("approved", user=Person(user))
         end_job(turn)
         turn.change(approver=turn.session.approver or user)
@@ -71,9 +92,11 @@ def stop(turn: Turn, user: str) -> None:
     session = turn.session
     turn.close_prompt("stopped", user=Person(user))
     if session.reported_version and session.state != "researching":
-        # The report stands. What was being added to it is dropped, so that the thread takes follow-ups again.
+        # The report stands. What was being added to it is dropped, but not other people's questions that wait.
+        running = session.job.notes if session.job and session.state == "done" else []
+        waiting = [note for note in session.questions if note.user != user and note not in running]
         end_job(turn)
-        turn.change(state="done", pause=None, notes=[], questions=[])
+        turn.change(state="done", pause=None, notes=[], questions=waiting)
         turn.say("stopped_follow_up")
     else:
         pause(turn, Pause(reason="stopped"))
@@ -89,7 +112,7 @@ def pause(turn: Turn, why: Pause) -> None:
 
 def resume(turn: Turn, user: str, *, write_up: bool = False) -> None:
     session = turn.session
-    if not session.pause or not _may_spend(turn, user):
+    if not session.pause or not may_spend(turn, user):
         return
     turn.close_prompt("written_up" if write_up else "resumed", user=Person(user))
     turn.change(pause=None)
@@ -99,11 +122,11 @@ def resume(turn: Turn, user: str, *, write_up: bool = False) -> None:
         turn.change(allowance=session.allowance + 1)
     if session.job:
         _run(turn, session.job)
-    elif session.state == "clarifying" and session.clarification:
+    elif session.state == "clarifying" and session.clarification and session.notes:
         turn.change(state="outlining")
 
 
-def _may_spend(turn: Turn, user: str) -> bool:
+def may_spend(turn: Turn, user: str) -> bool:
     """Whether this person may start spending. One who may not is told so."""
     if user == turn.session.requester or turn.session.from_app or turn.settings.anyone_approves:
         return True

@@ -4,7 +4,8 @@ import uuid
 from dataclasses import dataclass, field
 from typing import TypedDict, Unpack
 
-from bot.conversation.outgoing import Closing, Notice, Outgoing, Person, Prompt, Questions
+from bot.conversation.events import Said
+from bot.conversation.outgoing import Closing, Confirmation, Notice, Outgoing, Person, Prompt, Questions
 from bot.settings import Settings
 from pipeline.values.brief import Answer, Brief, Clarification, Request
 from pipeline.values.follow_up import FollowUp
@@ -19,12 +20,14 @@ class Changes(TypedDict, total=False):
     """The fields of a session that a turn may change."""
 
     request: Request
+    language: str
     approver: str
     state: State
     pause: Pause | None
     job: Job | None
     attempt: int
     prompt: str
+    confirmation: str
     clarification: Clarification
     picks: list[Answer]
     brief: Brief
@@ -32,6 +35,7 @@ class Changes(TypedDict, total=False):
     questions: list[Note]
     steering: list[Steer]
     earlier_steering: int
+    lifted: list[str]
     attachments: list[Attachment]
     unread: list[str]
     left_out: dict[str, LeftOut]
@@ -59,12 +63,18 @@ class Turn:
     """Sessions by requester."""
     runs: int = 0
     """Sessions that are researching, or queued to."""
+    spent: Usage = field(default_factory=Usage)
+    open_nearby: Session | None = None
+    """In a new thread of a DM: the DM's latest session that has yet to finish."""
 
     outgoing: dict[str, Outgoing] = field(default_factory=dict)
     closings: dict[str, Closing] = field(default_factory=dict)
     reports: dict[int, Report] = field(default_factory=dict)
     ratios: dict[int, Ratios] = field(default_factory=dict)
     follow_ups: dict[int, FollowUp] = field(default_factory=dict)
+    passed_on: list[tuple[Thread, Said]] = field(default_factory=list)
+    """Messages that were meant for another thread."""
+    deleted: bool = False
 
     def __post_init__(self) -> None:
         self._session = self.stored
@@ -89,6 +99,9 @@ class Turn:
     def begin(self, session: Session) -> None:
         self._session = session
 
+    def delete(self) -> None:
+        self._session, self.deleted = None, True
+
     def change(self, **fields: Unpack[Changes]) -> None:
         self._session = self.session.model_copy(update=fields)
 
@@ -109,6 +122,21 @@ class Turn:
 
     def close_prompt(self, wording: str, answered: Questions | None = None, **values: str | Person) -> None:
         if self.session.prompt:
+            if self.session.confirmation.endswith(f"/{self.session.prompt}"):
+                self.close_confirmation(wording, **values)
             self.closings[self.session.prompt] = Closing(Notice(f"closed.{wording}", self.language, values), answered)
             self.change(prompt="")
             self.shown_at = None
+
+    def confirm(self, action: str, *, of_prompt: bool = False, **values: str | int) -> None:
+        """Asks with a button, which takes the place of any earlier such question. A prompt's button ends with it."""
+        self.close_confirmation("replaced")
+        prompt = self.session.prompt
+        key = f"{action}-{uuid.uuid4().hex[:8]}" + (f"/{prompt}" if of_prompt else "")
+        self.send(Confirmation(self.session, action, prompt if of_prompt else key, values), key)
+        self.change(confirmation=key)
+
+    def close_confirmation(self, wording: str, **values: str | Person) -> None:
+        if self.session.confirmation:
+            self.closings[self.session.confirmation] = Closing(Notice(f"closed.{wording}", self.language, values))
+            self.change(confirmation="")

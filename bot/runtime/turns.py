@@ -12,6 +12,9 @@ from bot.conversation.play import play
 from bot.conversation.turn import Turn
 from bot.logs import SESSION
 from bot.settings import Settings
+from pipeline.values.usage import total
+from storage.accounts import Accounts
+from storage.retention import delete_session
 from storage.session import Origin, Pause, Thread
 from storage.store import Store
 
@@ -46,6 +49,9 @@ async def take_turn(
         turn = await _prepare(store, settings, thread, origin, events)
         play(turn, map(_as_failure, events))
         rows = list(also_store(turn))
+    if turn.deleted and turn.stored:
+        await delete_session(store.database, turn.stored.id)
+        return turn
     saving = store.sessions.saving(turn.session) if turn.has_session else None
     await store.database.transaction([*_results(store, turn, known), *rows], guard=saving)
     return turn
@@ -56,9 +62,14 @@ async def _prepare(store: Store, settings: Settings, thread: Thread, origin: Ori
     turn = Turn(thread, origin, settings, session)
     if session and session.version:
         turn.outlines.append(await store.outlines.get(session.id, session.version))
+    messages = [event for event in events if isinstance(event, Said)]
+    if session and messages:
+        turn.spent = total((await Accounts(store.database).by_stage(session.id)).values())
+    elif any(said.outside_thread for said in messages):
+        turn.open_nearby = await store.sessions.open_in(thread.channel)
     match origin:
         case "slack":
-            await _prepare_in_slack(store, turn, {event.user for event in events if isinstance(event, Said)})
+            await _prepare_in_slack(store, turn, {said.user for said in messages})
         case "terminal":
             turn.shown_at = "0"  # The terminal shows a prompt before it reads a reply.
         case _:

@@ -77,12 +77,19 @@ class Intake:
                 await self._events.put(thread, key, Refused(user=user, reason=reason, language=language_of(text)))
             return
         attachments = reading.attachments_of(message)
-        said = Said(user=user, ts=message["ts"], text=text, addressed=addressed, attachments=attachments)
+        said = Said(
+            user=user,
+            ts=message["ts"],
+            text=text,
+            addressed=addressed,
+            attachments=attachments,
+            outside_thread=is_dm(channel) and thread.ts == message["ts"],
+        )
         if not await self._events.put(thread, key, said):
             return
         if addressed:
             self._background.start(self._react(channel, said.ts))
-        if phrase_of(text) == "stop":
+        if phrase_of(text) in ("stop", "wait"):
             await self._stop_spending(thread, lambda session: stops(session, said))
 
     async def admits(self, body: Payload, target: Target, key: str) -> bool:

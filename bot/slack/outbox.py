@@ -10,6 +10,7 @@ from pydantic import Field, TypeAdapter
 from sqlalchemy import Executable
 
 from bot.conversation.outgoing import (
+    Confirmation,
     Files,
     FollowUpAnswer,
     NoReport,
@@ -24,6 +25,7 @@ from bot.conversation.outgoing import (
 )
 from bot.conversation.turn import Turn
 from bot.settings import Settings
+from bot.slack.blocks.confirmation import confirmation_message
 from bot.slack.blocks.elements import Message, notice
 from bot.slack.blocks.outline import nothing_found_message, outline_message
 from bot.slack.blocks.pause import pause_message
@@ -89,6 +91,8 @@ def draw(it: Outgoing, key: str, settings: Settings) -> Drawn:
             return Post(message=progress_message(it.session, it.outline, key, queued=it.queued))
         case Paused():
             return Post(message=pause_message(it, key, settings), or_to=it.session.owner)
+        case Confirmation():
+            return Post(message=confirmation_message(it))
         case ReportAnswer():
             message = report_message(it.session, it.report, key, with_files=it.with_files)
             return Post(message=message, or_to=it.session.owner)

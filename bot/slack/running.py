@@ -27,6 +27,7 @@ from bot.slack.views import Views
 from bot.slack.workflows import Workflows
 from bot.store import store_of
 from bot.work.attempt import Attempts
+from bot.work.reader import Reader, reading_model
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from storage.store import Store
@@ -64,7 +65,10 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
             partial(download, slack),
             partial(discussion_before, slack, identity),
         )
-        workflows = Workflows(settings, store, engine, events, attempts, Sender(store, slack), editor, background)
+        reader = Reader(store, reading_model(model_config), search, settings.budget())
+        stack.push_async_callback(reader.model.close)
+        sender = Sender(store, slack)
+        workflows = Workflows(settings, store, engine, events, attempts, reader, sender, editor, background)
         await enter(engine.running(workflows.turn, workflows.job))
         stack.push_async_callback(background.close)
 

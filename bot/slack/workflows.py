@@ -22,6 +22,7 @@ from bot.slack.outbox import Post, outbox_rows
 from bot.slack.sender import Sender
 from bot.work.attempt import Attempts
 from bot.work.progress import JobProgress, ProgressReporter
+from bot.work.reader import Reader
 from pipeline.values.outline import Outline
 from storage.database import Conflict
 from storage.session import Session, Thread
@@ -39,6 +40,7 @@ class Workflows:
     engine: Engine
     events: EventQueue
     attempts: Attempts
+    reader: Reader
     sender: Sender
     editor: Editor
     background: BackgroundTasks
@@ -47,6 +49,7 @@ class Workflows:
 
     async def turn(self, thread: Thread) -> None:
         events = await self._events_with_files_read(thread)
+        events = dict(zip(events, await self.reader.read(thread, list(events.values())), strict=True))
         try:
             async with self._deciding:
                 turn = await self._take_turn(thread, events)
@@ -60,6 +63,8 @@ class Workflows:
                 log.info("The session is %s", session.status)
             if session.job and not session.pause:
                 self.background.start(self.engine.enqueue_job(session))
+        for other, _ in turn.passed_on:
+            self.background.start(self.engine.enqueue_turn(other))
         self.editor.wake()
         await self.sender.send_all(thread, session)
 
@@ -94,10 +99,13 @@ class Workflows:
 
     async def _take_turn(self, thread: Thread, events: dict[str, Event]) -> Turn:
         def rows(turn: Turn) -> list[Executable]:
-            return [*map(self.store.inbox.handling, events), *outbox_rows(self.store.outbox, turn)]
+            inbox = self.store.inbox
+            passed = [inbox.adding(to, f"{to.key}/passed/{it.ts}", it.model_dump_json()) for to, it in turn.passed_on]
+            return [*map(inbox.handling, events), *passed, *outbox_rows(self.store.outbox, turn)]
 
         return await take_turn(self.store, self.settings, thread, "slack", list(events.values()), rows)
 
     async def _show_progress(self, session: Session, outline: Outline, progress: JobProgress) -> None:
-        post = Post(message=progress_message(session, outline, session.prompt, progress))
+        steered = await self.store.sessions.get(session.id) or session
+        post = Post(message=progress_message(steered, outline, session.prompt, progress))
         await self.store.outbox.show_progress(session.thread, session.prompt, post.model_dump_json())

@@ -52,7 +52,8 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
                 return FoundNothing(gap=gap)
         case "follow_up":
             earlier = await store.follow_ups.all(session.id)
-            result = await follow_up(job.notes[0].id, notes[0], brief, outline, earlier, ctx)
+            proposed = await store.outlines.get(session.id, session.version) if session.state == "reviewing" else None
+            result = await follow_up(job.notes[0].id, notes[0], brief, outline, earlier, ctx, proposed)
             return await drafted(brief, result) if isinstance(result, Outline) else Answered(follow_up=result)
         case _:
             assert_never(job.kind)

@@ -51,6 +51,10 @@ def material_name(attachment: str, retry: int = 0) -> str:
     return f"material/{digest(attachment)}" + (f"/retry-{retry}" if retry else "")
 
 
+def intent_name(message_id: str) -> str:
+    return f"intent/{message_id}"
+
+
 def first_outline(brief: Brief) -> Place:
     return Place(f"outline/v1-{digest(stable_json(brief))}")
 

@@ -20,6 +20,7 @@ from bot.cli.terminal.dialogue import Dialogue
 from bot.cli.terminal.signals import Signals
 from bot.cli.terminal.views import answer_view
 from bot.conversation.outgoing import (
+    Confirmation,
     Files,
     FollowUpAnswer,
     NoReport,
@@ -120,7 +121,7 @@ def _show(outgoing: Outgoing) -> None:
     match outgoing:
         case Notice():
             _show_notice(outgoing)
-        case Questions() | Proposal() | NoReport() | Researching() | Paused():
+        case Questions() | Proposal() | NoReport() | Researching() | Paused() | Confirmation():
             pass  # The dialogue draws a prompt when it asks.
         case ReportAnswer() | Files():
             pass  # They are delivered from the store at the end, which also serves a session that was finished before.

@@ -7,12 +7,13 @@ import json
 from collections.abc import Callable
 
 from bot.sandbox.calls import Json
-from bot.sandbox.scripted import checking, gathering, planning, summarising, writing
+from bot.sandbox.scripted import checking, gathering, intents, planning, summarising, writing
 from bot.sandbox.scripted.prompt import Prompt, task_of
 
 __all__ = ["reply", "stage_of"]
 
 _SCRIPTS: dict[str, Callable[[Prompt], Json]] = {
+    "intent": intents.intent,
     "clarify": planning.clarify,
     "quick": planning.quick,
     "scope": planning.scope,

@@ -10,6 +10,7 @@ from pipeline.values.outline import Outline
 from pipeline.values.progress import SUMMARY, Progress
 from storage.session import Session
 
+STEERING_SHOWN = 20
 _MARKS = {"waiting": "▫️", "done": "✅", "gap": "⚠️"}
 
 
@@ -28,8 +29,14 @@ def progress_message(
         minutes, seconds = divmod(job.seconds, 60)
         spent = usage_text(job.spent, session.language)
         blocks.append(context(words("progress.spent", minutes=minutes, seconds=seconds, spent=spent)))
-    stop = button("stop", words.plain("button.stop"), Target(thread=session.thread, message=key), "danger")
-    blocks += [actions(stop), context(words("progress.queued_hint" if queued else "progress.hint"))]
+    buttons = [button("stop", words.plain("button.stop"), Target(thread=session.thread, message=key), "danger")]
+    if steering := list(enumerate(session.steering_in_force, 1))[-STEERING_SHOWN:]:
+        listed = (words("progress.steer", number=number, text=escape(it.text, 200)) for number, it in steering)
+        blocks += sections([words("progress.steering"), *listed])
+    for number, steer in steering:
+        target = Target(thread=session.thread, message=key, choice=steer.id)
+        buttons.append(button(f"lift-{number}", words.plain("button.lift", number=number), target))
+    blocks += [actions(*buttons), context(words("progress.queued_hint" if queued else "progress.hint"))]
     return Message(text=words("progress.notification"), blocks=blocks)
 
 

@@ -8,7 +8,7 @@ from bot.conversation.phrases import language_of, phrase_of, without_quick
     ["approve", "OK.", "ＯＫ", "*LGTM*", "lgtm :+1:", "ok 👍", "Yes please!", "好的", "可以。", "开始吧", " 好的\n"],
 )
 def test_whole_message_approves_however_it_is_typed(text):
-    assert phrase_of(text) == "approval"
+    assert phrase_of(text) in ("approval", "yes")
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,7 @@ def test_whole_message_approves_however_it_is_typed(text):
     ],
 )
 def test_anything_more_or_less_does_not(text):
-    assert phrase_of(text) != "approval"
+    assert phrase_of(text) not in ("approval", "yes")
 
 
 @pytest.mark.parametrize("text", ["don't stop", "stop using Reddit", "不要停"])
