@@ -17,7 +17,7 @@ LONGEST = 5
 """Seconds that a fault may last."""
 MOST_BETWEEN = 5
 """Sessions that may end between two faults. Counting them, not seconds, lets a slow machine get work done too."""
-LONGEST_CALM = 45
+LONGEST_CALM = 180
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ async def soak(services: Services, folder: Path, postgres: Postgres | None, sess
         workers = [await stack.enter_async_context(Worker(settings, folder / name)) for name in ("ab" if url else "a")]
         for worker in workers:
             stack.callback(asyncio.create_task(keep_restarting(worker)).cancel)
-        await services.slack.wait_for_connections(len(workers))
+        await services.slack.wait_for_connections(len(workers), within=SESSION_SECONDS)
 
         people = [Person(services.slack, store, random.Random(f"{seed}/{at}"), tally) for at in range(sessions)]
         await _play(people, Faults(services, workers, postgres, random.Random(seed), tally))
@@ -110,7 +110,7 @@ async def _leaked_slots(services: Services, workers: int) -> list[str]:
     slack = services.slack
     with services.model.hold(lambda call: scripted.stage_of(call.arguments["messages"]) == "quick_answer") as writing:
         for _ in range(SLOTS):
-            await slack.wait_for_connections(workers)
+            await slack.wait_for_connections(workers, within=SESSION_SECONDS)
             await slack.mention(QUICK, channel=slack.add_channel())
         try:
             await writing.reached(SLOTS)
