@@ -11,7 +11,10 @@ from bot.cli.exits import fail, run
 def ask(
     question: Annotated[
         list[str] | None,
-        typer.Argument(metavar="QUESTION", help="Open it with quick: to go straight to a checked answer."),
+        typer.Argument(
+            metavar="QUESTION",
+            help="Open it with quick: to go straight to a checked answer. With --resume: a follow-up or other request.",
+        ),
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Skip the questions and approve the outline.")] = False,
     out: Annotated[
@@ -30,14 +33,18 @@ def ask(
         Literal["brief", "standard", "thorough"] | None,
         typer.Option(case_sensitive=False, show_default="as the question says", help="How long the report should be."),
     ] = None,
-    resume: Annotated[str | None, typer.Option(metavar="ID", help="Go on with a session that was left.")] = None,
+    resume: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Go on with a session that was left, or ask a finished one for more."),
+    ] = None,
 ) -> None:
     """Research a question in the terminal."""
-    if resume is not None and (question or file or length):
-        fail("--resume goes on with the question, files and length that the session has. Leave them out.")
+    if resume is not None and (file or length):
+        fail("--resume goes on with the files and length that the session has. Leave them out.")
     if resume is None and not question:
         fail('Give a question, as in: footnote ask "How do heat pumps do in cold weather?"')
 
-    from bot.cli.terminal.session import NewQuestion, run_session
+    from bot.cli.terminal.session import NewQuestion, Resumed, run_session
 
-    run(run_session(NewQuestion(" ".join(question), file or [], length) if question else resume or "", yes, out))
+    text = " ".join(question or [])
+    run(run_session(NewQuestion(text, file or [], length) if resume is None else Resumed(resume, text), yes, out))

@@ -91,7 +91,7 @@ def known(text: str, situation: Situation) -> Meaning | None:
     return None
 
 
-def _of_phrase(phrase: Phrase, situation: Situation) -> Meaning:
+def _of_phrase(phrase: Phrase, situation: Situation) -> Meaning | None:
     state = "paused" if situation.paused else situation.state
     match phrase:
         case "stop" | "resume" | "skip" | "status" | "delete" | "list_notes" | "help" | "chatter":
@@ -102,6 +102,8 @@ def _of_phrase(phrase: Phrase, situation: Situation) -> Meaning:
             return Meaning("answer" if state == "clarifying" else "reject")
         case "yes" if state == "clarifying":
             return Meaning("answer")
+        case "unclear" if state == "clarifying":
+            return None
         case "approval" | "yes" | "praise" | "unclear":
             return Meaning(_fitted("approve", situation), sure=phrase in ("approval", "yes") and state != "paused")
         case _:

@@ -67,10 +67,12 @@ def phrase_of(text: str) -> Phrase | None:
         return None
     emoji = {_EMOJI_MEANINGS.get(it, "chatter") for it in _EMOJI.findall(plain)}
     found = {phrase for match in _KNOWN.findall(words) if (phrase := _MEANINGS[match])} | emoji
-    first: Phrase
-    for first in ("stop", "rejection"):
-        if first in found:
-            return first
+    if "stop" in found:
+        return "stop"
+    if found & {"delete", "status", "list_notes"} and found & {"approval", "yes", "rejection"}:
+        return None
+    if found & {"rejection", "wait"}:
+        return "rejection" if "rejection" in found else "wait"
     if agreement := found & {"approval", "yes"}:
         if found - agreement - {"praise"} or re.search(r"\?|~[^~]+~|\.\.\.|:-?[(/]", plain):
             return "resume" if found - agreement == {"resume"} else "unclear"

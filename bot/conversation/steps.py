@@ -86,6 +86,8 @@ def approve(turn: Turn, user: str) -> None:
         end_job(turn)
         turn.change(approver=turn.session.approver or user)
         turn.change(state="researching", earlier_steering=len(turn.session.steering))
+        if turn.session.questions:
+            turn.say("question_waits")
 
 
 def stop(turn: Turn, user: str) -> None:

@@ -14,6 +14,7 @@ from bot.runtime.turns import take_turn
 from bot.settings import Settings
 from bot.work.attempt import Attempts
 from bot.work.progress import ProgressReporter
+from bot.work.reader import Reader
 from pipeline.values.shape import Length
 from storage.database import Conflict
 from storage.session import Attachment, Origin, Session, Thread
@@ -47,6 +48,7 @@ class Driver:
         self.settings = settings
         self.store = attempts.store
         self._attempts = attempts
+        self._reader = Reader(attempts.store, attempts.model, attempts.search, attempts.budget)
         self._show = show
         self._prompts: dict[str, Prompt] = {}
         self._emitted: set[str] = set()
@@ -82,14 +84,19 @@ class Driver:
     async def click(self, action: str) -> None:
         await self.play(self.button(action))
 
+    async def confirm(self, action: str) -> None:
+        """Clicks a button of the open confirmation."""
+        await self.play(Clicked(user=self.session.requester, action=action, message=self.session.confirmation))
+
     async def play(self, *events: Event) -> None:
         """Raises `SessionLost`, so that two processes never pay for one session."""
         session = self.session
         stored = await self.store.sessions.get(session.id)
         if stored is None or stored.attempt != session.attempt:
             raise SessionLost(session, deleted=stored is None)
+        read = await self._reader.read(session.thread, list(events))
         try:
-            turn = await take_turn(self.store, self.settings, session.thread, session.origin, events)
+            turn = await take_turn(self.store, self.settings, session.thread, session.origin, read)
         except Conflict:
             raise SessionLost(session, deleted=False) from None
         self._take_in(turn)
@@ -123,7 +130,8 @@ class Driver:
             self._attempt.cancel()
 
     def _take_in(self, turn: Turn) -> None:
-        self.session = turn.session
+        if not turn.deleted:
+            self.session = turn.session
         for key, outgoing in turn.outgoing.items():
             if isinstance(outgoing, Prompt):
                 self._prompts = {key: outgoing}

@@ -7,6 +7,7 @@ from typing import NoReturn, assert_never
 import typer
 from rich.live import Live
 
+from bot.cli.exits import fail
 from bot.cli.keyboard import read_line
 from bot.cli.output import ERR, note
 from bot.cli.terminal.attachments import typed_message
@@ -20,6 +21,7 @@ from bot.wording.notices import pause_values
 from bot.work.driver import Driver
 from bot.work.progress import ProgressReporter
 from pipeline.report.wording import gap_text
+from pipeline.values.intent import Reading
 
 INTERRUPTED = 130
 PROGRESS_SECONDS = 0.2
@@ -44,15 +46,34 @@ class Dialogue:
         if (pause := driver.session.pause) and (self.yes or not pause.at_session_cap):
             await driver.click("resume")
 
+    async def send(self, text: str) -> None:
+        driver = self.driver
+        await driver.play(typed_message(text))
+        if not driver.session.confirmation.startswith("delete"):
+            return
+        if self.yes:
+            await driver.confirm("keep")
+            fail(self.words.plain("terminal.yes_does_not_delete", session=driver.session.id))
+        self._say("terminal.confirm_delete", session=driver.session.id)
+        if _plain(read_line(signalled=lambda: self.signals.received) or "") not in ("y", "yes", "是", "是的"):
+            await driver.confirm("keep")
+            self._say("closed.kept")
+            return
+        await driver.confirm("delete")
+        self._say("terminal.deleted", session=driver.session.id)
+        raise typer.Exit
+
     async def finish(self) -> None:
-        """Returns once there is a report. Any other end leaves the session stored, and says how to go on."""
+        """Returns once there is a report and no question waits. Any other end says how to go on."""
         try:
-            while self.driver.session.state != "done":
+            while self.driver.session.status != "done" or self.driver.session.working:
                 if self.signals.received:
                     raise KeyboardInterrupt
                 match prompt := await self.driver.prompt():
                     case None | Researching():
                         await self._work(prompt)
+                    case _ if self.driver.session.working:
+                        await self._work(None)  # A follow-up is answered while an outline waits.
                     case Questions():
                         await self._ask_questions(prompt)
                     case Proposal() | NoReport():
@@ -88,11 +109,12 @@ class Dialogue:
             if (choice := choices.get(_plain(typed))) is not None:
                 picks[at] = choice
                 note(self.words.plain("questions.picked", text=question.suggestions[choice]), "dim")
-            elif typed:
+            elif typed and phrase_of(typed) != "approval":
                 replies.append(f"{at + 1}. {typed}")
         ERR.print()
         if replies:
-            await driver.play(driver.button("pick", picks), typed_message("\n".join(replies)))
+            answers = typed_message("\n".join(replies)).model_copy(update={"reading": Reading(intent="answer")})
+            await driver.play(driver.button("pick", picks), answers)
         else:
             await driver.play(driver.button("answer" if picks else "skip", picks))
 
@@ -107,13 +129,13 @@ class Dialogue:
                 self._leave("terminal.no_report")
             await driver.click("approve")
             return
-        while driver.session.state == "reviewing":
+        while driver.session.status == "reviewing" and not driver.session.working:
             self._say("terminal.review" if approvable else "terminal.nothing")
             if (typed := self._read()) is None:
                 self._leave("terminal.unapproved" if approvable else "terminal.no_report")
             typed = {"y": "yes", "n": "no"}.get(_plain(typed), typed)
-            if phrase_of(typed) in (None, "approval", "rejection"):
-                await driver.play(typed_message(typed))
+            if typed:
+                await self.send(typed)
 
     async def _on_pause(self, paused: Paused) -> None:
         driver, pause, may_write_up = self.driver, paused.pause, paused.may_write_up

@@ -152,7 +152,7 @@ def test_a_script_with_no_font_gets_html_in_place_of_the_pdf(shell, monkeypatch)
         (["你好"], "不是一个可以研究的问题"),
         (["why " * 1_100], "4,000 at most"),
         ([QUICK, "--out", "taken"], "--out taken cannot be used"),
-        ([QUICK, "--resume", "abc"], "Leave them out"),
+        (["--file", "taken", "--resume", "abc"], "Leave them out"),
         (["--resume", "abc"], "There is no session abc"),
     ],
 )

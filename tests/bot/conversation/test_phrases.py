@@ -38,7 +38,14 @@ def test_quick_without_a_colon_is_part_of_the_question():
 
 @pytest.mark.parametrize(
     ("text", "language"),
-    [("What does 华为 sell in Europe?", "en"), ("对比 React 和 Vue", "zh"), ("東京の人口は？", "en"), ("", "en")],
+    [
+        ("对比 PostgreSQL、SQLite、Redis", "zh"),
+        ("What does 美的 sell?", "en"),
+        ("What does 华为 sell in Europe?", "en"),
+        ("对比 React 和 Vue", "zh"),
+        ("東京の人口は？", "en"),
+        ("", "en"),
+    ],
 )
 def test_fixed_wording_follows_the_language_of_the_question(text, language):
     assert language_of(text) == language

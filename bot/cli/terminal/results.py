@@ -1,0 +1,96 @@
+"""Prints what a session says, and saves its files."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import assert_never
+
+from bot.cli.exits import fail
+from bot.cli.files import write_file
+from bot.cli.output import ERR, OUT, note, show
+from bot.cli.terminal.views import answer_view
+from bot.conversation.outgoing import (
+    Confirmation,
+    Files,
+    FollowUpAnswer,
+    NoReport,
+    Notice,
+    Outgoing,
+    Paused,
+    Proposal,
+    Questions,
+    ReportAnswer,
+    Researching,
+)
+from bot.exports import export, latest_report
+from bot.wording import CATALOGUE, Words
+from bot.work.driver import Driver
+from pipeline.report.render import MissingFont
+from pipeline.values.report import Report
+
+
+@dataclass
+class Results:
+    _formats: list[str] = field(default_factory=list)
+    """Those that were asked for and are not saved yet."""
+
+    def show(self, outgoing: Outgoing) -> None:
+        match outgoing:
+            case Notice():
+                _show_notice(outgoing)
+            case Questions() | Proposal() | NoReport() | Researching() | Paused() | Confirmation():
+                pass  # The dialogue draws these when it asks.
+            case ReportAnswer():
+                pass  # It is delivered from the store at the end, which also serves a session that was finished before.
+            case Files():
+                self._formats += outgoing.formats
+            case FollowUpAnswer():
+                _show_follow_up(outgoing)
+            case _:
+                assert_never(outgoing)
+
+    async def deliver(self, driver: Driver, folder: Path) -> None:
+        report = await latest_report(driver.store, driver.session)
+        assert report
+        _show_answer(report, Words(driver.session.language))
+        self._formats = ["md", "json", *driver.settings.formats, *self._formats]
+        await self.save_files(driver, folder)
+
+    async def save_files(self, driver: Driver, folder: Path) -> None:
+        store, session = driver.store, driver.session
+        formats, self._formats = list(dict.fromkeys(self._formats)), []
+        report = await latest_report(store, session)
+        assert report
+        for format in formats:
+            try:
+                content = await export(store, session, report, format)
+            except MissingFont:
+                note(Words(session.language).plain("upload.no_font"), "yellow")
+                formats += [] if "html" in formats else ["html"]
+            else:
+                write_file(folder / ("research.json" if format == "json" else f"report.{format}"), content, session)
+
+
+def _show_notice(notice: Notice) -> None:
+    words = Words(notice.language)
+    if notice.wording.startswith(("refused.", "click.")):
+        # The terminal sends only what the state calls for, so a refusal is a bug, and trying again would never end.
+        fail(words.plain("terminal.pause.error"))
+    own = f"terminal.notice.{notice.wording}"
+    text = words.plain(own if own in CATALOGUE else notice.wording, **notice.values)
+    note(text, "yellow" if notice.wording.startswith("unread.") else "")
+
+
+def _show_follow_up(answer: FollowUpAnswer) -> None:
+    words, report, searched = Words(answer.session.language), answer.follow_up.report, answer.follow_up.searched
+    note(words.to("", f"follow_up.{'unanswered' if not report else 'searched' if searched else 'from_sources'}"))
+    if searched:
+        note(words.plain("follow_up.queries", text=words.plain("separator").join(searched)), "dim")
+    if report:
+        _show_answer(report, words)
+
+
+def _show_answer(report: Report, words: Words) -> None:
+    ERR.print()
+    for text in answer_view(report, words):
+        show(OUT, text)
+    OUT.print()
