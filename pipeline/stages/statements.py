@@ -64,7 +64,7 @@ class ClaimReader:
             text=written.prose,
             passages=self.material.passage_ids(written.passages),
             form=form if written.inference else "fact",
-            lead=plain(written.lead).rstrip(":：") if isinstance(written, Led) else "",
+            lead=plain(written.lead).rstrip(":：.。") if isinstance(written, Led) else "",
             arithmetic=[equation.strip() for equation in re.split("[;；]", written.arithmetic) if equation.strip()],
             disputed=written.disputed,
         )

@@ -24,8 +24,8 @@ from pipeline.values.verdict import Claim
 R = TypeVar("R", bound=BaseModel)
 
 _IMPORTANCE = ["high", "medium", "low"]
-_CLOSING_SHARE = 0.15
-_SHORTEST_CLOSING = 170
+_CLOSING_SHARE = 0.1
+_SHORTEST_CLOSING = 130
 _TABLE_SHARE = 0.15
 """How much shorter a section's text is for having a table."""
 _RELATED_TOKENS = 700
