@@ -10,6 +10,7 @@ from pipeline.clients.search.client import Search
 from pipeline.ledger.names import PLANNING, Place
 from pipeline.ledger.once import Ledger
 from pipeline.sources.pages import PageStore
+from pipeline.sources.scope import is_excluded
 from pipeline.values.outline import Steer
 from pipeline.values.progress import Progress
 from pipeline.values.report import LeftOut
@@ -36,10 +37,17 @@ class Context:
     """Those that could not be read."""
     progress: Callable[[Progress], None] = _unwatched
     steering: Callable[[], Awaitable[list[Steer]]] = _unsteered
-    """The instructions given so far to this run. It is asked as each stage begins."""
+    """The instructions in force for this run, oldest first. It is asked as each stage begins."""
 
     run: Place = PLANNING
     """Each run has its own view of a page."""
+    excluded_sites: list[str] = field(default_factory=list)
+    """The operator's, as bare domains. They are never searched or cited, whatever people's filters say."""
+
+    def __post_init__(self) -> None:
+        barred = [page for page in self.materials if is_excluded(page.url, self.excluded_sites)]
+        self.materials = [page for page in self.materials if page not in barred]
+        self.left_out = [*self.left_out, *(LeftOut(name=page.url, cause="excluded") for page in barred)]
 
     def for_run(self, run: Place) -> "Context":
         return replace(self, run=run)
@@ -47,4 +55,4 @@ class Context:
     @cached_property
     def pages(self) -> PageStore:
         """It holds the indexed pages for as long as the context lives, so keep no context of a waiting session."""
-        return PageStore(self.ledger, self.run)
+        return PageStore(self.ledger, self.run, self.excluded_sites)

@@ -44,6 +44,14 @@ class MalformedReply(RequestFailed):
     """The model gave no valid reply, though it was asked again."""
 
 
+class NoEdition(Exception):
+    """There are no findings to write an edition from: it was a quick answer, or its research has not finished."""
+
+    def __init__(self, reason: Literal["quick", "unfinished"]) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
 class NothingFound(Exception):
     """No subtopic has a checked statement, so there is no report."""
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from pipeline.ledger.batches import BATCH
-from pipeline.report.length import chapter_words, summary_words
+from pipeline.report.length import chapter_words, stands_alone, summary_words
 from pipeline.stages import rate
 from pipeline.stages.dig import rounds_of
 from pipeline.stages.integrate import integration_tokens, sections_for
@@ -27,6 +27,7 @@ _TOKENS_A_WORD = 1.8
 _WORDS_A_CLAIM = 28
 _EVIDENCE_TOKENS_A_CLAIM = 500
 _QUICK_WORDS = 100
+_EDITION_MATERIAL_TOKENS = 2_000
 
 
 class Estimate(Value):
@@ -50,6 +51,9 @@ Steps = list[list[ExpectedCall]]
 
 def estimate(subtopics: Iterable[Subtopic], brief: Brief, outline: Outline, model: Model, search: Search) -> Estimate:
     """For some of the outline's subtopics and its summary. Thinking and speed are those of a usual hosted model."""
+    brief = outline.applied_to(brief)
+    if outline.edition_of:
+        return _edition(brief, outline, model, search)
     if outline.shape.length == "quick":
         answer = ExpectedCall("reasoning", 8_000, _QUICK_WORDS * _TOKENS_A_WORD)
         steps = [[answer, *_rating("medium")], _verifying(_QUICK_WORDS)]
@@ -60,6 +64,14 @@ def estimate(subtopics: Iterable[Subtopic], brief: Brief, outline: Outline, mode
     steps = [step for chapter in chapters for step in [*chapter, *_REWRITING]] + summary
     seconds = max(map(_seconds, chapters), default=0) + _seconds(summary)
     return _estimate(steps, seconds, sum(QUERIES + rounds * LEADS[each.priority] for each in topics), model, search)
+
+
+def _edition(brief: Brief, outline: Outline, model: Model, search: Search) -> Estimate:
+    topics = [] if stands_alone(outline, brief) else outline.sub_topics
+    chapters = [_writing(chapter_words(topic, outline, brief), _EDITION_MATERIAL_TOKENS) for topic in topics]
+    summary = _summary(brief, outline)
+    steps = [step for chapter in chapters for step in [*chapter, *_REWRITING]] + summary
+    return _estimate(steps, max(map(_seconds, chapters), default=0) + _seconds(summary), 0, model, search)
 
 
 _REWRITING: Steps = [[ExpectedCall("fast", 2_000, 250)], [ExpectedCall("reasoning", 2_000, 100)]]
@@ -73,11 +85,16 @@ def _chapter(priority: Priority, words: float, rounds: int) -> Iterator[list[Exp
         yield [ExpectedCall("reasoning", REFLECTION_TOKENS[priority], 300 + 30 * SOURCES[priority])]
         yield [ExpectedCall("fast", 200, 100)]
     yield [ExpectedCall("reasoning", integration_tokens(priority, sections), 300 + 200 * sections)]
-    # Beside the sections come a table and the close.
-    yield [ExpectedCall("reasoning", 0.7 * SECTION.material_tokens, words * _TOKENS_A_WORD / (sections + 1))] * (
-        sections + 2
-    )
-    yield _verifying(words)
+    yield from _writing(words, 0.7 * SECTION.material_tokens)
+
+
+def _writing(words: float, material: float) -> Steps:
+    """Beside the sections come a table and the close."""
+    sections = sections_for(words)
+    return [
+        [ExpectedCall("reasoning", material, words * _TOKENS_A_WORD / (sections + 1))] * (sections + 2),
+        _verifying(words),
+    ]
 
 
 def _summary(brief: Brief, outline: Outline) -> Steps:

@@ -14,6 +14,7 @@ from pipeline.prompting.asking import Preamble, Task, ask
 from pipeline.prompting.material import clip
 from pipeline.report.assembly import Assembly
 from pipeline.report.citations import cite
+from pipeline.report.exclusion import without_sites
 from pipeline.sources.index import PassageIndex
 from pipeline.stages.answer import FOLLOW_UP, write_answer
 from pipeline.stages.assignment import Assignment
@@ -162,7 +163,7 @@ async def _report(
     message: str, draft: Draft, checked: list[Checked], index: PassageIndex, before: Usage, job: Assignment
 ) -> Report | None:
     assembly = Assembly(checked, index)
-    summary = assembly.summary(draft)
+    summary, _ = without_sites(assembly.summary(draft), [], index, job.ctx.excluded_sites)
     if not summary.answer:
         return None
     sources, passages = cite(summary, [], index)

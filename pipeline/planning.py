@@ -11,9 +11,11 @@ from pipeline.ledger.runs import plan_run, result_at, start_run
 from pipeline.prompting.asking import Preamble, Task, ask
 from pipeline.prompting.briefing import request_line
 from pipeline.prompting.material import clip
+from pipeline.sources.scope import overlaid
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.clarify import Classification, classify_and_clarify
-from pipeline.stages.filters import Filters, read_scope
+from pipeline.stages.edition import edition_outline, keep_origin
+from pipeline.stages.filters import Filters, notes_scope, read_scope
 from pipeline.stages.outline import DraftOutline, draft_outline, revise_outline, revision_queries, scout
 from pipeline.stages.search import Queries, SearchPlan, plan_search
 from pipeline.stages.searching import sendable
@@ -61,15 +63,21 @@ async def propose(brief: Brief, ctx: Context) -> Outline:
     """The first version: drafted, then corrected by a search."""
     place = names.first_outline(brief)
     messages = [brief.request.question, *(answer.answer for answer in brief.answers), *brief.replies]
+
+    async def filters() -> Scope:
+        return await read_scope(
+            place / "scope", messages, await notes_scope(brief.request, "outline", ctx), "outline", ctx
+        )
+
     draft, scope = await both(
         ctx.ledger.once((place / "draft").name, DraftOutline, lambda: draft_outline(brief, ctx)),
-        read_scope(place / "scope", messages, Scope(), "outline", ctx),
+        filters(),
     )
     return await ctx.ledger.once(place.name, Outline, lambda: scout(place, draft, scope, brief, ctx))
 
 
 async def revise(brief: Brief, outline: Outline, feedback: list[str], ctx: Context) -> Outline:
-    place = names.revised_outline(outline, feedback)
+    place, brief = names.revised_outline(outline, feedback), outline.applied_to(brief)
     queries, scope = await both(
         ctx.ledger.once((place / "queries").name, list[str], lambda: revision_queries(brief, outline, feedback, ctx)),
         read_scope(place / "scope", feedback, outline.scope, "revise", ctx),
@@ -79,10 +87,20 @@ async def revise(brief: Brief, outline: Outline, feedback: list[str], ctx: Conte
     )
 
 
+async def plan_edition(brief: Brief, reported: Outline, words: list[str], version: int, ctx: Context) -> Outline:
+    """One call and no search. `version` is the session's next, and `research` writes it. Raises `NoEdition`."""
+    await keep_origin(brief, reported, ctx)
+    name = names.edition_outline(reported, words, version).name
+    return await ctx.ledger.once(name, Outline, lambda: edition_outline(brief, reported, words, version, ctx))
+
+
 async def plan_quickly(request: Request, ctx: Context) -> tuple[Brief, Outline]:
     """One call, which also writes the queries. Nobody reviews this outline, so its words are the asker's own."""
     preamble = Preamble(sections={"brief": [request_line(request, ctx, discussion=True)]})
-    plan = await ctx.ledger.once(names.QUICK.name, QuickPlan, lambda: ask(QUICK, preamble, ctx))
+    plan, standing = await both(
+        ctx.ledger.once(names.QUICK.name, QuickPlan, lambda: ask(QUICK, preamble, ctx)),
+        notes_scope(request, "outline", ctx),
+    )
     brief = Brief(request=request, kind=plan.kind, language=plan.language)
     question = " ".join(request.question.split())
     topic = Subtopic(topic=clip(question, 80), explain="", priority="medium")
@@ -92,10 +110,10 @@ async def plan_quickly(request: Request, ctx: Context) -> tuple[Brief, Outline]:
         main_topic=topic.topic,
         research_questions=[question],
         sub_topics=[topic],
-        scope=plan.scope([question], Scope()),
+        scope=overlaid(standing, plan.scope([question], Scope())),
         shape=Shape(length="quick"),
     )
-    (place,) = (await start_run(brief, outline, ctx.materials, ctx.ledger)).chapters
+    (place,) = (await start_run(brief, outline, ctx.materials, ctx.ledger, ctx.excluded_sites)).chapters
     queries = sendable([*plan.queries, question], question)[:QUICK_QUERIES]
     await keep(ctx.ledger, (place / "search-plan").name, SearchPlan, SearchPlan(queries=queries or [topic.topic]))
     return brief, outline
@@ -104,13 +122,15 @@ async def plan_quickly(request: Request, ctx: Context) -> tuple[Brief, Outline]:
 async def prepare(brief: Brief, outline: Outline, ctx: Context) -> None:
     """Plans the searches while the outline is under review. Research plans any that are missing."""
     await salvage(
-        plan_search(topic, Assignment(brief, outline, ctx, place))
+        plan_search(topic, Assignment(outline.applied_to(brief), outline, ctx, place))
         for topic, place in (await still_to_research(brief, outline, ctx)).items()
     )
 
 
 async def still_to_research(brief: Brief, outline: Outline, ctx: Context) -> dict[Subtopic, Place]:
-    """The subtopics for which no earlier run has left a chapter to take over."""
-    run = await plan_run(brief, outline, ctx.materials, ctx.ledger)
+    """The subtopics for which no earlier run has left a chapter to take over. An edition has none."""
+    if outline.edition_of:
+        return {}
+    run = await plan_run(outline.applied_to(brief), outline, ctx.materials, ctx.ledger, ctx.excluded_sites)
     chapters = zip(outline.sub_topics, run.chapters, strict=True)
     return {topic: place for topic, place in chapters if not await result_at(place, ctx.ledger)}

@@ -6,7 +6,7 @@ from itertools import count
 from pipeline.ledger import names
 from pipeline.ledger.names import Place
 from pipeline.ledger.once import Ledger
-from pipeline.ledger.runs import Run, find_run, result_at
+from pipeline.ledger.runs import Run, checks_at, find_run, origin_of, result_at
 from pipeline.sources.pages import PageStore
 from pipeline.values.brief import Brief, Request
 from pipeline.values.draft import Draft
@@ -14,7 +14,7 @@ from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline, Steer, Subtopic
 from pipeline.values.record import Record, SubtopicRecord, SummaryRecord
 from pipeline.values.report import Report
-from pipeline.values.research import Checks, Findings, Gathered, Reflection, StageResult
+from pipeline.values.research import Findings, Gathered, Reflection, StageResult
 from pipeline.values.usage import Stage
 from pipeline.values.verdict import Checked
 
@@ -32,13 +32,19 @@ async def compile_record(
     pages = PageStore(ledger, names.PLANNING)
     runs = [(outline, run) for outline in outlines if (run := await find_run(outline, ledger))]
     tries: dict[Place, tuple[Subtopic, list[int]]] = {}
+    origins: dict[Place, Place] = {}
     for outline, run in runs:
+        if outline.edition_of:
+            origins.update(zip(run.chapters, (await origin_of(outline, ledger)).chapters, strict=True))
         for topic, place in zip(outline.sub_topics, run.chapters, strict=True):
             tries.setdefault(place, (topic, []))[1].append(outline.version)
     for latest in (each for each in outlines[-1:] if each not in [outline for outline, _ in runs]):
         for number, topic in enumerate(latest.sub_topics):
             tries[names.research_run(latest).numbered("from", number)] = topic, [latest.version]
-    every = [await _subtopic(place, topic, versions, pages, ledger) for place, (topic, versions) in tries.items()]
+    every = [
+        await _subtopic(place, origins.get(place, place), topic, versions, pages, ledger)
+        for place, (topic, versions) in tries.items()
+    ]
     subtopics = [each for each in every if each.status != "not_started" or outlines[-1].version in each.versions]
     summaries = [summary for outline, run in runs if (summary := await _summary(outline, run.summary, ledger))]
     parts: list[SubtopicRecord | SummaryRecord | FollowUp] = [*subtopics, *summaries, *follow_ups]
@@ -69,12 +75,13 @@ async def _is_format_1(outlines: list[Outline], ledger: Ledger) -> bool:
 
 
 async def _subtopic(
-    place: Place, topic: Subtopic, versions: list[int], pages: PageStore, ledger: Ledger
+    place: Place, origin: Place, topic: Subtopic, versions: list[int], pages: PageStore, ledger: Ledger
 ) -> SubtopicRecord:
-    found = await ledger.recall((place / "search").name, Gathered)
-    rated = await ledger.recall((place / "rate").name, Gathered)
-    reflection, dug = await _rounds(place, ledger)
-    findings = await ledger.recall((place / "integrate").name, Findings)
+    """`origin` is where its sources and findings are, which for an edition's chapter is an earlier run."""
+    found = await ledger.recall((origin / "search").name, Gathered)
+    rated = await ledger.recall((origin / "rate").name, Gathered)
+    reflection, dug = await _rounds(origin, ledger)
+    findings = await ledger.recall((origin / "integrate").name, Findings)
     draft = await ledger.recall((place / "write").name, Draft)
     result = await result_at(place, ledger)
     has_ratings = result and findings and findings.ratings and not result.error
@@ -86,14 +93,14 @@ async def _subtopic(
         versions=versions,
         status="gap" if gap else "done" if result else "in_progress" if found else "not_started",
         essentials=found.essentials if found else [],
-        queries=found.queries if found else await ledger.recall((place / "queries").name, list[str]) or [],
+        queries=found.queries if found else await ledger.recall((origin / "queries").name, list[str]) or [],
         second_queries=dug.queries if dug else [],
         sources=sources,
         dropped=[source.id for source in await pages.refused(sources)],
         reflection=reflection,
         findings=findings.findings if findings else [],
         open_questions=findings.open_questions if findings else [],
-        statements=await _statements(place, ledger),
+        statements=await checks_at(place, ledger),
         steering=_steered(
             {"search": found, "rate": rated, "reflect": reflection, "dig": dug, "integrate": findings, "write": draft}
         ),
@@ -119,14 +126,8 @@ async def _summary(outline: Outline, place: Place, ledger: Ledger) -> SummaryRec
     if draft is None:
         return None
     return SummaryRecord(
-        version=outline.version, statements=await _statements(place, ledger), steering=_steered({"summarise": draft})
+        version=outline.version, statements=await checks_at(place, ledger), steering=_steered({"summarise": draft})
     )
-
-
-async def _statements(place: Place, ledger: Ledger) -> list[Checked]:
-    checks = await ledger.recall((place / "rewrite").name, Checks)
-    checks = checks or await ledger.recall((place / "verify").name, Checks)
-    return checks.statements if checks else []
 
 
 def _steered(results: Mapping[Stage, StageResult | None]) -> dict[Stage, list[str]]:

@@ -1,15 +1,18 @@
 """Stages 6 to 14: from an approved outline to the report."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from pipeline.concurrency import both, together
 from pipeline.context import Context
 from pipeline.errors import NothingFound, RequestFailed
 from pipeline.ledger import names
-from pipeline.ledger.runs import result_at, start_run
+from pipeline.ledger.once import keep
+from pipeline.ledger.runs import Run, origin_of, result_at, start_run
 from pipeline.report.building import build_report
+from pipeline.report.length import stands_alone
 from pipeline.sources.index import PassageIndex
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.chapter import DraftChapter, failed_chapter, finish_chapter
@@ -18,6 +21,7 @@ from pipeline.stages.integrate import integrate
 from pipeline.stages.quick import answer_quickly
 from pipeline.stages.rate import rate, with_ratings, worth_reading
 from pipeline.stages.reflect import reflect
+from pipeline.stages.reissue import take_over, write_again
 from pipeline.stages.rewrite import rewrite
 from pipeline.stages.search import gather_sources
 from pipeline.stages.summarise import summarise
@@ -32,20 +36,50 @@ from pipeline.values.research import ChapterResult, Gathered, Reflection
 from pipeline.values.usage import total
 from pipeline.values.verdict import Checked
 
+Drafting = Callable[[], Awaitable[DraftChapter | ChapterResult]]
+
 
 async def research(brief: Brief, outline: Outline, ctx: Context) -> Report:
     """Running it again pays only for what is not in the ledger yet. Raises `NothingFound` if no subtopic has text."""
     ctx = ctx.for_run(names.research_run(outline))
-    run = await start_run(brief, outline, ctx.materials, ctx.ledger)
+    brief = outline.applied_to(brief)
+    if outline.edition_of:
+        return await _edition(brief, outline, ctx)
+    run = await start_run(brief, outline, ctx.materials, ctx.ledger, ctx.excluded_sites)
     topics = outline.sub_topics
     jobs = [Assignment(brief, outline, ctx, place, topic.id) for topic, place in zip(topics, run.chapters, strict=True)]
     if outline.shape.length == "quick":
         result, draft, checked = await answer_quickly(topics[0], jobs[0])
         return await _report(draft, checked, [result], jobs[0])
 
-    # The summary starts on the chapters' first verdicts, while what they flagged is being rewritten.
+    works = [partial(research_subtopic, topic, each) for topic, each in zip(topics, jobs, strict=True)]
+    return await _write_up(works, jobs, Assignment(brief, outline, ctx, run.summary, SUMMARY))
+
+
+async def _edition(brief: Brief, outline: Outline, ctx: Context) -> Report:
+    """A summary alone takes over the chapters. Any other edition writes them again from their findings."""
+    origin, topics, alone = await origin_of(outline, ctx.ledger), outline.sub_topics, stands_alone(outline, brief)
+    places = origin.chapters if alone else [names.edition_chapter(outline, at) for at, _ in enumerate(topics, 1)]
+    run = await keep(ctx.ledger, ctx.run.name, Run, Run(chapters=places, summary=names.summary(outline)))
+    jobs = [Assignment(brief, outline, ctx, place, topic.id) for topic, place in zip(topics, run.chapters, strict=True)]
     job = Assignment(brief, outline, ctx, run.summary, SUMMARY)
-    drafts = [asyncio.ensure_future(_draft(topic, each)) for topic, each in zip(topics, jobs, strict=True)]
+    if not alone:
+        each = zip(topics, origin.chapters, jobs, strict=True)
+        return await _write_up([partial(write_again, topic, at, origin, its) for topic, at, its in each], jobs, job)
+    taken = together(take_over(topic, origin, its) for topic, its in zip(topics, jobs, strict=True))
+    chapters, results = zip(*await taken, strict=True)
+    for topic, result in zip(topics, results, strict=True):
+        ctx.progress(
+            Progress(part=topic.id, stage="gap" if result.chapter.gap else "done", sources=len(result.drawn_on))
+        )
+    draft, checked = await _summarise(list(chapters), job)
+    return await _report(draft, checked, list(results), job)
+
+
+async def _write_up(works: Sequence[Drafting], jobs: list[Assignment], job: Assignment) -> Report:
+    """The summary starts on the chapters' first verdicts, while what they flagged is being rewritten."""
+    parts = zip(job.outline.sub_topics, works, jobs, strict=True)
+    drafts = [asyncio.ensure_future(_draft(topic, work, each)) for topic, work, each in parts]
     try:
         results, (draft, checked) = await both(together(map(_finish, drafts, jobs)), _summary(together(drafts), job))
     finally:
@@ -83,12 +117,12 @@ async def _deepen(gathered: Gathered, topic: Subtopic, job: Assignment) -> tuple
     return gathered, reflections
 
 
-async def _draft(topic: Subtopic, job: Assignment) -> DraftChapter | ChapterResult:
+async def _draft(topic: Subtopic, work: Drafting, job: Assignment) -> DraftChapter | ChapterResult:
     """A chapter that has ended as a gap is not tried again within its run."""
     if (result := await result_at(job.place, job.ctx.ledger)) and result.chapter.gap:
         return result
     try:
-        chapter = await research_subtopic(topic, job)
+        chapter = await work()
     except RequestFailed as error:
         return await failed_chapter(topic, error, job)
     if result is None:
@@ -105,7 +139,10 @@ async def _finish(draft: Awaitable[DraftChapter | ChapterResult], job: Assignmen
 async def _summary(
     drafts: Awaitable[list[DraftChapter | ChapterResult]], job: Assignment
 ) -> tuple[Draft, list[Checked]]:
-    written = [each for each in await drafts if isinstance(each, DraftChapter)]
+    return await _summarise([each for each in await drafts if isinstance(each, DraftChapter)], job)
+
+
+async def _summarise(written: list[DraftChapter], job: Assignment) -> tuple[Draft, list[Checked]]:
     by_topic = {each.topic: each.passed for each in written}
     passed = {topic.topic: by_topic.get(topic, []) for topic in job.outline.sub_topics}
     if not any(passed.values()):
@@ -126,8 +163,19 @@ async def _report(draft: Draft, checked: list[Checked], results: list[ChapterRes
     index = await ctx.pages.index(source for source in sources if source.key in drawn_on)
     usage = total((await ctx.ledger.usage()).values())
     report = build_report(
-        job.brief, job.outline, draft, checked, results, index, today=ctx.today, models=ctx.model.names, usage=usage
+        job.brief,
+        job.outline,
+        draft,
+        checked,
+        results,
+        index,
+        today=ctx.today,
+        models=ctx.model.names,
+        usage=usage,
+        excluded=ctx.excluded_sites,
     )
+    if not report.sources:
+        raise NothingFound([query for result in results for query in result.searched], ["unconfirmed"])
     cited = {source.id for source in report.sources}
     refused = await ctx.pages.refused(source for source in sources if source.id not in cited)
     ctx.progress(Progress(part=SUMMARY, stage="done", sources=len(cited)))

@@ -1,19 +1,19 @@
 """Every name in the ledger. Renaming one makes running sessions pay again, and hides finished work from the record."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pipeline.ledger.format_1 import stable_json
 from pipeline.values.brief import Brief
-from pipeline.values.outline import Outline, Steer, Subtopic
+from pipeline.values.outline import Outline, Scope, Steer, Subtopic
 from pipeline.values.source import Page
 from pipeline.values.usage import Stage
 from pipeline.values.value import Value, digest
 
 Step = Literal[
     "draft", "scope", "queries", "search-plan", "verify-again", "outcome",
-    "closing", "answer", "table", "advice", "review", "usage", "route", "stored", "searched",
+    "closing", "answer", "table", "advice", "review", "usage", "route", "stored", "searched", "translate",
 ]  # fmt: skip
 
 
@@ -63,6 +63,14 @@ def revised_outline(earlier: Outline, feedback: list[str]) -> Place:
     return Place(f"outline/v{earlier.version + 1}-{digest(stable_json(earlier), *feedback)}")
 
 
+def edition_outline(earlier: Outline, words: list[str], version: int) -> Place:
+    return Place(f"outline/v{version}-edition-{digest(stable_json(earlier), *words)}")
+
+
+def origin(reported_version: int) -> str:
+    return f"origin/v{reported_version}"
+
+
 def research_run(outline: Outline) -> Place:
     return Place(f"run/v{outline.version}")
 
@@ -71,11 +79,17 @@ def follow_up_run(message_id: str) -> Place:
     return Place(f"follow-up/{message_id}")
 
 
-def chapter(topic: Subtopic, brief: Brief, outline: Outline, materials: list[Page]) -> Place:
+def chapter(
+    topic: Subtopic, brief: Brief, outline: Outline, materials: list[Page], excluded: Sequence[str] = ()
+) -> Place:
     """Named after all that its research depends on, so that two versions share it only while that is the same."""
     values = map(stable_json, [topic, brief, outline.scope, outline.shape])
-    offered = sorted(digest(page.url, page.title, page.text) for page in materials)
+    offered = sorted(digest(page.url, page.title, page.text) for page in materials) + sorted(excluded)
     return Place(f"chapter/{digest(*values, *outline.options, '', *outline.criteria, '', *offered)}")
+
+
+def edition_chapter(outline: Outline, number: int) -> Place:
+    return Place(f"edition/v{outline.version}/chapter-{number}")
 
 
 def format_1_chapter(topic: Subtopic, outline: Outline) -> Place:
@@ -91,7 +105,19 @@ def summary(outline: Outline) -> Place:
     return Place(f"summary/v{outline.version}-{digest(*(topic.id for topic in outline.sub_topics), length=6)}")
 
 
-def steered_scope(steer: Steer) -> Place:
+def notes_scope(notes: list[str]) -> Place:
+    return Place(f"notes/{digest(*notes)}")
+
+
+def steered_scope(steer: Steer, before: Scope) -> Place:
+    return Place(f"steer/{steer.id}/after-{digest(stable_json(before))}")
+
+
+def lifted_scope(steer: Steer, approved: Scope) -> Place:
+    return Place(f"steer/{steer.id}/lifts-{digest(stable_json(approved))}")
+
+
+def format_1_steered_scope(steer: Steer) -> Place:
     return Place(f"steer/{steer.id}")
 
 

@@ -1,13 +1,16 @@
 """Where the research of one outline version is kept. The names are chosen as it starts, and stored with it."""
 
+from collections.abc import Sequence
+
 from pipeline.ledger import names
 from pipeline.ledger.names import Place
 from pipeline.ledger.once import Ledger, keep
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Subtopic
-from pipeline.values.research import ChapterResult
+from pipeline.values.research import ChapterResult, Checks
 from pipeline.values.source import Page
 from pipeline.values.value import Value
+from pipeline.values.verdict import Checked
 
 
 class Run(Value):
@@ -16,15 +19,30 @@ class Run(Value):
     summary: Place
 
 
-async def start_run(brief: Brief, outline: Outline, materials: list[Page], ledger: Ledger) -> Run:
-    return await keep(ledger, names.research_run(outline).name, Run, await plan_run(brief, outline, materials, ledger))
+class Origin(Value):
+    """The research behind a report, which all its editions and theirs are written from."""
+
+    chapters: list[Place]
+    language: str
 
 
-async def plan_run(brief: Brief, outline: Outline, materials: list[Page], ledger: Ledger) -> Run:
+async def start_run(
+    brief: Brief, outline: Outline, materials: list[Page], ledger: Ledger, excluded: Sequence[str] = ()
+) -> Run:
+    run = await plan_run(brief, outline, materials, ledger, excluded)
+    return await keep(ledger, names.research_run(outline).name, Run, run)
+
+
+async def plan_run(
+    brief: Brief, outline: Outline, materials: list[Page], ledger: Ledger, excluded: Sequence[str] = ()
+) -> Run:
     """The run as it would be if it started now. It takes over the complete chapters of earlier runs."""
     if run := await find_run(outline, ledger):
         return run
-    places = [await _next_try(names.chapter(topic, brief, outline, materials), ledger) for topic in outline.sub_topics]
+    places = [
+        await _next_try(names.chapter(topic, brief, outline, materials, excluded), ledger)
+        for topic in outline.sub_topics
+    ]
     return Run(chapters=places, summary=places[0] if outline.shape.length == "quick" else names.summary(outline))
 
 
@@ -35,6 +53,20 @@ async def find_run(outline: Outline, ledger: Ledger) -> Run | None:
         places = [await _format_1_try(topic, outline, ledger) for topic in outline.sub_topics]
         return Run(chapters=places, summary=names.summary(outline))
     return run
+
+
+async def origin_of(edition: Outline, ledger: Ledger) -> Origin:
+    origin = await ledger.recall(names.origin(edition.edition_of or 0), Origin)
+    if origin is None:
+        raise LookupError(f"The ledger has lost the origin of version {edition.version}.")
+    return origin
+
+
+async def checks_at(place: Place, ledger: Ledger) -> list[Checked]:
+    """With their rewrites, once those are made."""
+    checks = await ledger.recall((place / "rewrite").name, Checks)
+    checks = checks or await ledger.recall((place / "verify").name, Checks)
+    return checks.statements if checks else []
 
 
 async def result_at(place: Place, ledger: Ledger) -> ChapterResult | None:

@@ -99,6 +99,8 @@ async def _send(
 
 def _prompt(task: Task[R], preamble: Preamble, material: list[str]) -> Prompt:
     sections = [fenced(name, lines) for name, lines in preamble.sections.items() if lines]
+    if any(line.get("standing_notes") for line in preamble.sections.get("brief", [])):
+        sections.append(templates.on_notes())
     closing = [templates.closing(preamble.language)] if preamble.language else []
     return Prompt(templates.instructions(task.template, preamble.kind), "\n\n".join([*sections, *material, *closing]))
 

@@ -3,6 +3,7 @@
 from pipeline.context import Context
 from pipeline.prompting.asking import Preamble
 from pipeline.prompting.material import Line, clip
+from pipeline.sources.tokens import count_tokens
 from pipeline.values.brief import Brief, Request
 from pipeline.values.outline import Outline, Subtopic
 
@@ -11,6 +12,10 @@ _COLLEAGUES_TOKENS = 500
 
 def people_wrote(brief: Brief) -> str:
     """The brief less what a model assumed, and less the discussion before it, which is only background."""
+    return "\n".join([question_and_answers(brief), *brief.request.notes])
+
+
+def question_and_answers(brief: Brief) -> str:
     return "\n".join([brief.request.question, *(answer.answer for answer in brief.answers), *brief.replies])
 
 
@@ -21,6 +26,7 @@ def request_line(request: Request, ctx: Context, *, discussion: bool) -> Line:
         "question": clip(request.question, share),
         "today": ctx.today,
         "earlier_discussion": clip(request.discussion, min(share, 4_000 if discussion else 150)),
+        "standing_notes": notes_within(request.notes, share),
     }
 
 
@@ -58,6 +64,11 @@ def colleague_lines(topic: Subtopic, outline: Outline, ctx: Context) -> list[Lin
     """What the other subtopics were asked to find out. Their names alone leave the borders unclear."""
     others = [f"{other.topic}: {other.explain}" for other in outline.sub_topics if other.id != topic.id]
     return [{"covers": text} for text in clipped(others, min(ctx.model.input_budget // 20, _COLLEAGUES_TOKENS))]
+
+
+def notes_within(notes: list[str], tokens: int) -> list[str]:
+    """Notes differ much in length, so none is cut while they fit together."""
+    return notes if count_tokens(" ".join(notes)) <= tokens else clipped(notes, tokens)
 
 
 def clipped(texts: list[str], tokens: int) -> list[str]:

@@ -5,6 +5,7 @@ from datetime import date
 from pipeline.report.assembly import Assembly
 from pipeline.report.citations import cite
 from pipeline.report.editing import size_of_report, within, without_repeats
+from pipeline.report.exclusion import without_sites
 from pipeline.report.length import TOLERANCE, stands_alone
 from pipeline.report.limits import chief_gaps, main_publisher, undelivered
 from pipeline.sources.index import PassageIndex
@@ -28,13 +29,13 @@ def build_report(
     today: date,
     models: list[str],
     usage: Usage,
+    excluded: list[str],
 ) -> Report:
-    """`draft` and `checked` are the summary's. Chapters are printed even in a brief report if it has no answer."""
+    """`draft` and `checked` are the summary's. A brief report with no answer prints its chapters, if it wrote any."""
     assembly, shape = Assembly(checked, index), outline.shape
-    summary = assembly.summary(draft)
-    chapters = [result.chapter for result in results]
+    summary, chapters = without_sites(assembly.summary(draft), [each.chapter for each in results], index, excluded)
     unanswered = [*undelivered(shape, summary, draft), *draft.review.unanswered]
-    if stands_alone(outline, brief) and summary.answer:
+    if stands_alone(outline, brief) and (summary.answer or outline.edition_of):
         unanswered, chapters = unanswered + [chapter.gap for chapter in chapters if chapter.gap], []
     chapters = without_repeats(chapters, draft.review.repeats, cite(Summary(answer=[]), chapters, index)[1])
     if shape.size:

@@ -11,12 +11,14 @@ from pipeline.ledger.once import Ledger, keep
 from pipeline.sources.identity import distinct, fingerprints, site, source_id
 from pipeline.sources.index import PassageIndex
 from pipeline.sources.ranking import PageIndex
+from pipeline.sources.scope import is_excluded
 from pipeline.values.research import Source
 from pipeline.values.source import Page
 
 
 class PageStore:
-    def __init__(self, ledger: Ledger, run: Place) -> None:
+    def __init__(self, ledger: Ledger, run: Place, excluded: Iterable[str] = ()) -> None:
+        self._excluded = list(excluded)
         self._run = run
         self._ledger = ledger
         self._sources: dict[str, Source] = {}
@@ -47,6 +49,8 @@ class PageStore:
         for source in sources:
             if source.key not in listed or (source.rating and not listed[source.key].rating):
                 listed[source.key] = source
+        # A page that was stored before its site was excluded is kept from every prompt, as a refused one is.
+        self._refused.update(each.id for each in listed.values() if is_excluded(each.url, self._excluded))
         indexes = await together(map(self._index, listed.values()))
         return PassageIndex(list(zip(listed.values(), indexes, strict=True)), self._refused)
 

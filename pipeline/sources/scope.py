@@ -1,9 +1,34 @@
 """Which sources a scope admits."""
 
+import re
+from collections.abc import Iterable
 from datetime import date
 
+from pipeline.sources.identity import site
 from pipeline.values.outline import Scope
 from pipeline.values.research import Source
+from pipeline.values.source import Page
+
+_DOMAIN = re.compile(r"(?:https?://)?(?:www\.|\*\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})(?:/\S*)?")
+
+
+def domains(written: Iterable[str]) -> list[str]:
+    """The bare domain of each site or address. Anything else is left out."""
+    return list(dict.fromkeys(found[1] for each in written if (found := _DOMAIN.fullmatch(each.strip().lower()))))
+
+
+def is_excluded(url: str, excluded: list[str]) -> bool:
+    """Whether an address is on one of the domains, or below one."""
+    return bool(url and excluded) and _within(site(Page(url=url, title="", text="")).rstrip("."), excluded)
+
+
+def excluding(scope: Scope, excluded: list[str]) -> Scope | None:
+    """None if the scope allows no other site. The excluded come first, since Tavily takes only so many."""
+    included = [each for each in scope.include_domains if not _within(each, excluded)]
+    if scope.include_domains and not included:
+        return None
+    every = list(dict.fromkeys(excluded + scope.exclude_domains))
+    return scope.model_copy(update={"include_domains": included, "exclude_domains": every})
 
 
 def narrowed(scope: Scope, others: list[Scope]) -> Scope:
@@ -22,6 +47,19 @@ def narrowed(scope: Scope, others: list[Scope]) -> Scope:
             end_date=end,
         )
     return scope
+
+
+def overlaid(standing: Scope, asked: Scope) -> Scope:
+    """The standing filters, but for what a question says otherwise."""
+    dated = asked if asked.start_date or asked.end_date else standing
+    included = [each for each in standing.include_domains if not _within(each, asked.exclude_domains)]
+    excluded = [each for each in standing.exclude_domains if not any(_within(x, [each]) for x in asked.include_domains)]
+    return Scope(
+        include_domains=asked.include_domains or included,
+        exclude_domains=list(dict.fromkeys(excluded + asked.exclude_domains)),
+        start_date=dated.start_date,
+        end_date=dated.end_date,
+    )
 
 
 def admits(scope: Scope, source: Source) -> bool:

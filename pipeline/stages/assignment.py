@@ -4,14 +4,14 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from pipeline.concurrency import together
+from pipeline.concurrency import both
 from pipeline.context import Context
 from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Preamble
-from pipeline.prompting.briefing import brief_preamble, clipped, outline_line, people_wrote, subtopic_line
+from pipeline.prompting.briefing import brief_preamble, clipped, outline_line, question_and_answers, subtopic_line
 from pipeline.sources.index import PassageIndex
 from pipeline.sources.scope import admits, narrowed
-from pipeline.stages.filters import steered_scope
+from pipeline.stages.steering import steered_scope, still_approved
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Scope, Steer, Subtopic
 from pipeline.values.progress import Progress
@@ -52,29 +52,37 @@ class Assignment:
     @property
     def people_wrote(self) -> str:
         """All that may vouch for a figure or an address without a passage."""
+        return "\n".join([self.asked, *self.brief.request.notes])
+
+    @property
+    def asked(self) -> str:
+        """What people wrote in this session."""
         outline, steering = self.outline, (steer.text for steer in self.steers)
-        return "\n".join([people_wrote(self.brief), *outline.earlier_feedback, *outline.feedback, *steering])
+        return "\n".join([question_and_answers(self.brief), *outline.earlier_feedback, *outline.feedback, *steering])
 
     def preamble(self, topic: Subtopic | None = None) -> Preamble:
         share = self.ctx.model.input_budget // 20
+        # What people asked of an edition is an instruction to all its writers.
+        told = [*(self.outline.feedback if self.outline.edition_of else []), *(steer.text for steer in self.steers)]
         return brief_preamble(self.brief, self.ctx).plus(
             outline=[outline_line(self.outline, self.ctx)],
-            steering=[{"instruction": text} for text in clipped([steer.text for steer in self.steers], share)],
+            steering=[{"instruction": text} for text in clipped(told, share)],
             subtopic=[subtopic_line(topic, share)] if topic else [],
         )
 
     async def scope(self) -> Scope:
-        """The outline's, narrowed by steering."""
-        return narrowed(self.outline.scope, await self._steered_scopes())
+        """The outline's, as steering has left it."""
+        approved, steered = await both(
+            still_approved(self.outline.scope, self.steers, self.ctx), steered_scope(self.steers, self.ctx)
+        )
+        return narrowed(approved, [steered])
 
     async def index(self, sources: Iterable[Source]) -> PassageIndex:
         """Of those of the sources that steering has not ruled out since they were found."""
-        scope = narrowed(Scope(), await self._steered_scopes())
+        scope = await steered_scope(self.steers, self.ctx)
         return await self.ctx.pages.index(source for source in sources if admits(scope, source))
 
     async def as_at(self, result: StageResult) -> "Assignment":
-        """Under the instructions that were in force for an earlier stage."""
-        return replace(self, steers=[steer for steer in await self.ctx.steering() if steer.id in result.steering])
-
-    async def _steered_scopes(self) -> list[Scope]:
-        return await together(steered_scope(steer, self.ctx) for steer in self.steers)
+        """Under the filters of an earlier stage, even those of an instruction that has been withdrawn since."""
+        texts = {steer.id: steer.text for steer in await self.ctx.steering()}
+        return replace(self, steers=[Steer(id=name, text=texts.get(name, "")) for name in result.steering])

@@ -10,17 +10,16 @@ from pipeline.context import Context
 from pipeline.ledger import names
 from pipeline.prompting.asking import Preamble, Task, ask_with_sources
 from pipeline.prompting.briefing import request_line
+from pipeline.stages.filters import notes_scope
 from pipeline.stages.searching import merged, search_all
 from pipeline.stages.shape import ShapeWish
 from pipeline.values.brief import Clarification, Kind, Question, Request
-from pipeline.values.outline import Scope
 from pipeline.values.shape import Shape
 
 RESULTS = 5
 
 
-class Classification(BaseModel):
-    kind: Kind
+class InLanguage(BaseModel):
     language: str = Field(
         description="A BCP 47 tag, such as en, zh or de", json_schema_extra={"pattern": "^[a-z]{2}(-[A-Za-z]{2,4})?$"}
     )
@@ -32,6 +31,14 @@ class Classification(BaseModel):
         if not re.fullmatch("[A-Za-z]{2,3}", language) or not all(part.isalnum() for part in rest):
             raise ValueError("must be a tag such as en or zh")
         return "-".join([language.lower(), *rest])
+
+
+class OfKind(BaseModel):
+    kind: Kind
+
+
+class Classification(InLanguage, OfKind):
+    pass
 
 
 class WrittenQuestion(BaseModel):
@@ -49,13 +56,15 @@ CLARIFY = Task("clarify", "clarify", "reasoning", Opening, material_tokens=3_000
 
 async def classify_and_clarify(request: Request, ctx: Context) -> Clarification:
     query = f"{request.question} {request.discussion}" if len(request.question) < 40 else request.question
-    found = await search_all(names.CLARIFY, [query], RESULTS, Scope(), "clarify", ctx)
+    found = await search_all(
+        names.CLARIFY, [query], RESULTS, await notes_scope(request, "clarify", ctx), "clarify", ctx
+    )
     index = await ctx.pages.index([*await ctx.pages.add(ctx.materials), *merged(found.results)])
     preamble = Preamble(sections={"brief": [request_line(request, ctx, discussion=True)]})
     reply, _ = await ask_with_sources(CLARIFY, preamble, index, lambda material: material.show_relevant([query]), ctx)
 
     def plain(text: str) -> str:
-        return without_foreign_urls(text, [request.question, request.discussion]).strip()
+        return without_foreign_urls(text, [request.question, request.discussion, *request.notes]).strip()
 
     questions = [
         Question(
@@ -66,7 +75,7 @@ async def classify_and_clarify(request: Request, ctx: Context) -> Clarification:
         for asked in reply.questions
     ]
     usable = {question.text: question for question in questions if question.text and question.suggestions}
-    shape = reply.shaped(Shape(), request.question)
+    shape = reply.shaped(Shape(), "\n".join([request.question, *request.notes]))
     if request.length:
         shape = shape.model_copy(update={"length": request.length, "size": 0})
     return Clarification(kind=reply.kind, language=reply.language, questions=list(usable.values()), shape=shape)

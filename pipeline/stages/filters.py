@@ -1,6 +1,5 @@
 """Turns people's words about where and when to look into search filters. No page is shown, so none can set them."""
 
-import re
 from contextlib import suppress
 from datetime import date
 from typing import Annotated
@@ -13,10 +12,11 @@ from pipeline.ledger import names
 from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Preamble, Task, ask
 from pipeline.prompting.briefing import clipped
-from pipeline.values.outline import Scope, Steer
+from pipeline.sources.scope import domains
+from pipeline.values.brief import Request
+from pipeline.values.outline import Scope
 from pipeline.values.usage import Stage
 
-_DOMAIN = re.compile(r"(?:https?://)?(?:www\.|\*\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})(?:/\S*)?")
 Phrase = Annotated[str, Field(max_length=200)]
 
 
@@ -31,14 +31,12 @@ class Filters(BaseModel):
 
     def scope(self, people_wrote: list[str], current: Scope) -> Scope:
         """Filters can empty every search, so they change only for a wish that somebody really wrote."""
-        written = " ".join(" ".join(people_wrote).casefold().split())
-        wishes = (" ".join(wish.casefold().split()).strip("\"'“”.。") for wish in self.wishes)
-        if not any(wish and wish in written for wish in wishes):
+        if not is_quoted(self.wishes, people_wrote):
             return current
         start, end = _day(self.start_date), _day(self.end_date)
         return Scope(
-            include_domains=_domains(self.include_domains),
-            exclude_domains=_domains(self.exclude_domains),
+            include_domains=domains(self.include_domains),
+            exclude_domains=domains(self.exclude_domains),
             start_date=start,
             end_date=None if start and end and end <= start else end,
         )
@@ -62,16 +60,16 @@ async def read_scope(place: Place, messages: list[str], current: Scope, stage: S
     return await ctx.ledger.once(place.name, Scope, work)
 
 
-async def steered_scope(steer: Steer, ctx: Context) -> Scope:
-    """A failure is not stored, so the next stage reads the instruction again and drops what it rules out."""
-    try:
-        return await read_scope(names.steered_scope(steer), [steer.text], Scope(), "steer", ctx)
-    except RequestFailed:
-        return Scope()
+async def notes_scope(request: Request, stage: Stage, ctx: Context) -> Scope:
+    notes = request.notes
+    return await read_scope(names.notes_scope(notes), notes, Scope(), stage, ctx) if notes else Scope()
 
 
-def _domains(written: list[str]) -> list[str]:
-    return list(dict.fromkeys(found[1] for each in written if (found := _DOMAIN.fullmatch(each.strip().lower()))))
+def is_quoted(wishes: list[str], people_wrote: list[str]) -> bool:
+    """Whether somebody really wrote any of the wishes."""
+    written = " ".join(" ".join(people_wrote).casefold().split())
+    quoted = (" ".join(wish.casefold().split()).strip("\"'“”.。") for wish in wishes)
+    return any(wish and wish in written for wish in quoted)
 
 
 def _day(written: str) -> date | None:

@@ -129,6 +129,7 @@ async def revise_outline(
     return _outline(plan, earlier, words).model_copy(
         update={
             "version": earlier.version + 1,
+            "translation": earlier.translation,
             "scope": scope,
             "shape": plan.shaped(shape, words),
             "earlier_feedback": earlier.earlier_feedback + earlier.feedback,

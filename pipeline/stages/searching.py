@@ -9,6 +9,7 @@ from pipeline.concurrency import Salvage, salvage
 from pipeline.context import Context
 from pipeline.ledger.names import Place
 from pipeline.ledger.once import Meter
+from pipeline.sources.scope import excluding, is_excluded
 from pipeline.values.outline import Scope
 from pipeline.values.research import Source
 from pipeline.values.usage import Stage
@@ -28,7 +29,9 @@ async def search_all(
 
 async def search_once(place: Place, query: str, limit: int, scope: Scope, stage: Stage, ctx: Context) -> list[Source]:
     async def send() -> list[Source]:
-        return await ctx.pages.add(await ctx.search.search(query, limit, scope, Meter(ctx.ledger, stage)))
+        allowed = excluding(scope, ctx.excluded_sites)
+        pages = await ctx.search.search(query, limit, allowed, Meter(ctx.ledger, stage)) if allowed else []
+        return await ctx.pages.add([page for page in pages if not is_excluded(page.url, ctx.excluded_sites)])
 
     return await ctx.ledger.once(place.query(query), list[Source], send)
 

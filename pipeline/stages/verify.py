@@ -15,7 +15,7 @@ from pipeline.ledger import names
 from pipeline.ledger.batches import BATCH, in_batches
 from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Preamble, Task, ask_with_sources
-from pipeline.prompting.briefing import clipped
+from pipeline.prompting.briefing import clipped, notes_within
 from pipeline.prompting.material import PassageLabel, PromptMaterial, clip
 from pipeline.report.faults import FAULTS
 from pipeline.sources.index import PassageIndex
@@ -57,10 +57,12 @@ class Verification:
     language: str = "en"
     assumptions: Sequence[str] = ()
     """Advice may be given under them, but they vouch for no figure."""
+    notes: Sequence[str] = ()
 
     @classmethod
     def of(cls, job: Assignment, place: Place, index: PassageIndex) -> "Verification":
-        return cls(place, index, job.ctx, job.people_wrote, job.brief.language, job.brief.assumptions)
+        brief = job.brief
+        return cls(place, index, job.ctx, job.asked, brief.language, brief.assumptions, brief.request.notes)
 
     @property
     def preamble(self) -> Preamble:
@@ -69,6 +71,7 @@ class Verification:
             "question": clip(self.people_wrote, share),
             "today": self.ctx.today,
             "assumptions": clipped(list(self.assumptions), share // 4),
+            "standing_notes": notes_within(list(self.notes), share),
         }
         return Preamble(language=self.language, sections={"brief": [brief]})
 
@@ -194,9 +197,10 @@ def _verdict(
     claim: Claim, judgement: Judgement, material: PromptMaterial, shown: list[str], check: Verification
 ) -> Verdict:
     named = material.known(judgement.passages) or (claim.passages if claim.form == "question" else [])
+    vouching = "\n".join([check.people_wrote, *check.notes])
     # A judge may name only the chief passage, while a figure or a date is in another that the writer cited.
     for ids in (named, list(dict.fromkeys([*named, *claim.passages]))):
-        broken = broken_rules(claim, [check.index.cited(name) for name in ids], check.index, check.people_wrote)
+        broken = broken_rules(claim, [check.index.cited(name) for name in ids], check.index, vouching)
         if not broken:
             break
     return Verdict(

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from pipeline.concurrency import both, salvage
 from pipeline.errors import ContentRefused
+from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Task, ask_with_sources
 from pipeline.prompting.briefing import colleague_lines
 from pipeline.prompting.material import Line, PromptMaterial, clip
@@ -53,13 +54,18 @@ TABLE = Task("table", "write", "reasoning", WrittenTable, material_tokens=4_000)
 CLOSING = Task("closing", "write", "reasoning", Closing, material_tokens=3_500)
 
 
-async def write(findings: Findings, sources: list[Source], topic: Subtopic, job: Assignment) -> Draft:
-    """A part that a provider will not write is left out, unless that leaves no section."""
+async def write(
+    findings: Findings, sources: list[Source], topic: Subtopic, job: Assignment, earlier: Place | None = None
+) -> Draft:
+    """A part that a provider will not write is left out, unless that leaves no section.
+
+    `earlier` is where a chapter was written from the same plan before.
+    """
     # Findings of format 1 have no plan.
     plan = findings.plan or [SectionPlan(subject=topic.topic, findings=list(range(len(findings.findings))))]
 
     async def work(job: Assignment) -> Draft:
-        writer = _Writer(findings.findings, plan, await job.index(sources), topic, job)
+        writer = _Writer(findings.findings, plan, await job.index(sources), topic, job, earlier)
         numbers = range(1, len(plan) + 1)
         sections, (tables, closing) = await both(
             salvage(map(writer.section, numbers)), both(salvage(map(writer.table, numbers)), salvage([writer.close()]))
@@ -87,13 +93,14 @@ class _Writer:
     index: PassageIndex
     topic: Subtopic
     job: Assignment
+    earlier: Place | None
 
     def section(self, number: int) -> Awaitable[DraftSection]:
         planned = self.plan[number - 1]
         words = self._section_words * (1 - _TABLE_SHARE * bool(planned.table))
 
         async def work() -> DraftSection:
-            fill = self._reading(planned, planned.subject, with_samples=True)
+            fill = await self._reading_again(number) or self._reading(planned, planned.subject, with_samples=True)
             return _section(*await self._ask(SECTION, fill, {"section": number, **self._length(words)}))
 
         return self.job.once((self.job.place / "write").numbered("section", number), DraftSection, work)
@@ -102,7 +109,8 @@ class _Writer:
         planned = self.plan[number - 1]
 
         async def work() -> list[DraftSection]:
-            reply, reader = await self._ask(TABLE, self._reading(planned, planned.table), {"section": number})
+            fill = await self._reading_again(number, of_table=True) or self._reading(planned, planned.table)
+            reply, reader = await self._ask(TABLE, fill, {"section": number})
             return [DraftSection(table=table_of(reply, reader))]
 
         place = (self.job.place / "write").numbered("table", number)
@@ -139,6 +147,24 @@ class _Writer:
 
     def _length(self, words: float) -> dict[str, int]:
         return in_own_unit(words, self.job.brief.language)
+
+    async def _reading_again(self, number: int, of_table: bool = False) -> Callable[[PromptMaterial], None] | None:
+        """The findings and the passages that the earlier writer chose, unless a longer text needs more to go on."""
+        if self.earlier is None or self.job.outline.shape.length == "thorough":
+            return None
+        place, ledger = self.earlier / "write", self.job.ctx.ledger
+        if of_table:
+            parts = await ledger.recall(place.numbered("table", number).name, list[DraftSection]) or []
+        else:
+            section = await ledger.recall(place.numbered("section", number).name, DraftSection)
+            parts = [section] if section else []
+        used = self.index.passages(name for part in parts for claim in part.every_claim() for name in claim.passages)
+
+        def fill(material: PromptMaterial) -> None:
+            _show([self.findings[at] for at in self.plan[number - 1].findings], material)
+            material.show(used)
+
+        return fill if used else None
 
     def _reading(
         self, planned: SectionPlan, about: str, with_samples: bool = False

@@ -16,6 +16,8 @@ class Request(Value):
     """What people wrote in the thread before the question. Background, never evidence."""
     length: Length | None = None
     """Given apart from the question, as by `ask --length`."""
+    notes: list[str] = []
+    """The standing notes of its channel when it was asked. They are people's words, like the question."""
 
 
 class Question(Value):

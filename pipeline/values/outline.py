@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Literal
 
+from pipeline.values.brief import Brief
 from pipeline.values.shape import Shape
 from pipeline.values.value import Value, digest
 
@@ -29,6 +30,13 @@ class Subtopic(Value):
         return digest(self.topic, self.explain, self.priority)
 
 
+class Translation(Value):
+    """What a report in another language than the brief's takes in place of the brief's own."""
+
+    language: str
+    assumptions: list[str] = []
+
+
 class Outline(Value):
     version: int
     main_topic: str
@@ -46,6 +54,13 @@ class Outline(Value):
     shape: Shape = Shape()
     format: Literal[1, 2] = 1
     """The format of the release that planned it, which decides where the ledger keeps its research."""
+    edition_of: int | None = None
+    """The version whose report this one gives anew, from the same findings and with no search."""
+    translation: Translation | None = None
+
+    def applied_to(self, brief: Brief) -> Brief:
+        """The brief in the language of this version's report."""
+        return brief.model_copy(update=self.translation.model_dump()) if self.translation else brief
 
 
 class Steer(Value):

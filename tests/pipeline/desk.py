@@ -16,7 +16,7 @@ from pipeline.clients.search.client import Search
 from pipeline.clients.search.config import SearchConfig
 from pipeline.context import Context
 from pipeline.ledger.in_memory import InMemoryLedger
-from pipeline.planning import clarify, make_brief, plan_quickly, propose
+from pipeline.planning import clarify, make_brief, plan_edition, plan_quickly, propose
 from pipeline.record import compile_record
 from pipeline.report.tree import statements_in
 from pipeline.research import research
@@ -36,6 +36,7 @@ class Desk:
         self.ledger = InMemoryLedger()
         self.materials, self.steers, self.progress = [], [], []
         self.flawed = False
+        self.notes, self.excluded = [], []
         self.edits = {}
         """By stage: a function of the scripted reply and the prompt, which changes the reply or returns another."""
         self.server.reply = self._reply
@@ -46,10 +47,20 @@ class Desk:
         async def steering():
             return list(self.steers)
 
-        return Context(self.model, self.search, self.ledger, TODAY, self.materials, [], self.progress.append, steering)
+        return Context(
+            self.model,
+            self.search,
+            self.ledger,
+            TODAY,
+            self.materials,
+            [],
+            self.progress.append,
+            steering,
+            excluded_sites=self.excluded,
+        )
 
     async def plan(self, question):
-        self.request = Request(question=question, asked_on=TODAY)
+        self.request = Request(question=question, asked_on=TODAY, notes=self.notes)
         self.brief = make_brief(self.request, await clarify(self.request, self.context()), [], [])
         self.outline = await propose(self.brief, self.context())
         return self.outline
@@ -64,7 +75,7 @@ class Desk:
     def approve(self, question, *topics, kind="fact", **fields):
         """An outline that no model planned, for tests of what comes after. By default it has one subtopic."""
         language = of_report(question)
-        self.request = Request(question=question, asked_on=TODAY)
+        self.request = Request(question=question, asked_on=TODAY, notes=self.notes)
         self.brief = Brief(request=self.request, kind=kind, language=language)
         names = topics or [PHRASES.text("fact_topic", language)]
         parts = [Subtopic(topic=name, explain="", priority="high") for name in names]
@@ -81,8 +92,12 @@ class Desk:
         self.outline = self.outline.model_copy(update={"version": self.outline.version + 1, **changes})
         return await self.research()
 
+    async def edition(self, words):
+        self.outline = await plan_edition(self.brief, self.outline, [words], self.outline.version + 1, self.context())
+        return await self.research()
+
     async def quick(self, question):
-        self.request = Request(question=question, asked_on=TODAY)
+        self.request = Request(question=question, asked_on=TODAY, notes=self.notes)
         self.brief, self.outline = await plan_quickly(self.request, self.context())
         return await self.research()
 

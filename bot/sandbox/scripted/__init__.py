@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable
 
 from bot.sandbox.calls import Json
-from bot.sandbox.scripted import checking, gathering, intents, planning, summarising, writing
+from bot.sandbox.scripted import checking, editions, gathering, intents, planning, summarising, writing
 from bot.sandbox.scripted.prompt import Prompt, task_of
 
 __all__ = ["reply", "stage_of"]
@@ -21,6 +21,9 @@ _SCRIPTS: dict[str, Callable[[Prompt], Json]] = {
     "scout": planning.scout,
     "revision_queries": planning.revision_queries,
     "revise": planning.revise,
+    "lift": planning.lift,
+    "edition": editions.edition,
+    "translate": editions.translate,
     "route": planning.route,
     "search": gathering.search,
     "rate": gathering.rate,

@@ -21,8 +21,12 @@ def of_text(text: str) -> str:
     return next((tag for tag, sign in _SIGNS.items() if re.search(sign, text, re.IGNORECASE)), "en")
 
 
+def asked_for(text: str) -> str | None:
+    return next((tag for tag, wish in _ASKED_FOR.items() if re.search(wish, text)), None)
+
+
 def of_report(question: str) -> str:
-    return next((tag for tag, wish in _ASKED_FOR.items() if re.search(wish, question)), of_text(question))
+    return asked_for(question) or of_text(question)
 
 
 def according_to(site: str, language: str) -> str:

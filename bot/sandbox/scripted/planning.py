@@ -4,7 +4,7 @@ import re
 
 from bot.sandbox.calls import Json
 from bot.sandbox.scripted import aspects
-from bot.sandbox.scripted.filters import filters, without_wishes
+from bot.sandbox.scripted.filters import allowed, filters, without_wishes
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.scripted.questions import count_asked, keywords, kind_of, number, options_in
 from bot.sandbox.scripted.shapes import shape_in, without_shape
@@ -48,6 +48,10 @@ def quick(prompt: Prompt) -> Json:
 
 def scope(prompt: Prompt) -> Json:
     return filters([line.get("text", "") for line in prompt.lines("messages")], prompt.line("filters"))
+
+
+def lift(prompt: Prompt) -> Json:
+    return allowed(prompt.line("messages").get("text", ""))
 
 
 def outline(prompt: Prompt) -> Json:

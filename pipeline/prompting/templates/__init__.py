@@ -26,6 +26,10 @@ def instructions(task: str, kind: Kind | None) -> str:
     return _TEMPLATES.get_template(f"{task}.jinja").render(task=task, kind=kind).strip()
 
 
+def on_notes() -> str:
+    return _TEMPLATES.get_template("_notes.jinja").render().strip()
+
+
 def closing(language: str) -> str:
     name = _LANGUAGES.get(language.partition("-")[0], "")
     return _TEMPLATES.get_template("_closing.jinja").render(tag=language, name=name).strip()
