@@ -67,7 +67,7 @@ async def test_editions_of_editions_follow_ups_the_record_and_revisions_all_work
     for words in PAGE, CHINESE, "the full report":
         report = await desk.edition(words)
         outlines.append(desk.outline)
-        assert bool(report.chapters) == (words == "the full report")
+        assert report.summary.answer and bool(report.chapters) == (words == "the full report")
 
     assert [each.edition_of for each in outlines] == [None, 1, 2, 3] and report.language == "zh"
     assert (await follow_up("m", SPEED, desk.brief, desk.outline, [], desk.context())).report

@@ -8,7 +8,7 @@ from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.scripted.shapes import shape_in
 
 _PAGE = re.compile(r"\b(?:one|a|1)[ -]pager?\b|一页", re.IGNORECASE)
-_CHECKLIST = re.compile(r"\bchecklist\b|(?:检查)?清单", re.IGNORECASE)
+CHECKLIST = re.compile(r"\bchecklist\b|(?:检查)?清单", re.IGNORECASE)
 _FULL = re.compile(r"\bfull[ -](?:report|length)\b|完整", re.IGNORECASE)
 _AUDIENCE = re.compile(r"\bfor (the \w+|\w+s)\b|给(\w+?)看", re.IGNORECASE)
 _MARK = re.compile(r"^(?:译文：|\([a-z]{2}\) )")
@@ -23,7 +23,7 @@ def edition(prompt: Prompt) -> Json:
     shape = shape_in([words], prompt.line("shape"), prompt.say("verdicts")) or dict(prompt.line("shape"))
     if _FULL.search(words):
         shape |= {"length": "standard", "size": 0}
-    if listed := _CHECKLIST.search(words):
+    if listed := CHECKLIST.search(words):
         shape |= {"length": "brief", "size": 0, "deliverables": [{"name": listed[0].capitalize(), "form": "list"}]}
     if _PAGE.search(words):
         shape["size"] = 800 if language == "zh" else 500

@@ -80,5 +80,11 @@ def in_own_language(sentences: list[Sentence], prompt: Prompt) -> list[Sentence]
     return [each for each in sentences if not own or each in own or each.passage.source.get("attached")]
 
 
+def reworded(text: str, label: str, prompt: Prompt) -> str:
+    """An earlier stage's sentence, which an edition may want in another language."""
+    opening = language.according_to(prompt.passages[label].source["site"], prompt.language)
+    return text if language.of_text(text) == prompt.language or prompt.language == "en" else opening + text
+
+
 def statement(text: str, passages: list[str], **marks: object) -> Json:
     return {"text": text, "passages": passages[:6], **marks}

@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from bot.sandbox.calls import Json
 from bot.sandbox.scripted import aspects
+from bot.sandbox.scripted.editions import CHECKLIST
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.scripted.questions import key_terms
-from bot.sandbox.scripted.sentences import ADVICE, DISSENT, statement
+from bot.sandbox.scripted.sentences import ADVICE, DISSENT, reworded, statement
 from bot.sandbox.scripted.writing import advised, passage_of, spoil
 from pipeline.sources.terms import terms
 
@@ -44,7 +45,10 @@ def deliver_table(prompt: Prompt) -> Json:
 
 
 def deliver_text(prompt: Prompt) -> Json:
-    words = aspects.terms_of(prompt.line("deliverable")["name"])
+    name = prompt.line("deliverable")["name"]
+    if CHECKLIST.fullmatch(name):
+        return {"statements": [advised(each, prompt) for each in _ranked(prompt)[3:8]]}
+    words = aspects.terms_of(name)
     return {"statements": _first(5, lambda text: words.intersection(terms(text)), _ranked(prompt))}
 
 
@@ -68,6 +72,10 @@ def _ranked(prompt: Prompt) -> list[Json]:
     """The statements of the chapters' running text, the most telling first."""
     wanted, options = key_terms(prompt.subject), prompt.line("outline").get("options", [])
     lines = [line for line in prompt.lines("checked") if "text" in line]
+    lines = [
+        line if line.get("about") else {**line, "text": reworded(line["text"], line["passages"][0], prompt)}
+        for line in lines
+    ]
     plain = [line for line in lines if not line.get("about") and not line.get("inference")] or lines
     by_text = {it["text"]: statement(it["text"], it["passages"], disputed=it.get("disputed", False)) for it in plain}
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from bot.sandbox.calls import Json
 from bot.sandbox.scripted.prompt import Prompt, Shown
 from bot.sandbox.scripted.questions import key_terms
-from bot.sandbox.scripted.sentences import ADVICE, DISSENT, in_own_language, sentences_of, statement
+from bot.sandbox.scripted.sentences import ADVICE, DISSENT, in_own_language, reworded, sentences_of, statement
 from pipeline.sources.formulas import formulas_in
 
 _FIRST_WORD = re.compile(r"^[A-Z][a-z]*(?=[ ,])")
@@ -112,7 +112,11 @@ def _answer(asked: set[str], needed: set[str], enough: float, prompt: Prompt) ->
 
 def _findings(prompt: Prompt) -> list[Json]:
     return [
-        statement(each["point"], each["passages"][:1], disputed=bool(DISSENT.search(each["point"])))
+        statement(
+            reworded(each["point"], each["passages"][0], prompt),
+            each["passages"][:1],
+            disputed=bool(DISSENT.search(each["point"])),
+        )
         for each in prompt.lines("findings")
     ]
 
