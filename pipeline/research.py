@@ -125,7 +125,7 @@ async def _draft(topic: Subtopic, work: Drafting, job: Assignment) -> DraftChapt
         chapter = await work()
     except RequestFailed as error:
         return await failed_chapter(topic, error, job)
-    if result is None:
+    if result is None or isinstance(chapter, ChapterResult):
         return chapter
     # The steering that kept some sources out of a finished chapter may have ended since.
     index = await job.ctx.pages.index(source for source in result.sources if source.key in result.drawn_on)

@@ -1,6 +1,5 @@
 """A report that the release wrote can be given anew."""
 
-
 import pytest
 from sqlalchemy import select
 
