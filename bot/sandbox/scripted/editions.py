@@ -37,6 +37,10 @@ def translate(prompt: Prompt) -> Json:
     return {"translations": _marked(prompt, prompt.language)}
 
 
+def unmarked(text: str) -> str:
+    return _MARK.sub("", text)
+
+
 def _marked(prompt: Prompt, language: str) -> list[Json]:
     mark = "译文：" if language == "zh" else f"({language}) "
-    return [{"text": it["number"], "translation": mark + _MARK.sub("", it["text"])} for it in prompt.lines("texts")]
+    return [{"text": it["number"], "translation": mark + unmarked(it["text"])} for it in prompt.lines("texts")]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bot.sandbox.calls import Json
 from bot.sandbox.scripted import aspects
-from bot.sandbox.scripted.editions import CHECKLIST
+from bot.sandbox.scripted.editions import CHECKLIST, unmarked
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.scripted.questions import key_terms
 from bot.sandbox.scripted.sentences import ADVICE, DISSENT, reworded, statement
@@ -103,7 +103,9 @@ def _table(columns: list[str], prompt: Prompt) -> Json:
     for option in options:
         about, cells = _about(option, options, ranked), []
         for number, column in enumerate(columns, 1):
-            if fitting := [each for each in about if aspects.terms_of(column).intersection(terms(each["text"]))]:
+            if fitting := [
+                each for each in about if aspects.terms_of(unmarked(column)).intersection(terms(each["text"]))
+            ]:
                 cells.append({**fitting[0], "column": number})
                 about.remove(fitting[0])
         rows.append({"label": option, "cells": cells})
@@ -120,4 +122,4 @@ def _about(option: str, options: list[str], statements: list[Json]) -> list[Json
 
 
 def _names(text: str, option: str) -> int:
-    return text.lower().find(option.lower().removesuffix("s"))
+    return text.lower().find(unmarked(option).lower().removesuffix("s"))

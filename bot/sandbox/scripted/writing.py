@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 from bot.sandbox.calls import Json
+from bot.sandbox.scripted.language import of_text
 from bot.sandbox.scripted.prompt import Prompt, Shown
 from bot.sandbox.scripted.questions import key_terms
 from bot.sandbox.scripted.sentences import ADVICE, DISSENT, in_own_language, reworded, sentences_of, statement
@@ -41,13 +42,17 @@ def table(prompt: Prompt) -> Json:
     if source is None:
         return {"columns": [], "rows": []}
     (corner, *columns), *rows = source.rows
+    is_foreign = of_text(source.text) != prompt.language
+
+    def cell(text: str, column: int) -> Json:
+        return statement(reworded(text, source.label, prompt) if is_foreign else text, [source.label], column=column)
+
     return {
         "caption": source.heading,
         "corner": corner,
         "columns": columns,
         "rows": [
-            {"label": label, "cells": [statement(text, [source.label], column=at) for at, text in enumerate(cells, 1)]}
-            for label, *cells in rows
+            {"label": label, "cells": [cell(text, at) for at, text in enumerate(cells, 1)]} for label, *cells in rows
         ],
         "chart": "bar",
     }
