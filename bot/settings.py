@@ -14,6 +14,7 @@ from pipeline.clients.model.config import ModelConfig
 from pipeline.clients.model.providers import DEEPSEEK, OPENAI, provider_at
 from pipeline.clients.model.thinking import Effort
 from pipeline.clients.search.config import SearchConfig
+from pipeline.sources.scope import domains
 from pipeline.values.usage import Price
 from storage.budget import Budget, Cap
 
@@ -69,6 +70,12 @@ def _bot_ids(text: str) -> list[str]:
     if not all(re.fullmatch(r"B[A-Z0-9]+", item) for item in ids):
         raise ValueError("give bot ids, such as B024BE7LH; the log names the id when an app mentions Footnote")
     return ids
+
+
+def _sites(text: str) -> list[str]:
+    if not all(domains([item]) for item in _items(text)):
+        raise ValueError("give domains, such as reddit.com, not names")
+    return domains(_items(text))
 
 
 Key = Annotated[SecretStr, BeforeValidator(_key)]
@@ -133,6 +140,7 @@ class Settings(BaseSettings):
     apps: Annotated[frozenset[str], NoDecode, BeforeValidator(_bot_ids)] = frozenset()
     allow_external: bool = False
     anyone_approves: bool = False
+    exclude_sites: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_sites)] = ()
 
     formats: Formats = ("pdf", "md")
     data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = user_data_path("footnote", appauthor=False)

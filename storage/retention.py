@@ -38,6 +38,7 @@ async def expire(database: Database, keep_days: int) -> None:
         idle = select(sessions.c.id, sessions.c.thread).where(sessions.c.updated_at < time.time() - keep_days * DAY)
         for id, thread in await database.run(idle):
             await _delete(database, id, Thread.of(thread))
+        await database.run(_unused_notes(time.time() - keep_days * DAY))
     ids, threads, long_ago = select(sessions.c.id), select(sessions.c.thread), time.time() - REDELIVERY_DAYS * DAY
     for statement in (
         delete(tables.ledger).where(tables.ledger.c.session.not_in(ids)),
@@ -49,9 +50,17 @@ async def expire(database: Database, keep_days: int) -> None:
         await database.run(statement)
 
 
+def _unused_notes(before: float) -> Executable:
+    """A note lasts for as long as its channel has a session."""
+    notes = tables.notes
+    in_use = select(tables.sessions.c.id).where(tables.sessions.c.thread.startswith(notes.c.channel + "/")).exists()
+    return delete(notes).where(notes.c.added_at < before, ~in_use)
+
+
 async def _delete(database: Database, id: str, thread: Thread, *also: Executable) -> None:
     statements = [
         delete(tables.results).filter_by(session=id),
+        delete(tables.feedback).filter_by(session=id),
         delete(tables.outbox).filter_by(thread=thread.key),
         *_written_by_jobs(id, thread),
         # The keys of people's messages stay, or Slack's next delivery of the question would start the session again.

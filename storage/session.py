@@ -15,7 +15,7 @@ from storage.estimates import Baseline
 
 Origin = Literal["slack", "terminal"]
 State = Literal["clarifying", "outlining", "reviewing", "researching", "done"]
-JobKind = Literal["clarify", "plan_quickly", "draft", "prepare", "research", "follow_up"]
+JobKind = Literal["clarify", "plan_quickly", "draft", "prepare", "research", "follow_up", "plan_edition"]
 
 
 class Thread(Value):
@@ -51,6 +51,8 @@ class Note(Value):
     id: str
     user: str
     text: str
+    reshapes: bool = False
+    """It asks for an edition of the report."""
 
 
 class Job(Value):
@@ -105,7 +107,7 @@ class Session(Value):
     notes: list[Note] = []
     """Answers or feedback, for the next draft."""
     questions: list[Note] = []
-    """Follow-ups that wait for their turn."""
+    """Follow-ups and requests for editions that wait for their turn."""
     steering: list[Steer] = []
     """The instructions of all its runs, for the record."""
     earlier_steering: int = 0

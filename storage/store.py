@@ -9,7 +9,9 @@ from pipeline.values.outline import Outline
 from pipeline.values.report import Report
 from storage.database import Database
 from storage.estimates import Ratios
+from storage.feedback import Feedback
 from storage.inbox import Inbox
+from storage.notes import Notes
 from storage.outbox import Outbox
 from storage.results import Results
 from storage.sessions import Sessions
@@ -26,6 +28,8 @@ class Store:
         self.follow_ups = Results(database, "follow_up", FollowUp)
         self.ratios = Results(database, "ratios", Ratios)
         """Numbered like the reports. Not every report has one."""
+        self.feedback = Feedback(database)
+        self.notes = Notes(database)
         self.inbox = Inbox(database)
         self.outbox = Outbox(database)
         self.workers = Workers(database)

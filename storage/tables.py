@@ -85,6 +85,26 @@ outbox = Table(
     Column("due_since", Double, nullable=False),
 )
 
+notes = Table(
+    "notes",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("number", Integer, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("added_at", Double, nullable=False),
+)
+
+feedback = Table(
+    "feedback",
+    metadata,
+    Column("session", Text, primary_key=True),
+    Column("answer", Text, primary_key=True),
+    Column("author", Text, primary_key=True),
+    Column("positive", Boolean, nullable=False),
+)
+
 workers = Table(
     "workers",
     metadata,

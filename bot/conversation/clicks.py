@@ -5,6 +5,7 @@ from bot.conversation.events import Clicked, Revised
 from bot.conversation.outgoing import Files
 from bot.conversation.turn import Turn
 from pipeline.values.brief import Answer
+from storage.feedback import Vote
 from storage.session import Note
 
 
@@ -17,6 +18,10 @@ def on_click(turn: Turn, click: Clicked) -> None:
         return
     if click.action == "lift":
         requests.lift(turn, click.user, [click.choice])
+        return
+    if click.action == "feedback":
+        turn.votes.append(Vote(click.message, click.user, positive=click.choice == "positive"))
+        turn.say_to(click.user, "feedback_kept")
         return
     if click.message not in (turn.session.prompt, turn.session.confirmation):
         _on_outdated(turn, click)

@@ -103,12 +103,19 @@ class FoundNothing(Value):
     gap: Gap
 
 
+class NotReshaped(Value):
+    """The report has no findings to write an edition from."""
+
+    type: Literal["not_reshaped"] = "not_reshaped"
+    reason: Literal["quick", "unfinished"]
+
+
 class Halted(Value):
     type: Literal["halted"] = "halted"
     pause: Pause
 
 
-Outcome = Asked | Drafted | Reported | Answered | FoundNothing | Halted
+Outcome = Asked | Drafted | Reported | Answered | FoundNothing | NotReshaped | Halted
 
 
 class Finished(Value):

@@ -124,7 +124,7 @@ def _fitted(intent: Intent, situation: Situation) -> Intent:
             return "follow_up"
         case "deepen" | "revise" if state == "done":
             return "deepen"
-        case "deepen" if state == "researching":
+        case "deepen" if state == "researching" or (state == "reviewing" and situation.has_report):
             return intent
         case "reshape" if state == "done":
             return intent

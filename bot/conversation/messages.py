@@ -6,6 +6,7 @@ from bot.conversation import requests, steps
 from bot.conversation.events import Said
 from bot.conversation.intents import Meaning, decide, known, situation_of
 from bot.conversation.limits import excess, refuse_if_too_much
+from bot.conversation.notes import on_notes
 from bot.conversation.phrases import phrase_of, without_quick
 from bot.conversation.turn import Turn
 from bot.wording import Words
@@ -77,9 +78,9 @@ def _act(turn: Turn, said: Said, meaning: Meaning) -> None:
         case "delete":
             requests.ask_to_delete(turn, said.user)
         case "reshape":
-            turn.say("cannot")
+            _on_question(turn, said, reshapes=True)
         case "remember" | "forget" | "list_notes":
-            turn.say("cannot")
+            on_notes(turn, said, meaning.intent, turn.language)
         case "check" | "watch" | "other":
             turn.say("cannot")
         case _:
@@ -141,8 +142,8 @@ def _on_attachments(turn: Turn, said: Said) -> None:
         _on_text(turn, said, Words(turn.language).plain("use_attachments", names=names))
 
 
-def _on_question(turn: Turn, said: Said) -> None:
-    note = Note(id=said.ts, user=said.user, text=without_quick(said.text)[0])
+def _on_question(turn: Turn, said: Said, *, reshapes: bool = False) -> None:
+    note = Note(id=said.ts, user=said.user, text=without_quick(said.text)[0], reshapes=reshapes)
     turn.change(questions=[*turn.session.questions, note])
     if turn.session.status == "researching":
         turn.say("question_waits")

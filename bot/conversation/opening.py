@@ -7,6 +7,7 @@ from typing import assert_never
 from bot.conversation.events import Said
 from bot.conversation.intents import decide, known, situation_of
 from bot.conversation.limits import excess, refuse_if_too_much
+from bot.conversation.notes import on_notes
 from bot.conversation.phrases import language_of, without_quick
 from bot.conversation.turn import Turn
 from pipeline.values.brief import Request
@@ -35,7 +36,7 @@ def on_opening(turn: Turn, said: Said) -> None:
         case "help" | "chatter":
             turn.say("help", language)
         case "remember" | "forget" | "list_notes":
-            turn.say("cannot", language)
+            on_notes(turn, said, intent, language)
         case "check" | "watch" | "other":
             turn.say("cannot", language)
         case (
@@ -63,6 +64,7 @@ def _open_session(turn: Turn, said: Said, language: str) -> None:
         turn.say("limit.sessions", language, limit=turn.settings.sessions_per_hour)
         return
     question, quick = without_quick(said.text)
+    notes = [note.text for note in turn.notes]
     turn.begin(
         Session(
             id=uuid.uuid4().hex[:10],
@@ -72,7 +74,7 @@ def _open_session(turn: Turn, said: Said, language: str) -> None:
             requester=said.user,
             from_app=said.from_app,
             language=language,
-            request=Request(question=question, asked_on=datetime.now(UTC).date(), length=said.length),
+            request=Request(question=question, asked_on=datetime.now(UTC).date(), length=said.length, notes=notes),
             quick=quick,
             state="outlining" if quick else "clarifying",
             attachments=said.attachments,

@@ -3,7 +3,17 @@
 from typing import assert_never
 
 from bot.conversation import steps
-from bot.conversation.events import Answered, Asked, Drafted, Finished, FoundNothing, Halted, Reported, Unread
+from bot.conversation.events import (
+    Answered,
+    Asked,
+    Drafted,
+    Finished,
+    FoundNothing,
+    Halted,
+    NotReshaped,
+    Reported,
+    Unread,
+)
 from bot.conversation.outgoing import Files, FollowUpAnswer, NoReport, Proposal, Questions, ReportAnswer
 from bot.conversation.turn import Turn
 from pipeline.report.wording.catalogue import primary
@@ -44,6 +54,8 @@ def on_finished(turn: Turn, finished: Finished) -> None:
             _on_reported(turn, outcome, job)
         case Answered():
             _on_answered(turn, outcome, job)
+        case NotReshaped():
+            turn.say(f"edition.{outcome.reason}")
         case FoundNothing():
             turn.close_prompt("found_nothing")
             turn.change(state="reviewing", writing_up=False)

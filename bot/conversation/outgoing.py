@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
 from pipeline.values.report import Gap, Report
+from storage.notes import StandingNote
 from storage.session import Pause, Session
 
 
@@ -105,6 +106,16 @@ class Confirmation:
 
 
 @dataclass(frozen=True)
+class NoteList:
+    opening: str
+    """The key of the wording that says why they are shown."""
+    language: str
+    notes: tuple[StandingNote, ...]
+    max_notes: int
+    max_characters: int
+
+
+@dataclass(frozen=True)
 class Closing:
     """Ends a prompt: a note on who did what takes the place of its controls."""
 
@@ -116,4 +127,4 @@ class Closing:
 Prompt = Questions | Proposal | NoReport | Researching | Paused
 """What people can act on. A session has one open prompt at most."""
 
-Outgoing = Notice | Prompt | Confirmation | ReportAnswer | FollowUpAnswer | Files
+Outgoing = Notice | Prompt | Confirmation | ReportAnswer | FollowUpAnswer | Files | NoteList

@@ -23,8 +23,9 @@ def move_on(turn: Turn) -> None:
         and session.status in ("reviewing", "done")
         and not session.working
     ):
-        turn.say("working.follow_up")
-        _start(turn, "follow_up", session.questions[:1])
+        kind: JobKind = "plan_edition" if session.questions[0].reshapes else "follow_up"
+        turn.say(f"working.{kind}")
+        _start(turn, kind, session.questions[:1])
 
 
 def stopped_reissue(session: Session) -> bool:
@@ -41,6 +42,9 @@ def _start_for_state(turn: Turn) -> None:
             turn.prompt(f"questions-{session.attempt}", Questions(session))
         case "outlining" if session.quick and not session.version:
             _start(turn, "plan_quickly")
+        case "outlining" if session.version and turn.outline.edition_of:
+            turn.say("working.plan_edition")
+            _start(turn, "plan_edition", session.notes)
         case "outlining":
             turn.say("working.revising" if session.version else "working.outlining", version=session.version + 1)
             _start(turn, "draft", session.notes)

@@ -13,6 +13,8 @@ from pipeline.values.outline import Outline, Steer
 from pipeline.values.report import LeftOut, Report
 from pipeline.values.usage import Usage
 from storage.estimates import Baseline, Ratios
+from storage.feedback import Vote
+from storage.notes import StandingNote
 from storage.session import Attachment, Job, Note, Origin, Pause, Session, State, Thread
 
 
@@ -66,6 +68,8 @@ class Turn:
     spent: Usage = field(default_factory=Usage)
     open_nearby: Session | None = None
     """In a new thread of a DM: the DM's latest session that has yet to finish."""
+    stored_notes: tuple[StandingNote, ...] = ()
+    """The channel's standing notes. They are read only for a turn that has a message."""
 
     outgoing: dict[str, Outgoing] = field(default_factory=dict)
     closings: dict[str, Closing] = field(default_factory=dict)
@@ -74,10 +78,12 @@ class Turn:
     follow_ups: dict[int, FollowUp] = field(default_factory=dict)
     passed_on: list[tuple[Thread, Said]] = field(default_factory=list)
     """Messages that were meant for another thread."""
+    votes: list[Vote] = field(default_factory=list)
     deleted: bool = False
 
     def __post_init__(self) -> None:
         self._session = self.stored
+        self.notes = list(self.stored_notes)
 
     @property
     def has_session(self) -> bool:

@@ -59,10 +59,11 @@ async def take_turn(
 
 async def _prepare(store: Store, settings: Settings, thread: Thread, origin: Origin, events: Sequence[Event]) -> Turn:
     session = await store.sessions.in_thread(thread)
-    turn = Turn(thread, origin, settings, session)
+    messages = [event for event in events if isinstance(event, Said)]
+    notes = await store.notes.of(thread.channel) if messages and origin == "slack" else []
+    turn = Turn(thread, origin, settings, session, stored_notes=tuple(notes))
     if session and session.version:
         turn.outlines.append(await store.outlines.get(session.id, session.version))
-    messages = [event for event in events if isinstance(event, Said)]
     if session and messages:
         turn.spent = total((await Accounts(store.database).by_stage(session.id)).values())
     elif any(said.outside_thread for said in messages):
@@ -104,3 +105,7 @@ def _results(store: Store, turn: Turn, known: int) -> Iterator[Executable]:
         yield store.ratios.adding(turn.session.id, number, ratios)
     for number, follow_up in turn.follow_ups.items():
         yield store.follow_ups.adding(turn.session.id, number, follow_up)
+    for vote in turn.votes:
+        yield store.feedback.giving(turn.session.id, vote)
+    yield from (store.notes.removing(turn.thread.channel, it) for it in turn.stored_notes if it not in turn.notes)
+    yield from (store.notes.adding(turn.thread.channel, it) for it in turn.notes if it not in turn.stored_notes)

@@ -14,6 +14,7 @@ from bot.conversation.outgoing import (
     Files,
     FollowUpAnswer,
     NoReport,
+    NoteList,
     Notice,
     Outgoing,
     Paused,
@@ -27,6 +28,7 @@ from bot.conversation.turn import Turn
 from bot.settings import Settings
 from bot.slack.blocks.confirmation import confirmation_message
 from bot.slack.blocks.elements import Message, notice
+from bot.slack.blocks.notes import notes_message
 from bot.slack.blocks.outline import nothing_found_message, outline_message
 from bot.slack.blocks.pause import pause_message
 from bot.slack.blocks.progress import progress_message
@@ -98,6 +100,8 @@ def draw(it: Outgoing, key: str, settings: Settings) -> Drawn:
             return Post(message=message, or_to=it.session.owner)
         case FollowUpAnswer():
             return Post(message=follow_up_message(it.session, it.asker, it.follow_up, key), or_to=it.asker)
+        case NoteList():
+            return Post(message=notes_message(it))
         case Files():
             return Upload(result=it.result, formats=it.formats, or_to=it.recipient)
         case _:

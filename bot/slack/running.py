@@ -64,6 +64,7 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
             settings.budget(),
             partial(download, slack),
             partial(discussion_before, slack, identity),
+            settings.exclude_sites,
         )
         reader = Reader(store, reading_model(model_config), search, settings.budget())
         stack.push_async_callback(reader.model.close)

@@ -8,6 +8,7 @@ from typing import assert_never
 
 from bot.slack.api import BAD_TOKEN, Payload, Slack, SlackRefused, SlackUnavailable
 from bot.slack.blocks.elements import Message, closed, context, notice
+from bot.slack.blocks.feedback import without_feedback
 from bot.slack.blocks.plainer import plainer_forms
 from bot.slack.blocks.table import without_table
 from bot.slack.history import find
@@ -99,7 +100,8 @@ class Sender:
     async def _post_in_some_form(self, item: Item, session: Session | None, tries: int) -> None:
         message = content_of(item)
         tableless = without_table(message, _words(session))
-        *forms, plainest = filter(None, [message, tableless, *plainer_forms(tableless or message)])
+        reduced = [without_feedback(message), tableless, without_feedback(tableless)]
+        *forms, plainest = filter(None, [message, *reduced, *plainer_forms(tableless or message)])
         for form in forms:
             try:
                 await try_a_few_times(self._slack, partial(self._post, item, form, session), tries)

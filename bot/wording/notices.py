@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.settings import Settings
-from bot.wording import Words
+from bot.wording import CATALOGUE, Words
 from pipeline.report.wording import gap_text
 from pipeline.report.wording.catalogue import primary
 from pipeline.values.outline import Outline
@@ -17,8 +17,10 @@ UNANSWERED_SHOWN = 3
 def outline_terms(session: Session, outline: Outline) -> dict[str, str]:
     """What bounds the research, by the key of its label. A person should see it before approving."""
     scope, shape = outline.scope, outline.shape
+    language = outline.applied_to(session.brief).language if session.brief else session.language
     terms = {
-        "length": [_length(session, shape)],
+        "language": [_language(language, Words(session.language))] if outline.edition_of or outline.translation else [],
+        "length": [_length(session, shape, language)],
         "audience": [shape.audience] if shape.audience.strip() else [],
         "deliverables": [_deliverable(deliverable, Words(session.language)) for deliverable in shape.deliverables],
         "options": outline.options,
@@ -28,8 +30,11 @@ def outline_terms(session: Session, outline: Outline) -> dict[str, str]:
         "from": [str(scope.start_date)] if scope.start_date else [],
         "until": [str(scope.end_date)] if scope.end_date else [],
         "attachments": [attachment.name for attachment in session.attachments if attachment.id not in session.unread],
+        "notes": session.request.notes,
         "assumptions": session.brief.assumptions if session.brief else [],
     }
+    if outline.edition_of:
+        terms = {name: terms[name] for name in ("language", "length", "audience", "deliverables", "notes")}
     return {f"outline.{name}": " · ".join(items) for name, items in terms.items() if items}
 
 
@@ -87,11 +92,15 @@ def shortfalls(report: Report, words: Words) -> Iterator[str]:
         yield words.plain("report.more_unanswered", count=more)
 
 
-def _length(session: Session, shape: Shape) -> str:
+def _language(code: str, words: Words) -> str:
+    return words.plain(f"language.{code}") if f"language.{code}" in CATALOGUE else code
+
+
+def _length(session: Session, shape: Shape, report_language: str) -> str:
     words = Words(session.language)
     if not shape.size:
         return words.plain(f"length.{shape.length}")
-    in_chinese = primary(session.brief.language if session.brief else session.language) == "zh"
+    in_chinese = primary(report_language) == "zh"
     return words.plain("length.characters" if in_chinese else "length.words", size=shape.size)
 
 

@@ -39,6 +39,7 @@ class Attempts:
     budget: Budget
     download: Download
     discussion: Callable[[Session], Awaitable[Discussion]]
+    excluded_sites: tuple[str, ...]
 
     async def run(self, session: Session, progress: ProgressReporter, emit: Emit) -> None:
         job = session.job
@@ -91,6 +92,7 @@ class Attempts:
             left_out=left_out(materials),
             progress=progress.update,
             steering=steering,
+            excluded_sites=list(self.excluded_sites),
         )
         async with progress.reporting(lambda: ledger.spent):
             outcome = await do_job(job, request, session, self.store, ctx)

@@ -17,16 +17,17 @@ WHOLE_RUN = 0.85
 
 
 def corrected(drafted: Drafted, history: list[Ratios], models: list[str], spent: Usage) -> Drafted:
-    """Runs of other models say nothing about these."""
+    """Runs of other models say nothing about these. An edition is not measured, since it does no research."""
     alike = [ratios for ratios in history if ratios.models == models]
     usage, tokens = drafted.estimate, _factor(it.tokens for it in alike)
     scaled = {name: round(getattr(usage, name) * tokens) for name in Usage.model_fields if name.endswith("_tokens")}
     cost = usage.cost * _factor(it.cost for it in alike if it.cost is not None)
+    baseline = Baseline(usage=usage, minutes=drafted.minutes, spent=spent)
     return drafted.model_copy(
         update={
             "estimate": usage.model_copy(update={**scaled, "cost": cost}),
             "minutes": max(round(drafted.minutes * _factor(it.time for it in alike)), 1),
-            "baseline": Baseline(usage=usage, minutes=drafted.minutes, spent=spent),
+            "baseline": None if drafted.outline.edition_of else baseline,
         }
     )
 

@@ -2,10 +2,10 @@
 
 from typing import assert_never
 
-from bot.conversation.events import Answered, Asked, Drafted, FoundNothing, Outcome, Reported
+from bot.conversation.events import Answered, Asked, Drafted, FoundNothing, NotReshaped, Outcome, Reported
 from pipeline import planning
 from pipeline.context import Context
-from pipeline.errors import NothingFound
+from pipeline.errors import NoEdition, NothingFound
 from pipeline.estimate import estimate
 from pipeline.follow_up import follow_up
 from pipeline.research import research
@@ -41,6 +41,14 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
     match job.kind:
         case "draft":
             return await drafted(brief, await planning.revise(brief, outline, notes, ctx))
+        case "plan_edition":
+            reported = await store.outlines.get(session.id, session.reported_version)
+            words = [*outline.feedback, *notes] if session.state == "outlining" else notes
+            try:
+                edition = await planning.plan_edition(brief, reported, words, session.version + 1, ctx)
+            except NoEdition as refusal:
+                return NotReshaped(reason=refusal.reason)
+            return await drafted(brief, edition)
         case "prepare":
             await planning.prepare(brief, outline, ctx)
             return None
@@ -52,7 +60,8 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
                 return FoundNothing(gap=gap)
         case "follow_up":
             earlier = await store.follow_ups.all(session.id)
-            proposed = await store.outlines.get(session.id, session.version) if session.state == "reviewing" else None
+            latest = await store.outlines.get(session.id, session.version)
+            proposed = latest if session.state == "reviewing" and not latest.edition_of else None
             result = await follow_up(job.notes[0].id, notes[0], brief, outline, earlier, ctx, proposed)
             return await drafted(brief, result) if isinstance(result, Outline) else Answered(follow_up=result)
         case _:

@@ -1,10 +1,13 @@
-"""Writes what later versions must keep: `python -m tests.released.record`, in a checkout of a release."""
+"""Writes what later versions must keep: `python -m tests.released.record FORMAT`, in a checkout of its release."""
 
 import asyncio
 import json
 import lzma
 import socket
+import sqlite3
+import sys
 import tarfile
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -15,7 +18,7 @@ from typer.testing import CliRunner
 from bot.cli import app
 from bot.sandbox.services import Services
 from bot.sandbox.slack import PUBLIC
-from tests.bot.team import QUEUES, QUEUES_ZH, Bot, at, outline_of, report_of
+from tests.bot.team import QUEUES, QUEUES_ZH, SPEED, Bot, at, outline_of, report_of
 from tests.released.stores import STORED, STORES, unpack
 from tests.released.surface import surface
 
@@ -103,7 +106,38 @@ def records(store):
         return {id: runner.invoke(app, ["export", id, "--format", "json", "--out", "-"]).stdout for id in ids}
 
 
-if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        asyncio.run(record(Path(folder)))
+async def with_an_edition(folder):
+    """A standing note, a report with feedback, its edition, and another edition that waits for approval."""
+    async with Services() as services:
+        bot = Bot(services, folder)
+        slack = await bot.start()
+        await (await slack.mention("remember: we run on AWS")).wait_for("I will remember")
+        thread = await slack.mention(SPEED)
+        await (await thread.wait_for_button("approve")).click("approve")
+        await (await thread.wait_for_button("feedback")).give_feedback(positive=True)
+        asked = await thread.reply("one page for the board", mention=True)
+        await (await thread.wait_for_button("approve", after=asked)).click("approve")
+        await thread.until(lambda: thread.files[1:])
+        await thread.wait_for_button("approve", after=await thread.reply("用中文再写一份", mention=True))
+        await bot.idle()
+        await bot.stop()
+
+
+def write_format_1(folder):
+    asyncio.run(record(folder))
     (STORED / "1-records.json.xz").write_bytes(lzma.compress(json.dumps({it: records(it) for it in STORES}).encode()))
+
+
+def write_format_2(folder):
+    asyncio.run(with_an_edition(folder))
+    with closing(sqlite3.connect(folder / "footnote.db")) as database:
+        database.execute("VACUUM INTO ?", [str(folder / "whole.db")])
+    (STORED / "2.db.xz").write_bytes(lzma.compress((folder / "whole.db").read_bytes()))
+
+
+if __name__ == "__main__":
+    (format,) = sys.argv[1:]
+    if any(STORED.glob(f"{format}[.-]*")):
+        sys.exit(f"Format {format} is already stored, and its files are never edited.")
+    with TemporaryDirectory() as folder:
+        {"1": write_format_1, "2": write_format_2}[format](Path(folder))

@@ -13,6 +13,7 @@ from bot.conversation.outgoing import (
     Files,
     FollowUpAnswer,
     NoReport,
+    NoteList,
     Notice,
     Outgoing,
     Paused,
@@ -41,6 +42,8 @@ class Results:
                 pass  # The dialogue draws these when it asks.
             case ReportAnswer():
                 pass  # It is delivered from the store at the end, which also serves a session that was finished before.
+            case NoteList():
+                pass  # Only Slack has standing notes.
             case Files():
                 self._formats += outgoing.formats
             case FollowUpAnswer():

@@ -65,19 +65,26 @@ async def run_session(asked: NewQuestion | Resumed, yes: bool, out: Path | None)
         SESSION.set(session.id)
         options = [*(["--yes"] if yes else []), *(["--out", str(out)] if out else [])]
         dialogue = Dialogue(driver, signals, yes, shlex.join(["footnote", "ask", "--resume", session.id, *options]))
-        folder, request = out or Path(default_name(session)), asked.request if isinstance(asked, Resumed) else ""
+        request = asked.request if isinstance(asked, Resumed) else ""
         try:
             if isinstance(asked, Resumed):
                 await dialogue.take_over()
             if request:
                 await dialogue.send(request)
-                await results.save_files(driver, folder)
+                await results.save_files(driver, out or await _default_folder(driver))
             await dialogue.finish()
         except SessionLost as lost:
             wording = "terminal.deleted" if lost.deleted else "terminal.taken_over"
             fail(dialogue.words.plain(wording, session=session.id))
         if not request or driver.session.reported_version != session.reported_version:
-            await results.deliver(driver, folder)
+            await results.deliver(driver, out or await _default_folder(driver))
+
+
+async def _default_folder(driver: Driver) -> Path:
+    """An edition has a folder of its own, so that it replaces no earlier one."""
+    session = driver.session
+    outline = await driver.store.outlines.get(session.id, session.reported_version)
+    return Path(default_name(session) + (f"-{outline.version}" if outline.edition_of else ""))
 
 
 @asynccontextmanager
@@ -87,7 +94,7 @@ async def _attempts(store: Store, settings: Settings) -> AsyncIterator[Attempts]
 
     model, search = Model(settings.model()), Search(settings.search())
     try:
-        yield Attempts(store, model, search, settings.budget(), read_file, no_discussion)
+        yield Attempts(store, model, search, settings.budget(), read_file, no_discussion, settings.exclude_sites)
     finally:
         await model.close()
         await search.close()

@@ -29,6 +29,9 @@ def outline_view(session: Session, outline: Outline) -> Group:
     parts.append(line(outline.main_topic, "bold underline"))
     if outline.changes:
         parts.append(_worded(words, "outline.changes", outline.changes))
+    terms = [_worded(words, label, text) for label, text in outline_terms(session, outline).items()]
+    if outline.edition_of:
+        return Group(*parts, line(words.to("", "outline.edition")), "", *terms, line(estimate_text(session)), "")
     if outline.research_questions:
         parts += ["", _worded(words, "outline.questions")]
         parts += [_indented(line(f"• {question}")) for question in outline.research_questions]
@@ -37,7 +40,6 @@ def outline_view(session: Session, outline: Outline) -> Group:
         priority = words.plain(f"priority.{subtopic.priority}")
         parts.append(Text.assemble(line(f"{number}. {subtopic.topic}", "bold"), (f" · {priority}", "dim")))
         parts.append(_indented(line(subtopic.explain)))
-    terms = [_worded(words, label, text) for label, text in outline_terms(session, outline).items()]
     return Group(*parts, "", *terms, line(estimate_text(session)), "")
 
 

@@ -38,7 +38,7 @@ def intent(prompt: Prompt) -> Json:
     if session.get("outside_thread"):
         patterns["research"] = _QUESTION
     elif session.get("has_report") or state == "researching":
-        patterns["follow_up"] = r"[?？]$"
+        patterns |= {"deepen": r"\bgo deeper\b|深入研究", "follow_up": r"[?？]$"}
     found = next((name for name, pattern in patterns.items() if re.search(pattern, text)), _USUAL.get(state, "revise"))
     if found != "lift":
         return {"intent": found}

@@ -86,7 +86,7 @@ def notice(text: str) -> Message:
 
 def closed(message: Message, note: str) -> Message:
     """The message with a note in place of its controls, and without the hint that follows them."""
-    blocks = [block for block in message.blocks if block["type"] != "actions"]
+    blocks = [block for block in message.blocks if block["type"] not in ("actions", "context_actions")]
     if len(blocks) < len(message.blocks) and message.blocks[-1]["type"] == "context":
         blocks.pop()
     return Message(text=message.text, blocks=[*blocks, context(note)])

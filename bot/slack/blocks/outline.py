@@ -20,12 +20,14 @@ from pipeline.values.outline import Outline
 from pipeline.values.report import Gap
 from storage.session import Session
 
+_ROOM = {"outline.deliverables": 2_000, "outline.notes": 2_800}
+
 
 def outline_message(session: Session, outline: Outline, key: str, *, overtaken: bool = False) -> Message:
     """An `overtaken` version is already being revised, so its opening mentions nobody."""
     words, target = Words(session.language), Target(thread=session.thread, message=key)
-    purpose = "overtaken" if overtaken else "reissue" if session.reported_version else "opening"
-    opening = words.to(session.owner, f"outline.{purpose}", version=outline.version)
+    purpose = "edition" if outline.edition_of else "reissue" if session.reported_version else "opening"
+    opening = words.to(session.owner, f"outline.{'overtaken' if overtaken else purpose}", version=outline.version)
     changes = [section(words("outline.changes", text=outline.changes))] if outline.changes else []
     subtopics = [
         words(
@@ -38,17 +40,20 @@ def outline_message(session: Session, outline: Outline, key: str, *, overtaken: 
         for number, subtopic in enumerate(outline.sub_topics, 1)
     ]
     questions = [f"• {escape(question, 250)}" for question in outline.research_questions[:10]]
-    blocks = [
-        section(opening),
-        *changes,
-        header(outline.main_topic),
+    research = [
         *sections([words("outline.questions"), *questions] if questions else []),
         DIVIDER,
         section(words("outline.subtopics")),
         *map(section, subtopics),
         DIVIDER,
+    ]
+    blocks = [
+        section(opening),
+        *changes,
+        header(outline.main_topic),
+        *([] if outline.edition_of else research),
         *sections(
-            words(label, text=escape(text, 2_000 if label == "outline.deliverables" else 600))
+            words(label, text=escape(text, _ROOM.get(label, 600)))
             for label, text in outline_terms(session, outline).items()
         ),
         section(escape(estimate_text(session))),

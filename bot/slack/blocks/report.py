@@ -16,6 +16,7 @@ from bot.slack.blocks.elements import (
     section,
     sections,
 )
+from bot.slack.blocks.feedback import feedback_block
 from bot.slack.blocks.statements import citation, statement_text
 from bot.slack.blocks.table import table_blocks
 from bot.wording import Markup, Words, escape, person, width
@@ -68,6 +69,7 @@ def _body(session: Session, report: Report, key: str) -> list[Block]:
         *blocks,
         context("\n".join(map(escape, accounts))),
         actions(button("evidence", words.plain("button.evidence"), target), menu),
+        feedback_block(target, words),
         context(words("report.hint", session=session.id)),
     ]
 

@@ -46,3 +46,19 @@ def test_request_to_a_session_with_no_report_says_how_to_finish_it(shell):
     shell.run("ask", COMPARISON, status=1)
 
     assert "no report yet" in only_line(shell.run("ask", "--resume", shell.session, "why?", status=1))
+
+
+def test_edition_shows_its_cost_and_is_saved_beside_the_first_report(shell):
+    shell.run("ask", COMPARISON, "--yes")
+    session = shell.session
+
+    result = shell.run("ask", "--resume", session, "one page for the board", typing=["ok"])
+
+    assert "no new search" in " ".join(result.stderr.split()) and "Estimate" in result.stderr
+    first, edition = (Path(f"footnote-report-{session}{ending}/report.md").read_text() for ending in ("", "-2"))
+    assert len(edition) < len(first)
+
+
+def test_terminal_says_that_it_keeps_no_notes(shell, ask):
+    assert "keeps no standing notes" in only_line(ask("remember: we run on AWS"))
+    assert "终端不保存" in only_line(shell.run("ask", "记住：我们用阿里云", status=1))

@@ -12,7 +12,7 @@ def test_list_shows_the_newest_first_and_needs_no_keys(shell):
 
     assert list(shell.sessions().values()) == ["reviewing", "done"]
     [_, row] = shell.run("list", "--limit", "1").stdout.splitlines()
-    assert row.endswith(f"tok  {COMPARISON}")
+    assert row.endswith(f"tok  -         {COMPARISON}")
 
 
 def test_export_writes_each_format_to_a_file_a_folder_or_a_pipe(shell):
