@@ -82,3 +82,14 @@ async def test_every_control_that_the_release_posted_works(threads, services):
     assert any(choice in call.prompt for call in services.model.calls_to(at("outline")))
     for action in ("approve", "resume", "write_up"):
         await threads[action].wait_for_button("evidence")
+
+
+async def test_report_of_the_release_gets_an_edition(threads, services):
+    thread = threads["evidence"]
+    asked = await thread.reply("one page for the board", mention=True)
+
+    proposal = await thread.wait_for_button("approve", after=asked)
+    await proposal.click("approve")
+
+    await thread.wait_for_button("evidence", after=proposal)
+    assert "no new search" in proposal.text and not services.tavily.calls

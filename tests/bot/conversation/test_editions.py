@@ -68,3 +68,18 @@ async def test_quick_answer_says_that_it_has_no_edition(bot, slack):
 
     session = await bot.session()
     assert (session.status, session.questions, session.job) == ("done", [], None)
+
+
+async def test_edition_pauses_at_the_sessions_budget_and_goes_on_when_allowed(bot, slack):
+    thread = await slack.mention(QUEUES)
+    await report_of(thread)
+    proposal = await proposal_for(thread, "one page for the board")
+    (listed,) = await bot.store.sessions.latest(1)
+    await bot.start(session_tokens=listed.usage.tokens)
+
+    await proposal.click("approve")
+
+    pause = await thread.wait_for_button("resume")
+    assert "reached its budget" in pause.text and len(thread.files) == 1
+    await pause.click("resume")
+    await thread.until(lambda: thread.files[1:])
