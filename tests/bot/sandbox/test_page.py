@@ -113,7 +113,7 @@ async def test_typed_markup_stays_text_and_an_ephemeral_message_is_marked(page):
     await button(page, "Skip").click()
     await expect(button(page, "Approve")).to_be_visible()
     await page.get_by_label("Mention").uncheck()
-    await send(page, "resume")
+    await send(page, "skip")
 
     await expect(page.locator("article", has_text="Only visible to you")).to_contain_text("Nothing was started")
     await expect(page.locator("article").first).to_contain_text(question)

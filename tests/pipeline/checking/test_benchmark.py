@@ -78,10 +78,10 @@ async def test_verdicts_are_scored_against_labels_that_the_judge_never_sees(run,
 
 def test_samples_are_stratified_and_a_skip_gives_fresh_rows(monkeypatch):
     monkeypatch.syspath_prepend(SCRIPT.parent)
-    from verification.claims import Claim, sample
+    from verification.claims import LabelledClaim, sample
 
     labels = ["supported", "supported", "supported", "partial"] * 10
-    claims = [Claim(**row(f"{name}{at}", "", label, name)) for name in "ab" for at, label in enumerate(labels)]
+    claims = [LabelledClaim(**row(f"{name}{at}", "", label, name)) for name in "ab" for at, label in enumerate(labels)]
 
     first, fresh = sample(claims, 16, seed=1, skip=0), sample(claims, 16, seed=1, skip=16)
 

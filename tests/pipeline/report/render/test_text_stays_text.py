@@ -104,7 +104,7 @@ async def test_a_quoted_passage_brings_no_markup_of_its_own(format, text, form):
         answer=[Statement(text=f"a {text}", passages=["p"])], sections=[Section(blocks=[Quotation(passage="p")])]
     )
     page = tree(await render(short(summary=summary, passage={"text": text, "form": form}), format), format)
-    assert [heading.text for heading in page.xpath("//h1|//h2")] == ["Retries", "Limits", "Sources"]
+    assert [heading.text for heading in page.xpath("//h1|//h2")] == ["Retries", "Sources"]
     assert not page.xpath("//img|//hr|//blockquote//em|//table//em|//s|//comment()|//main//script")
     assert all(link.startswith((PAGE, "#passage-", "#citation-", "#sources")) for link in page.xpath("//@href"))
 
