@@ -61,7 +61,7 @@ def _broken(claim: Claim, passages: list[Passage], index: PassageIndex, people_w
     if all(source.standing == "competitor" for source in sources) and not any(
         _names(printed, each) for each in sources
     ):
-        yield "unattributed", {"publisher": sources[0].site}
+        yield "unattributed", {"publisher": (sources[0].rating and sources[0].rating.publisher) or sources[0].site}
     dates = [source.dated for source in sources if source.dated]
     if dates and _PERISHABLE.search(text) and not _YEAR.search(printed):
         yield "undated", {"date": max(dates).isoformat()}
