@@ -113,9 +113,9 @@ async def test_typed_markup_stays_text_and_an_ephemeral_message_is_marked(page):
     await button(page, "Skip").click()
     await expect(button(page, "Approve")).to_be_visible()
     await page.get_by_label("Mention").uncheck()
-    await send(page, "skip")
+    await send(page, "thanks")
 
-    await expect(page.locator("article", has_text="Only visible to you")).to_contain_text("Nothing was started")
+    await expect(page.locator("article", has_text="Only visible to you")).to_contain_text("I have changed nothing")
     await expect(page.locator("article").first).to_contain_text(question)
     await expect(page.locator("img, b")).to_have_count(0)
 
