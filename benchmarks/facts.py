@@ -12,9 +12,9 @@ from pydantic import BaseModel
 from bot.settings import SettingError, load_settings
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
-from pipeline.concurrency import together
 from pipeline.context import Context
 from pipeline.errors import NothingFound, RequestFailed, ServiceDown
+from pipeline.ledger.concurrency import together
 from pipeline.ledger.in_memory import InMemoryLedger
 from pipeline.planning import plan_quickly
 from pipeline.research import research

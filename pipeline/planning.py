@@ -2,9 +2,9 @@
 
 import re
 
-from pipeline.concurrency import both, salvage
 from pipeline.context import Context
 from pipeline.ledger import names
+from pipeline.ledger.concurrency import both, salvage
 from pipeline.ledger.names import Place
 from pipeline.ledger.once import keep
 from pipeline.ledger.runs import plan_run, result_at, start_run

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from pipeline.concurrency import both, together
 from pipeline.context import Context
 from pipeline.errors import NothingFound, RequestFailed
 from pipeline.ledger import names
+from pipeline.ledger.concurrency import both, together
 from pipeline.ledger.once import keep
 from pipeline.ledger.runs import Run, origin_of, result_at, start_run
 from pipeline.report.building import build_report

@@ -9,9 +9,9 @@ from pipeline.clients.model.client import Model
 from pipeline.clients.model.config import ModelConfig
 from pipeline.clients.search.client import Search
 from pipeline.clients.search.config import SearchConfig
-from pipeline.concurrency import together
 from pipeline.context import Context
 from pipeline.errors import ServiceDown
+from pipeline.ledger.concurrency import together
 from pipeline.ledger.in_memory import InMemoryLedger
 from pipeline.stages.verify import verify_against_pages
 from pipeline.values.usage import Usage, total

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from pipeline.checking.rules import broken_rules
 from pipeline.clients.model.client import Prompt
-from pipeline.concurrency import together
 from pipeline.context import Context
+from pipeline.ledger.concurrency import together
 from pipeline.ledger.once import Meter
 from pipeline.stages.verify import Verification, verify
 from pipeline.values.verdict import Claim, Verdict

@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.conversation.events import Unread
 from pipeline.clients.search.client import Search
-from pipeline.concurrency import together
+from pipeline.ledger.concurrency import together
 from pipeline.ledger.names import material_name
 from pipeline.ledger.once import Ledger, Meter
 from pipeline.sources.documents import UnreadableFile, read_document

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from math import ceil
 from typing import TypeVar
 
-from pipeline.concurrency import together
 from pipeline.errors import ContentRefused, ContextOverflow, RequestFailed
+from pipeline.ledger.concurrency import together
 from pipeline.ledger.names import Place
 from pipeline.ledger.once import Ledger
 from pipeline.values.value import Value

@@ -7,10 +7,10 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel, Field
 
 from pipeline.clients.model.client import Prompt
-from pipeline.concurrency import compute, together
 from pipeline.context import Context
 from pipeline.errors import ContentRefused, ContextOverflow, MalformedReply, RequestFailed
 from pipeline.ledger import names
+from pipeline.ledger.concurrency import compute, together
 from pipeline.ledger.once import Meter
 from pipeline.prompting import templates
 from pipeline.prompting.material import Line, PromptMaterial, fenced

@@ -4,8 +4,8 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Iterable
 
-from pipeline.concurrency import compute, together
 from pipeline.ledger import names
+from pipeline.ledger.concurrency import compute, together
 from pipeline.ledger.names import Place
 from pipeline.ledger.once import Ledger, keep
 from pipeline.sources.identity import distinct, fingerprints, site, source_id

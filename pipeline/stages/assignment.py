@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from pipeline.concurrency import both
 from pipeline.context import Context
+from pipeline.ledger.concurrency import both
 from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Preamble
 from pipeline.prompting.briefing import brief_preamble, clipped, outline_line, question_and_answers, subtopic_line

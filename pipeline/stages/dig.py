@@ -1,7 +1,7 @@
 """Stage 9: a second search for each thing that reflection found missing."""
 
-from pipeline.concurrency import salvage
 from pipeline.errors import GatheringClosed, RequestFailed
+from pipeline.ledger.concurrency import salvage
 from pipeline.prompting.asking import Task, ask
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.search import Queries

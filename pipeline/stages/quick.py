@@ -1,7 +1,7 @@
 """The short way for `quick:`: search, write while the sources are rated, and verify."""
 
-from pipeline.concurrency import both
 from pipeline.errors import RequestFailed
+from pipeline.ledger.concurrency import both
 from pipeline.ledger.once import keep
 from pipeline.ledger.runs import result_at
 from pipeline.report.assembly import Assembly

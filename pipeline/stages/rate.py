@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field
 
 from pipeline.checking.figures import unsupported_figures
 from pipeline.checking.links import without_foreign_urls
-from pipeline.concurrency import salvage
 from pipeline.errors import MalformedReply
+from pipeline.ledger.concurrency import salvage
 from pipeline.prompting.asking import NoEvidence, Task, ask_with_sources
 from pipeline.prompting.material import PromptMaterial, SourceLabel
 from pipeline.sources.index import PassageIndex

@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 from pipeline.checking.links import without_foreign_urls
 from pipeline.clients.search.client import shorten
-from pipeline.concurrency import Salvage, salvage
 from pipeline.context import Context
+from pipeline.ledger.concurrency import Salvage, salvage
 from pipeline.ledger.names import Place
 from pipeline.ledger.once import Meter
 from pipeline.sources.scope import excluding, is_excluded

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
-from pipeline.concurrency import salvage
+from pipeline.ledger.concurrency import salvage
 from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Task, ask_with_sources
 from pipeline.prompting.briefing import clipped

@@ -8,11 +8,11 @@ from pydantic import BaseModel, Field
 
 from pipeline.checking.links import without_foreign_urls
 from pipeline.checking.rules import broken_rules
-from pipeline.concurrency import compute
 from pipeline.context import Context
 from pipeline.errors import ContextOverflow
 from pipeline.ledger import names
 from pipeline.ledger.batches import BATCH, in_batches
+from pipeline.ledger.concurrency import compute
 from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Preamble, Task, ask_with_sources
 from pipeline.prompting.briefing import clipped, notes_within

@@ -6,8 +6,8 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from pipeline.concurrency import both, salvage
 from pipeline.errors import ContentRefused
+from pipeline.ledger.concurrency import both, salvage
 from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Task, ask_with_sources
 from pipeline.prompting.briefing import colleague_lines
