@@ -11,6 +11,7 @@ from pipeline.ledger.names import PLANNING, Place
 from pipeline.ledger.once import Ledger
 from pipeline.sources.pages import PageStore
 from pipeline.sources.scope import is_excluded
+from pipeline.sources.searchable import Searchable
 from pipeline.values.outline import Steer
 from pipeline.values.progress import Progress
 from pipeline.values.report import LeftOut
@@ -43,6 +44,8 @@ class Context:
     """Each run has its own view of a page."""
     excluded_sites: list[str] = field(default_factory=list)
     """The operator's, as bare domains. They are never searched or cited, whatever people's filters say."""
+    connected: dict[str, Searchable] = field(default_factory=dict)
+    """The connected sources that this session may use, by name."""
 
     def __post_init__(self) -> None:
         barred = [page for page in self.materials if is_excluded(page.url, self.excluded_sites)]

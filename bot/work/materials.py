@@ -9,6 +9,7 @@ from pipeline.ledger.concurrency import together
 from pipeline.ledger.names import material_name
 from pipeline.ledger.once import Ledger, Meter
 from pipeline.sources.documents import UnreadableFile, read_document
+from pipeline.values.outline import Scope
 from pipeline.values.report import LeftOut
 from pipeline.values.source import Page
 from pipeline.values.value import Value
@@ -45,7 +46,7 @@ async def read_materials(
             return Material(unread=Unread(name=attachment.name, cause="unavailable"))
 
     async def read_link(attachment: Attachment) -> Material:
-        pages = (await search.extract([attachment.id], Meter(ledger, "links"))).pages
+        pages = (await search.extract([attachment.id], Scope(), Meter(ledger, "links"))).pages
         return Material(page=pages[0]) if pages else Material(unread=Unread(name=attachment.name, cause="link"))
 
     async def read(attachment: Attachment) -> Material:

@@ -18,7 +18,7 @@ def cite(
         earlier = sources.get(source.id)
         if earlier is None or source.excerpt_only:
             sources[source.id] = CitedSource(
-                **source.model_dump(include={"id", "url", "title", "site", "excerpt_only"}),
+                **source.model_dump(include={"id", "url", "via", "connection", "title", "site", "excerpt_only"}),
                 number=earlier.number if earlier else len(sources) + 1,
                 published=source.dated,
                 standing=source.standing,

@@ -50,20 +50,22 @@ def canonical_url(url: str) -> str:
 
 
 def source_id(page: Page) -> str:
+    if page.connection:
+        return digest(page.connection, *([page.url] if page.url else [page.title, page.text]), length=8)
     return digest(canonical_url(page.url), length=8) if page.url else digest(page.title, page.text, length=8)
 
 
 def site(page: Page) -> str:
-    """The host without `www.`, or a file's name."""
+    """The host without `www.`, or the name of a file or a connected source."""
     parts = _web_address(page.url)
-    return _host(parts).removeprefix("www.") if parts else page.title
+    return page.connection or (_host(parts).removeprefix("www.") if parts else page.title)
 
 
 def publisher(page: Page) -> str:
-    """Who stands behind a page: an organisation's domain, an account on a shared host, or a file's name."""
+    """Who stands behind a page: an organisation's domain, an account on a shared host, or else its `site`."""
     parts = _web_address(page.url)
-    if parts is None:
-        return page.title
+    if parts is None or page.connection:
+        return site(page)
     labels = _host(parts).split(".")
     domain = registered_domain(_host(parts))
     account = parts.path.lower().strip("/").partition("/")[0]
@@ -109,7 +111,8 @@ class _Copy:
     clauses: dict[int, int]
 
     def mirrors(self, other: "_Copy") -> bool:
-        if not (self.page.url and other.page.url):
+        # A web page that was taken for a copy of the team's own would bring that into the prompts that write queries.
+        if self.page.internal or other.page.internal:
             return False
         shared = sum(self.clauses[clause] for clause in self.clauses.keys() & other.clauses.keys())
         if shared < _SHORTEST_COPY:

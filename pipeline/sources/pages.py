@@ -114,6 +114,8 @@ def _source(key: str, page: Page) -> Source:
         key=key,
         id=source_id(page),
         url=page.url,
+        via=page.via,
+        connection=page.connection,
         title=page.title,
         site=site(page),
         published=page.published,

@@ -45,6 +45,8 @@ def narrowed(scope: Scope, others: list[Scope]) -> Scope:
             exclude_domains=list(dict.fromkeys(scope.exclude_domains + other.exclude_domains)),
             start_date=start,
             end_date=end,
+            web=scope.web and other.web,
+            without=list(dict.fromkeys(scope.without + other.without)),
         )
     return scope
 
@@ -63,8 +65,10 @@ def overlaid(standing: Scope, asked: Scope) -> Scope:
 
 
 def admits(scope: Scope, source: Source) -> bool:
-    """An attached file is always admitted, and a page of unknown date is not ruled out by dates."""
-    if not source.url:
+    """Sites and dates rule out none of the team's own material, and dates no page of unknown date."""
+    if not scope.uses(source.via, source.site):
+        return False
+    if source.internal:
         return True
     if source.dated and not (scope.start_date or date.min) <= source.dated <= (scope.end_date or date.max):
         return False

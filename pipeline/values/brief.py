@@ -18,6 +18,8 @@ class Request(Value):
     """Given apart from the question, as by `ask --length`."""
     notes: list[str] = []
     """The standing notes of its channel when it was asked. They are people's words, like the question."""
+    web: bool = True
+    """False if the web was ruled out apart from the question, as by `ask --no-web`."""
 
 
 class Question(Value):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pipeline.values.brief import Brief
 from pipeline.values.shape import Shape
+from pipeline.values.source import Via
 from pipeline.values.value import Value, digest
 
 Priority = Literal["high", "medium", "low"]
@@ -17,6 +18,13 @@ class Scope(Value):
     exclude_domains: list[str] = []
     start_date: date | None = None
     end_date: date | None = None
+    web: bool = True
+    """False keeps every search and link from Tavily."""
+    without: list[str] = []
+    """The names of the attached files and connected sources that are not to be used."""
+
+    def uses(self, via: Via, name: str) -> bool:
+        return self.web if via in ("web", "link") else name not in self.without
 
 
 class Subtopic(Value):

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from pipeline.values.brief import Kind
 from pipeline.values.shape import Shape
-from pipeline.values.source import Passage
+from pipeline.values.source import Passage, Sourced
 from pipeline.values.usage import Usage
 from pipeline.values.value import Value
 
@@ -128,15 +128,13 @@ class Summary(Value):
     sections: list[Section] = []
 
 
-class CitedSource(Value):
+class CitedSource(Sourced):
     id: str
     number: int
     """Its place in the list of sources: from 1, in the order of first citation."""
-    url: str
-    """Empty for an attached file."""
     title: str
     site: str
-    """The host without `www.`, or the file's name."""
+    """The host without `www.`, the file's name, or the connected source's."""
     published: date | None = None
     standing: Standing = "unknown"
     excerpt_only: bool = False

@@ -4,6 +4,7 @@ from datetime import date
 from typing import Literal
 
 from pipeline.values.report import Chapter, Correction, Counts, Gap, Standing
+from pipeline.values.source import Sourced
 from pipeline.values.value import Value
 from pipeline.values.verdict import Checked
 
@@ -22,12 +23,11 @@ class Rating(Value):
     """A date that the rater gave and the page bears out."""
 
 
-class Source(Value):
+class Source(Sourced):
     """A page without its text, which the ledger holds once, under `key`."""
 
     key: str
     id: str
-    url: str
     title: str
     site: str
     published: date | None = None

@@ -3,7 +3,27 @@
 from datetime import date
 from typing import Literal
 
+from pydantic import Field
+
 from pipeline.values.value import Value
+
+Via = Literal["web", "link", "file", "query", "connected"]
+"""A web search, a link that somebody gave, an attached file, a query over attached tables, or a connected source."""
+
+
+class Sourced(Value):
+    """A page, or what stands for one, and where it came from."""
+
+    url: str
+    """Empty for an attached file, whose name is its title. A connected source's page may have none either."""
+    via: Via = Field(default_factory=lambda fields: "web" if fields.get("url") else "file")
+    connection: str = ""
+    """The name of the connected source that gave it."""
+
+    @property
+    def internal(self) -> bool:
+        """Whether it is the team's own material. A link is not: it was read from the open web."""
+        return self.via not in ("web", "link")
 
 
 class Locator(Value):
@@ -28,9 +48,7 @@ class Region(Value):
     end: int
 
 
-class Page(Value):
-    url: str
-    """Empty for an attached file, whose name is its title."""
+class Page(Sourced):
     title: str
     text: str
     """Light Markdown: headings, tables and fenced code are recognised."""

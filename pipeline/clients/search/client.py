@@ -29,9 +29,12 @@ MAX_EXCLUDED_DOMAINS = 150
 LINKS_A_REQUEST = 20
 LINKS_A_CREDIT = 5
 NO_RESULTS = "The server's reply held no search results."
+NO_WEB = "Links are not read without the web."
 
 
 class Search:
+    """All that goes to Tavily goes through here, and nothing does under a scope without the web."""
+
     def __init__(self, config: SearchConfig) -> None:
         self._config = config
         self._pacer = Pacer(config.concurrency, config.requests_per_minute)
@@ -44,7 +47,7 @@ class Search:
     async def search(self, query: str, limit: int, scope: Scope, meter: Meter) -> list[Page]:
         """Up to `limit` pages, best first."""
         query = shorten(query)
-        if not query or limit < 1:
+        if not (scope.web and query) or limit < 1:
             return []
         results = await self._request(
             lambda: self._tavily.search(
@@ -65,9 +68,11 @@ class Search:
         )
         return results.pages()[:limit]
 
-    async def extract(self, urls: Sequence[str], meter: Meter) -> Extracted:
+    async def extract(self, urls: Sequence[str], scope: Scope, meter: Meter) -> Extracted:
         """The text of each link, or why there is none."""
         links = list(dict.fromkeys(map(storable, urls)))
+        if not scope.web:
+            return Extracted(pages=[], failures=[UnreadLink(url=link, error=NO_WEB) for link in links])
         batches = [
             await self._extract(links[start : start + LINKS_A_REQUEST], meter)
             for start in range(0, len(links), LINKS_A_REQUEST)

@@ -146,7 +146,7 @@ async def test_an_address_without_a_scheme_is_a_bad_setting(find):
 async def test_each_link_is_read_or_named_and_only_pages_are_paid_for(tavily, new_search, accounts):
     missing = [f"https://gone.example/{number}" for number in range(22)]
 
-    extracted = await new_search().extract([DOCS.url, *missing, FORUM.url, DOCS.url], accounts.meter)
+    extracted = await new_search().extract([DOCS.url, *missing, FORUM.url, DOCS.url], Scope(), accounts.meter)
 
     assert [page.text for page in extracted.pages] == [DOCS.text, FORUM.text]
     assert [(link.url, link.error) for link in extracted.failures] == [(url, "Failed to fetch url") for url in missing]
@@ -156,7 +156,7 @@ async def test_each_link_is_read_or_named_and_only_pages_are_paid_for(tavily, ne
 async def test_links_that_come_back_empty_or_not_at_all_are_named(canned, new_search, accounts):
     canned.replies = [(200, {"results": [{"url": DOCS.url, "raw_content": ""}]})]
 
-    extracted = await new_search(base_url=canned.url).extract([DOCS.url, FORUM.url], accounts.meter)
+    extracted = await new_search(base_url=canned.url).extract([DOCS.url, FORUM.url], Scope(), accounts.meter)
 
     assert {link.url for link in extracted.failures} == {DOCS.url, FORUM.url}
 
@@ -165,15 +165,17 @@ async def test_rejected_links_are_named_but_a_lack_of_credit_is_raised(tavily, n
     tavily.fail(400, times=1)
     tavily.fail(432)
 
-    assert [link.url for link in (await new_search().extract([DOCS.url], accounts.meter)).failures] == [DOCS.url]
+    assert [link.url for link in (await new_search().extract([DOCS.url], Scope(), accounts.meter)).failures] == [
+        DOCS.url
+    ]
     with pytest.raises(ServiceDown, match="no_credit"):
-        await new_search().extract([DOCS.url], accounts.meter)
+        await new_search().extract([DOCS.url], Scope(), accounts.meter)
 
 
 async def test_tavily_has_time_to_report_a_link_that_used_up_its_time_out(tavily, new_search, accounts):
     tavily.delay = 4.05
 
-    extracted = await new_search(deadline=8.05, patience=0).extract([WALLED.url], accounts.meter)
+    extracted = await new_search(deadline=8.05, patience=0).extract([WALLED.url], Scope(), accounts.meter)
 
     assert tavily.calls[0].arguments["timeout"] < tavily.delay
     assert [link.url for link in extracted.failures] == [WALLED.url]

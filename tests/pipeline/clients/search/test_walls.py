@@ -79,7 +79,7 @@ async def test_behind_a_wall_the_excerpt_is_used_and_marked(canned, new_search, 
 async def test_a_link_to_a_wall_is_unread(canned, new_search, accounts):
     canned.replies = [(200, {"results": [{"url": "https://a.example", "raw_content": "Sign in to continue"}]})]
 
-    read = await new_search(base_url=canned.url).extract(["https://a.example"], accounts.meter)
+    read = await new_search(base_url=canned.url).extract(["https://a.example"], Scope(), accounts.meter)
 
     assert read.pages == []
     assert [(link.url, "sign-in" in link.error) for link in read.failures] == [("https://a.example", True)]
