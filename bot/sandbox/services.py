@@ -12,6 +12,7 @@ from bot.sandbox.slack import Slack
 from bot.sandbox.stand_in import letting_clients_leave
 from bot.sandbox.tavily import Tavily
 from bot.sandbox.tavily.corpus import read_corpus
+from bot.sandbox.wiki import Wiki
 from bot.settings import SettingError
 
 _HOST = "127.0.0.1"
@@ -24,10 +25,11 @@ class Services:
         self.tavily = Tavily(read_corpus(corpus) if corpus else sample_pages())
         self.model = Model()
         self.slack = Slack()
+        self.wiki = Wiki()
         self.url = ""
         self.app = web.Application(client_max_size=2**30, middlewares=[letting_clients_leave])
         """More routes can be added until the services start."""
-        self.app.add_routes([*self.tavily.routes(), *self.model.routes(), *self.slack.routes()])
+        self.app.add_routes([*self.tavily.routes(), *self.model.routes(), *self.slack.routes(), *self.wiki.routes()])
         self._port = port
         # Calls that hang or are held would otherwise keep the server from closing.
         self._runner = web.AppRunner(self.app, access_log=None, shutdown_timeout=0.01)
@@ -43,6 +45,7 @@ class Services:
                 f"--port {self._port} cannot be used: {cause}. Choose another, or leave it out."
             ) from None
         self.url = self.slack.workspace.url = f"http://{_HOST}:{self._runner.addresses[0][1]}"
+        self.wiki.url = f"{self.url}/mcp"
         return self
 
     async def __aexit__(self, *_: object) -> None:
