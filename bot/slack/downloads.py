@@ -6,7 +6,7 @@ from aiohttp import ClientTimeout
 
 from bot.slack.api import Slack, SlackRefused, SlackUnavailable, sorting_failures
 from bot.work.materials import Unavailable
-from pipeline.sources.documents import MAX_BYTES, UnreadableFile, is_supported
+from pipeline.sources.documents import MAX_BYTES, UnreadableFile, reader_of
 from storage.session import Attachment
 
 _FILE_HOST = ("https", "files.slack.com")
@@ -17,19 +17,19 @@ async def download(slack: Slack, attachment: Attachment) -> tuple[str, bytes]:
     try:
         file = (await slack.call("files.info", file=attachment.id))["file"]
         name, url = file.get("name") or attachment.name, file.get("url_private_download", "")
-        if not is_supported(name):
-            raise UnreadableFile(name, "unsupported")
+        # A file that has no reader is refused before it is fetched.
+        reader_of(name)
         if file.get("size", 0) > MAX_BYTES:
             raise UnreadableFile(name, "too_large")
         # The request carries the bot's token.
         if urlsplit(url)[:2] not in (_FILE_HOST, urlsplit(slack.client.base_url)[:2]):
             raise Unavailable
-        return name, await slack.retry(lambda: _fetch(slack, url))
+        return name, await slack.retry(lambda: _fetch(slack, url, file.get("size")))
     except (SlackRefused, SlackUnavailable):
         raise Unavailable from None
 
 
-async def _fetch(slack: Slack, url: str) -> bytes:
+async def _fetch(slack: Slack, url: str, size: int | None) -> bytes:
     headers = {"Authorization": f"Bearer {slack.client.token}"}
     with sorting_failures():
         async with slack.http.get(
@@ -37,12 +37,14 @@ async def _fetch(slack: Slack, url: str) -> bytes:
         ) as response:
             if response.status == 429 or response.status >= 500:
                 raise SlackUnavailable(str(response.status))
-            # Without the right to read a file, Slack answers 200 with its sign-in page.
-            if response.status != 200 or response.content_type == "text/html":
+            if response.status != 200:
                 raise Unavailable
             content = bytearray()
             async for chunk in response.content.iter_any():
                 content += chunk
                 if len(content) > MAX_BYTES:
                     break
+            # Without the right to read a file, Slack answers 200 with its sign-in page, which has another size.
+            if response.content_type == "text/html" and len(content) != size:
+                raise Unavailable
             return bytes(content)

@@ -1,4 +1,4 @@
-"""The headings, tables and prose of a file, as its reader marked them. No sign in its text is taken for markup."""
+"""The headings, tables, code and prose of a file, as its reader marked them. No sign in it is taken for markup."""
 
 import re
 from bisect import bisect_left
@@ -12,13 +12,15 @@ _LINE = re.compile(r"^.*\S.*", re.MULTILINE)
 
 
 def marked_spans(text: str, start: int, end: int, regions: list[Region]) -> Iterator[Span]:
-    """What `text[start:end]` consists of, in order: a span for each line."""
+    """What `text[start:end]` consists of, in order: a span for each line, and for each block of code."""
     first, last = (bisect_left(regions, offset, key=attrgetter("start")) for offset in (start, end))
     for region in regions[first:last]:
         yield from _prose(text, start, region.start)
         if region.form == "heading":
             level = text.index(" ", region.start) - region.start
             yield Span("heading", region.start + level + 1, region.end, level)
+        elif region.form == "code":
+            yield Span("code", text.index("\n", region.start), text.rindex("\n", region.start, region.end))
         else:
             header, _, *rows = _LINE.finditer(text, region.start, region.end)
             yield Span("header", *header.span())

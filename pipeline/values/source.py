@@ -29,7 +29,7 @@ class Sourced(Value):
 class Locator(Value):
     """A place in an attached file."""
 
-    unit: Literal["page", "sheet"]
+    unit: Literal["page", "sheet", "slide", "slide_notes"]
     name: str
 
 
@@ -41,9 +41,9 @@ class Mark(Value):
 
 
 class Region(Value):
-    """A heading or a table in a page's text, written as in Markdown."""
+    """A heading, a table or code in a page's text, written as in Markdown."""
 
-    form: Literal["heading", "table"]
+    form: Literal["heading", "table", "code"]
     start: int
     end: int
 
@@ -57,7 +57,7 @@ class Page(Sourced):
     """The page could not be had, and `text` is the search engine's stitched fragments."""
     marks: list[Mark] = []
     regions: list[Region] | None = None
-    """Given for a file that is not Markdown. It has no other headings or tables, and no sign in its text is markup."""
+    """Given for a file that is not Markdown. It has no other headings, tables or code, and no sign in it is markup."""
 
 
 class Passage(Value):

@@ -22,7 +22,7 @@ _TIMES = re.compile(r"[0-9A-Za-z]\*\*?[0-9]|[0-9]\*[A-Za-z]")
 
 def shown(passage: Passage) -> Prose | Grid | Code:
     if passage.form == "code":
-        sample = code(passage.text)
+        sample = Code(printable(passage.text), "") if passage.literal else code(passage.text)
         return Code(sample.text, sample.language or passage.language)
     if passage.form == "table" and passage.literal:
         return _literal_table(passage)

@@ -11,6 +11,10 @@ Cause = Literal[
     "too_complex",
     "too_slow",
     "scanned",
+    "pictures",
+    "page_shell",
+    "page_as_xls",
+    "text_as_xls",
     "encrypted",
     "damaged",
     "not_text",
@@ -31,6 +35,10 @@ READERS = {
     ".pdf": "pdf",
     ".docx": "word",
     ".xlsx": "workbook",
+    ".xls": "old_workbook",
+    ".pptx": "slides",
+    ".html": "html",
+    ".htm": "html",
     ".csv": "delimited",
     ".tsv": "delimited",
     ".md": "markdown",
@@ -39,6 +47,7 @@ READERS = {
     ".log": "plain",
 }
 """The module of this package whose `read` takes each kind of file."""
+OLD_FORMATS = {".doc", ".ppt", ".pps"}
 
 
 class UnreadableFile(Exception):
@@ -48,9 +57,9 @@ class UnreadableFile(Exception):
         self.cause = cause
 
 
-def reader_of(name: str) -> str | None:
-    return READERS.get(PurePath(name.strip()).suffix.lower())
-
-
-def is_supported(name: str) -> bool:
-    return reader_of(name) is not None
+def reader_of(name: str) -> str:
+    """Raises `UnreadableFile` for a kind of file that is not read."""
+    ending = PurePath(name.strip()).suffix.lower()
+    if ending not in READERS:
+        raise UnreadableFile(name, "old_format" if ending in OLD_FORMATS else "unsupported")
+    return READERS[ending]

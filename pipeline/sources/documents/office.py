@@ -1,4 +1,4 @@
-"""The zip archive that DOCX and XLSX files are."""
+"""The zip archive that DOCX, XLSX and PPTX files are."""
 
 import io
 import zipfile

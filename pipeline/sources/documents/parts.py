@@ -30,6 +30,12 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Code:
+    text: str
+    language: str = ""
+
+
+@dataclass(frozen=True)
 class Markdown:
     """The whole of a Markdown file: the only text whose signs are read as markup."""
 
@@ -38,7 +44,7 @@ class Markdown:
 
 Block = str | Heading | Table
 """A string is a paragraph."""
-Part = Block | Markdown | Locator
+Part = Block | Code | Markdown | Locator
 """A locator gives the place of the blocks that follow it."""
 
 
@@ -77,6 +83,8 @@ def assemble(parts: Iterable[Part]) -> Page:
             marks.append(Mark(offset=offset, locator=locator))
         if isinstance(part, Heading | Table):
             regions.append(Region(form="heading" if isinstance(part, Heading) else "table", start=offset, end=end))
+        elif isinstance(part, Code):
+            regions.append(Region(form="code", start=offset, end=end))
         texts.append(text)
         offset, locator, is_markdown = end + len("\n\n"), None, isinstance(part, Markdown)
     if not texts:
@@ -84,13 +92,16 @@ def assemble(parts: Iterable[Part]) -> Page:
     return Page(url="", title="", text="\n\n".join(texts), marks=marks, regions=None if is_markdown else regions)
 
 
-def _written(part: Block | Markdown) -> str:
-    """Headings and tables are written as in Markdown, which is how models read them best."""
+def _written(part: Block | Code | Markdown) -> str:
+    """Headings, tables and code are written as in Markdown, which is how models read them best."""
     match part:
         case str():
             return "\n".join(INVISIBLE.sub("", part).splitlines()).strip()
         case Markdown():
             return _written(part.text)
+        case Code():
+            lines = "\n".join(INVISIBLE.sub("", part.text).splitlines()).rstrip().lstrip("\n")
+            return f"```{part.language}\n{lines}\n```" if lines else ""
         case Heading():
             return f"{'#' * part.level} {one_line(part.text)}"
         case Table():

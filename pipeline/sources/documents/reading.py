@@ -16,10 +16,8 @@ from pipeline.values.source import Page
 
 
 async def read_document(name: str, data: bytes) -> Page:
-    """The file's text, titled `name`, with a mark for each page or sheet. Raises `UnreadableFile`."""
+    """The file's text, titled `name`, with a mark for each page, sheet or slide. Raises `UnreadableFile`."""
     reader = limits.reader_of(name)
-    if not reader:
-        raise UnreadableFile(name, "unsupported")
     if not data or len(data) > limits.MAX_BYTES:
         raise UnreadableFile(name, "too_large" if data else "empty")
     async with _places(asyncio.get_running_loop()):

@@ -4,7 +4,7 @@ import signal
 import docx
 import pytest
 
-from pipeline.sources.documents import MAX_BYTES, UnreadableFile, is_supported, limits, office, read_document
+from pipeline.sources.documents import MAX_BYTES, UnreadableFile, limits, office, read_document
 from tests.pipeline.sources.documents.files import edited, read, saved, typeset, workbook
 
 BOOK = saved(workbook(Notes=[["Otters hold hands."]]))
@@ -56,21 +56,21 @@ async def test_every_kind_of_file_becomes_a_page_named_after_it_and_no_reader_se
 
 
 async def test_a_wrong_kind_or_size_is_refused_without_being_read(readers):
-    assert not is_supported("slides.pptx")
-    assert await cause_of("slides.pptx", b"PK") == "unsupported"
+    assert await cause_of("slides.key", b"PK") == "unsupported"
+    assert await cause_of("slides.PPT", office.COMPOUND_FILE) == "old_format"
     assert await cause_of("nothing.pdf", b"") == "empty"
     assert await cause_of("huge.txt", bytes(MAX_BYTES + 1)) == "too_large"
     assert not readers
 
 
-@pytest.mark.parametrize("name", ["cut.pdf", "cut.docx", "cut.xlsx"])
+@pytest.mark.parametrize("name", ["cut.pdf", "cut.docx", "cut.xlsx", "cut.pptx"])
 def test_half_a_download_or_a_sign_in_page_is_damaged(name):
     whole = typeset("Text") if name.endswith("pdf") else BOOK
 
     assert read(name, whole[: len(whole) // 2]) == read(name, b"<html>Sign in</html>") == "damaged"
 
 
-@pytest.mark.parametrize("name", ["locked.docx", "locked.xlsx"])
+@pytest.mark.parametrize("name", ["locked.docx", "locked.xlsx", "locked.pptx"])
 def test_a_locked_office_file_is_told_from_an_old_one(name):
     assert read(name, office.COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le")) == "encrypted"
     assert read(name, office.COMPOUND_FILE + "Workbook".encode("utf-16-le")) == "old_format"
