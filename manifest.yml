@@ -15,10 +15,12 @@ oauth_config:
     bot:
       - app_mentions:read
       - channels:history
+      - channels:read
       - chat:write
       - files:read
       - files:write
       - groups:history
+      - groups:read
       - im:history
       - im:write
       - mpim:history

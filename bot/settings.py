@@ -78,6 +78,12 @@ def _sites(text: str) -> list[str]:
     return domains(_items(text))
 
 
+def _file_name(text: str) -> str:
+    if text.strip().startswith("{"):
+        raise ValueError("give the path of a JSON file, not the JSON itself")
+    return text.strip()
+
+
 Key = Annotated[SecretStr, BeforeValidator(_key)]
 Address = Annotated[str, AfterValidator(_address)]
 Count = Annotated[int, Field(gt=0)]
@@ -141,6 +147,7 @@ class Settings(BaseSettings):
     allow_external: bool = False
     anyone_approves: bool = False
     exclude_sites: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_sites)] = ()
+    sources: Annotated[Path, BeforeValidator(_file_name), AfterValidator(Path.expanduser)] | None = None
 
     formats: Formats = ("pdf", "md")
     data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = user_data_path("footnote", appauthor=False)

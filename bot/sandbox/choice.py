@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bot.sandbox.samples import EXAMPLE_QUESTIONS
 from bot.sandbox.services import Services
+from bot.sandbox.slack.workspace import PUBLIC
 from bot.settings import Settings, load_settings
 
 _SLACK = ("slack_bot_token", "slack_app_token", "slack_signing_secret", "slack_api_url")
@@ -38,6 +39,11 @@ class ServiceChoice:
         return self.own.has_search and self.corpus is None
 
     @property
+    def sample_wiki(self) -> bool:
+        """Its made-up pages go with the sample pages, and are never mixed with real ones."""
+        return not (self.own.sources or self.corpus or self.real_search)
+
+    @property
     def examples(self) -> tuple[str, ...]:
         return () if self.corpus else EXAMPLE_QUESTIONS
 
@@ -49,6 +55,8 @@ class ServiceChoice:
         elif self.own.openai_api_key:
             model += " (to use OPENAI_API_KEY, set FOOTNOTE_REASONING_MODEL)"
         search = f"a stand-in over {self.corpus.name if self.corpus else 'made-up pages on job queues and heat pumps'}"
+        if self.sample_wiki:
+            search += ", and a made-up wiki"
         if self.real_search:
             search = "Tavily, for real"
         bill = "Real calls are billed to your keys." if self.real_model or self.real_search else "Nothing is billed."
@@ -56,10 +64,11 @@ class ServiceChoice:
 
     def settings(self, services: Services, data_dir: Path) -> Settings:
         stand_ins = load_settings(services.environment() | _UNMETERED | {"FOOTNOTE_DATA_DIR": str(data_dir)})
+        wiki = {"sources": services.wiki.sources_file(data_dir, [PUBLIC])} if self.sample_wiki else {}
         replaced = [
             *_SLACK,
             *_WORKSPACE,
             *(() if self.real_model else _MODEL),
             *(() if self.real_search else _SEARCH),
         ]
-        return self.own.model_copy(update={name: getattr(stand_ins, name) for name in replaced})
+        return self.own.model_copy(update={name: getattr(stand_ins, name) for name in replaced} | wiki)

@@ -6,6 +6,8 @@ from typing import Any
 import yaml
 
 OPTIONAL_SCOPES = {
+    "channels:read": "no public channel can use a connected source",
+    "groups:read": "no private channel can use a connected source",
     "users:read": "people from other workspaces of an Enterprise Grid are refused, "
     "as is a file in a shared channel from someone who has not written before",
 }

@@ -23,10 +23,13 @@ from bot.slack.history import discussion_before
 from bot.slack.identity import Identity
 from bot.slack.intake import Intake
 from bot.slack.sender import Sender
+from bot.slack.sharing import is_internal
 from bot.slack.views import Views
 from bot.slack.workflows import Workflows
 from bot.store import store_of
 from bot.work.attempt import Attempts
+from bot.work.connected.access import SourceAccess
+from bot.work.connected.file import listed_sources
 from bot.work.reader import Reader, reading_model
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
@@ -40,7 +43,7 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
     """The bot serves until the block ends: in Socket Mode, or at the host and port of `http`."""
     settings.secret("slack_bot_token")
     credential = settings.secret("slack_signing_secret" if http else "slack_app_token")
-    model_config, search_config = settings.model(), settings.search()
+    model_config, search_config, sources = settings.model(), settings.search(), listed_sources(settings)
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         store = await enter(store_of(settings))
@@ -65,6 +68,7 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
             partial(download, slack),
             partial(discussion_before, slack, identity),
             settings.exclude_sites,
+            SourceAccess(sources, partial(is_internal, slack)),
         )
         reader = Reader(store, reading_model(model_config), search, settings.budget())
         stack.push_async_callback(reader.model.close)

@@ -3,10 +3,11 @@
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from bot.conversation.events import Drafted, Finished, Halted, Reported, Unread, finished_key
+from bot.work.connected.access import SourceAccess
 from bot.work.estimates import RUNS_READ, corrected, measured
 from bot.work.jobs import do_job
 from bot.work.materials import Discussion, Download, left_out, read_materials
@@ -40,6 +41,7 @@ class Attempts:
     download: Download
     discussion: Callable[[Session], Awaitable[Discussion]]
     excluded_sites: tuple[str, ...]
+    sources: SourceAccess
 
     async def run(self, session: Session, progress: ProgressReporter, emit: Emit) -> None:
         job = session.job
@@ -94,8 +96,8 @@ class Attempts:
             steering=steering,
             excluded_sites=list(self.excluded_sites),
         )
-        async with progress.reporting(lambda: ledger.spent):
-            outcome = await do_job(job, request, session, self.store, ctx)
+        async with self.sources.opened(session) as connected, progress.reporting(lambda: ledger.spent):
+            outcome = await do_job(job, request, session, self.store, replace(ctx, connected=connected))
         # A quick answer shows no estimate, and takes too short a way to say anything about the others.
         if isinstance(outcome, Drafted) and job.kind != "plan_quickly":
             outcome = corrected(outcome, await self.store.ratios.latest(RUNS_READ), self.model.names, ledger.spent)

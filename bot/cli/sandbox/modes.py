@@ -56,9 +56,11 @@ async def services_only(port: int | None, corpus: Path | None) -> None:
     """Serves the stand-ins until cancelled. Standard output is in the form of a `.env` file."""
     async with Services(corpus, port or 0) as services:
         note(f"The stand-ins are at {services.url} until Ctrl-C. These settings point Footnote at them:")
-        for name, value in services.environment().items():
-            result(f"{name}={value}")
-        await asyncio.Future()
+        with TemporaryDirectory(prefix="footnote-sandbox-") as folder:
+            wiki = {} if corpus else {"FOOTNOTE_SOURCES": str(services.wiki.sources_file(Path(folder)))}
+            for name, value in (wiki | services.environment()).items():
+                result(f"{name}={value}")
+            await asyncio.Future()
 
 
 @asynccontextmanager

@@ -45,13 +45,13 @@ class Caveat(str):
 
 
 async def bot_token(settings: Settings) -> str:
-    async with _slack(settings) as slack:
+    async with slack_client(settings) as slack:
         return f"accepted by {(await Identity.ask(slack)).url}"
 
 
 async def scopes(settings: Settings) -> str:
     """For a token that has passed `bot_token`."""
-    async with _slack(settings) as slack:
+    async with slack_client(settings) as slack:
         headers = {name.lower(): value for name, value in (await slack.call("auth.test"))["headers"].items()}
     needed = load_manifest()["oauth_config"]["scopes"]["bot"]
     granted = headers.get("x-oauth-scopes", "").replace(",", " ").split()
@@ -67,7 +67,7 @@ async def scopes(settings: Settings) -> str:
 async def app_token(settings: Settings) -> str:
     token = settings.secret("slack_app_token")
     # The call carries the app token alone, so it can be checked before there is a bot token.
-    async with _slack(settings.model_copy(update={"slack_bot_token": settings.slack_app_token})) as slack:
+    async with slack_client(settings.model_copy(update={"slack_bot_token": settings.slack_app_token})) as slack:
         await check_app_token(slack, token)
     return "accepted for Socket Mode"
 
@@ -133,7 +133,7 @@ async def fonts(_: Settings) -> str:
 
 
 @asynccontextmanager
-async def _slack(settings: Settings) -> AsyncIterator[Slack]:
+async def slack_client(settings: Settings) -> AsyncIterator[Slack]:
     try:
         async with asyncio.timeout(SERVICE_SECONDS), aiohttp.ClientSession() as http:
             yield Slack(settings.model_copy(update={"patience": PATIENCE}), http)

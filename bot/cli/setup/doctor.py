@@ -8,6 +8,7 @@ from rich.text import Text
 
 from bot.cli.output import OUT, line
 from bot.cli.setup import checks
+from bot.cli.setup.source_checks import source_checks
 from bot.settings import SettingError, Settings
 
 Check = Callable[[Settings], Awaitable[str]]
@@ -22,6 +23,7 @@ async def run_checks(settings: Settings) -> bool:
         "Reasoning model": partial(checks.model, "reasoning"),
         "Fast model": partial(checks.model, "fast"),
         "Tavily": checks.search,
+        **source_checks(settings),
         "Database": checks.database,
         "PDF fonts": checks.fonts,
     }
@@ -31,7 +33,7 @@ async def run_checks(settings: Settings) -> bool:
         running[name] = asyncio.create_task(_outcome(check, settings, after))
     for name, outcome in running.items():
         mark, text = await outcome
-        OUT.print(Text.assemble((f"{mark:<6}", _STYLES[mark]), f"{name:<17}", line(text)), soft_wrap=True)
+        OUT.print(Text.assemble((f"{mark:<6}", _STYLES[mark]), f"{name:<16} ", line(text)), soft_wrap=True)
     return all(outcome.result()[0] != "FAIL" for outcome in running.values())
 
 

@@ -24,6 +24,8 @@ from bot.settings import Settings, load_settings
 from bot.store import store_of
 from bot.wording import Words
 from bot.work.attempt import Attempts
+from bot.work.connected.access import SourceAccess
+from bot.work.connected.file import listed_sources
 from bot.work.driver import Driver, SessionLost, Show
 from bot.work.materials import Discussion
 from pipeline.clients import retries
@@ -92,9 +94,12 @@ async def _attempts(store: Store, settings: Settings) -> AsyncIterator[Attempts]
     async def no_discussion(_: Session) -> Discussion:
         return Discussion()
 
+    sources = SourceAccess(listed_sources(settings))
     model, search = Model(settings.model()), Search(settings.search())
     try:
-        yield Attempts(store, model, search, settings.budget(), read_file, no_discussion, settings.exclude_sites)
+        yield Attempts(
+            store, model, search, settings.budget(), read_file, no_discussion, settings.exclude_sites, sources
+        )
     finally:
         await model.close()
         await search.close()

@@ -23,6 +23,7 @@ METHODS = {
     "chat.postMessage": Method(chat.post_message, ONE_A_SECOND_PER_CHANNEL, "chat:write"),
     "chat.update": Method(chat.update, TIER_3, "chat:write"),
     "conversations.history": Method(conversations.history, TIER_3),
+    "conversations.info": Method(conversations.info, TIER_3),
     "conversations.open": Method(conversations.open_dm, TIER_3, "im:write"),
     "conversations.replies": Method(conversations.replies, TIER_3),
     "files.completeUploadExternal": Method(files.complete_upload, TIER_4, "files:write"),

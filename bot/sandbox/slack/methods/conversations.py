@@ -1,4 +1,4 @@
-"""conversations.open, conversations.history and conversations.replies."""
+"""conversations.open, conversations.info, conversations.history and conversations.replies."""
 
 from decimal import Decimal
 
@@ -14,6 +14,14 @@ def open_dm(workspace: Workspace, arguments: Arguments) -> Json:
     if not arguments["users"].startswith("U"):
         raise SlackError("user_not_found")
     return {"channel": {"id": workspace.dm_with(arguments["users"]).id}}
+
+
+def info(workspace: Workspace, arguments: Arguments) -> Json:
+    channel = workspace.channels.get(arguments["channel"])
+    if channel is None or not (channel.has_bot or channel.kind == "channel"):
+        raise SlackError("channel_not_found")
+    workspace.app.require(f"{channel.family}:read")
+    return {"channel": {"id": channel.id, "is_shared": channel.shared, "is_ext_shared": channel.shared}}
 
 
 def history(workspace: Workspace, arguments: Arguments) -> Json:

@@ -1,0 +1,1 @@
+"""Connected sources: MCP servers that offer `search` and `fetch`."""
