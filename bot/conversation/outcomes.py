@@ -16,6 +16,7 @@ from bot.conversation.events import (
 )
 from bot.conversation.outgoing import Files, FollowUpAnswer, NoReport, Proposal, Questions, ReportAnswer
 from bot.conversation.turn import Turn
+from bot.wording import Words
 from pipeline.report.wording.catalogue import primary
 from pipeline.sources.documents import MAX_BYTES
 from pipeline.values.outline import Steer
@@ -24,7 +25,8 @@ from storage.session import Job, Session
 
 
 def on_unread(turn: Turn, unread: Unread) -> None:
-    turn.say(f"unread.{unread.cause}", name=unread.name, megabytes=MAX_BYTES // 2**20)
+    then = Words(turn.language).plain("going_on")
+    turn.say(f"unread.{unread.cause}", name=unread.name, megabytes=MAX_BYTES // 2**20, then=then)
     if id := unread.ahead_of_job:
         left_out = turn.session.left_out | {id: LeftOut(name=unread.name, cause=unread.cause)}
         turn.change(unread=[*turn.session.unread, id], left_out=left_out)
