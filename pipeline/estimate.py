@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from pipeline.ledger.batches import BATCH
-from pipeline.report.length import chapter_words, stands_alone, summary_words
-from pipeline.stages import rate
+from pipeline.report.length import chapter_words, stands_alone, summary_words, words_in
+from pipeline.stages import claims, rate
 from pipeline.stages.dig import rounds_of
 from pipeline.stages.integrate import integration_tokens, sections_for
 from pipeline.stages.reflect import LEADS, REFLECTION_TOKENS
@@ -27,6 +27,10 @@ _TOKENS_A_WORD = 1.8
 _WORDS_A_CLAIM = 28
 _EVIDENCE_TOKENS_A_CLAIM = 500
 _QUICK_WORDS = 100
+_WORDS_A_SENTENCE = 20
+_WORDS_A_TEXT_CLAIM = 14
+_EVIDENCE_TOKENS_A_TEXT_CLAIM = 800
+_CLAIMS_A_REWRITE = 30
 _EDITION_MATERIAL_TOKENS = 2_000
 
 
@@ -64,6 +68,22 @@ def estimate(subtopics: Iterable[Subtopic], brief: Brief, outline: Outline, mode
     steps = [step for chapter in chapters for step in [*chapter, *_REWRITING]] + summary
     seconds = max(map(_seconds, chapters), default=0) + _seconds(summary)
     return _estimate(steps, seconds, sum(QUERIES + rounds * LEADS[each.priority] for each in topics), model, search)
+
+
+def estimate_check(text: str, model: Model, search: Search, *, web: bool = True) -> Estimate:
+    """As if no claim were settled by a link of its own, which saves a search, and some were contradicted."""
+    words = max(words_in(text), 1)
+    count = ceil(words / _WORDS_A_TEXT_CLAIM)
+    parts = ceil(words / _WORDS_A_SENTENCE / claims.BATCH)
+    batches = max(parts, ceil(count / BATCH))
+    searches = min(count, claims.most_searches(words)) if web else 0
+    steps = [
+        [ExpectedCall("fast", 2 * words / parts, 45 * count / parts)] * parts,
+        [ExpectedCall("reasoning", _EVIDENCE_TOKENS_A_TEXT_CLAIM * count / batches, 35 * count / batches)] * batches,
+        _rating("low") * ceil(max(searches, 1) / rate.BATCH),
+        *(step * ceil(count / _CLAIMS_A_REWRITE) for step in _REWRITING),
+    ]
+    return _estimate(steps, _seconds(steps), searches, model, search)
 
 
 def _edition(brief: Brief, outline: Outline, model: Model, search: Search) -> Estimate:

@@ -79,6 +79,13 @@ def follow_up_run(message_id: str) -> Place:
     return Place(f"follow-up/{message_id}")
 
 
+def check_run(
+    key: str, text: Page, language: str, scope: Scope, materials: list[Page], excluded: Sequence[str]
+) -> Place:
+    offered = sorted(digest(page.url, page.title, page.text) for page in materials) + sorted(excluded)
+    return Place(f"check/{key}-{digest(text.url, text.title, text.text, language, stable_json(scope), *offered)}")
+
+
 def chapter(
     topic: Subtopic, brief: Brief, outline: Outline, materials: list[Page], excluded: Sequence[str] = ()
 ) -> Place:

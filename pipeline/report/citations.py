@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pipeline.report.tree import every_leaf
 from pipeline.sources.index import PassageIndex
 from pipeline.values.report import Chapter, Chart, CitedSource, Formula, Quotation, Statement, Summary
+from pipeline.values.research import Source
 from pipeline.values.source import Passage
 
 
@@ -17,13 +18,17 @@ def cite(
         source = index.source_of(passage)
         earlier = sources.get(source.id)
         if earlier is None or source.excerpt_only:
-            sources[source.id] = CitedSource(
-                **source.model_dump(include={"id", "url", "via", "connection", "title", "site", "excerpt_only"}),
-                number=earlier.number if earlier else len(sources) + 1,
-                published=source.dated,
-                standing=source.standing,
-            )
+            sources[source.id] = cited_source(source, earlier.number if earlier else len(sources) + 1)
     return list(sources.values()), passages
+
+
+def cited_source(source: Source, number: int) -> CitedSource:
+    return CitedSource(
+        **source.model_dump(include={"id", "url", "via", "connection", "title", "site", "excerpt_only"}),
+        number=number,
+        published=source.dated,
+        standing=source.standing,
+    )
 
 
 def _passage_ids(summary: Summary, chapters: list[Chapter]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """How long each part of a report should be. Lengths are in words, which for Chinese are worked out from characters."""
 
 import re
+from math import ceil
 
 from pipeline.report.wording.catalogue import primary
 from pipeline.values.brief import Brief
@@ -10,6 +11,9 @@ TOLERANCE = 0.25
 _CHARACTERS_A_WORD = 2
 _IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff"
 _UNIT = re.compile(rf"[{_IDEOGRAPH}]|[^\s{_IDEOGRAPH}]*[^\W{_IDEOGRAPH}][^\s{_IDEOGRAPH}]*")
+_CHARACTER = re.compile(f"[{_IDEOGRAPH}]")
+_LINK_TARGET = re.compile(r"\]\([^\s()]{0,2000}+")
+_LONGEST_WORD = 30
 _WEIGHTS: dict[Priority, float] = {"high": 3, "medium": 2.3, "low": 1.5}
 _ALL_CHAPTERS = {"quick": 0, "brief": 1_800, "standard": 5_200, "thorough": 7_500}
 _ONE_CHAPTER = {"quick": 0, "brief": 500, "standard": 1_600, "thorough": 2_600}
@@ -23,6 +27,20 @@ _LONGEST_SUMMARY_ALONE = 900
 def size_of(text: str) -> int:
     """As a word processor counts: each word is one, and so is each Chinese character."""
     return len(_UNIT.findall(text))
+
+
+def words_in(text: str) -> int:
+    """Of anyone's text, in which the targets of links do not count. An unbroken run of signs counts by its length."""
+    text = _LINK_TARGET.sub("] ", text)
+    spaced, characters = _CHARACTER.subn(" ", text)
+    words = spaced.split()
+    counted = sum(any(map(str.isalnum, word)) for word in words)
+    return max(counted + ceil(characters / _CHARACTERS_A_WORD), sum(map(len, words)) // _LONGEST_WORD)
+
+
+def language_of(text: str) -> str:
+    """Chinese if a fair share of it is, and otherwise English, as the fixed wording has only those two."""
+    return "zh" if 3 * len(_CHARACTER.findall(text)) > words_in(text) else "en"
 
 
 def in_own_unit(words: float, language: str) -> dict[str, int]:

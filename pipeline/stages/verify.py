@@ -58,6 +58,8 @@ class Verification:
     assumptions: Sequence[str] = ()
     """Advice may be given under them, but they vouch for no figure."""
     notes: Sequence[str] = ()
+    other_pages: bool = True
+    """If not, a claim is judged by the pages that it cites alone."""
 
     @classmethod
     def of(cls, job: Assignment, place: Place, index: PassageIndex) -> "Verification":
@@ -121,11 +123,11 @@ def _likeliest(text: str, index: PassageIndex) -> list[str]:
     return [passage.id for passage in found]
 
 
-def rivals(claim: Claim, index: PassageIndex) -> list[Passage]:
+def rivals(claim: Claim, index: PassageIndex, other_pages: bool = True) -> list[Passage]:
     """Uncited passages that may bear on the claim: from its own pages, which go stale in parts, and from others."""
     cited = index.passages(claim.passages)
     own = {passage.source for passage in cited}
-    others = {source.id for source in index.sources} - own
+    others = {source.id for source in index.sources if other_pages} - own
     # The claim may be in another language than its sources, and its first passage is not.
     text = f"{claim.about} {claim.wording} {cited[0].text[:200] if cited and claim.form != 'question' else ''}"
     found: list[Passage] = []
@@ -142,7 +144,7 @@ async def _judge(claims: Sequence[Claim], check: Verification) -> list[Verdict]:
         shown.clear()
         for number, claim in enumerate(claims, 1):
             if _is_cited(claim, check.index):
-                shown[number] = _present(number, claim, material, alone=len(claims) == 1)
+                shown[number] = _present(number, claim, material, check, alone=len(claims) == 1)
 
     def check_reply(reply: Judgements, material: PromptMaterial) -> None:
         if sorted(each.statement for each in reply.verdicts if each.statement in shown) != list(shown):
@@ -170,10 +172,10 @@ def _is_cited(claim: Claim, index: PassageIndex) -> bool:
     return bool(claim.passages) and len(index.passages(claim.passages)) == len(set(claim.passages))
 
 
-def _present(number: int, claim: Claim, material: PromptMaterial, alone: bool) -> list[str]:
+def _present(number: int, claim: Claim, material: PromptMaterial, check: Verification, alone: bool) -> list[str]:
     """Shows a claim with its evidence. Only a claim that is judged alone makes do with the part that fits."""
     cited = material.index.passages(claim.passages)
-    uncited = [] if claim.form == "heading" else rivals(claim, material.index)
+    uncited = [] if claim.form == "heading" else rivals(claim, material.index, check.other_pages)
     line = {
         "statement": number,
         "form": claim.form,
@@ -206,7 +208,7 @@ def _verdict(
     return Verdict(
         ruling=judgement.ruling,
         reason=without_foreign_urls(_with_sites(clip(judgement.reason, 200), claim, material), _sites(material)),
-        passages=ids,
+        passages=ids if judgement.ruling == "supported" else named,
         shown=list(dict.fromkeys(shown + named)),
         faults=[FAULTS.text(rule, check.language, **values) for rule, values in broken],
     )

@@ -1,5 +1,6 @@
 """A text that was checked, sentence by sentence. As JSON, this is `check.json`."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Literal, get_args
 
@@ -69,6 +70,10 @@ class Sentence(Value):
     links: list[str] = []
     """The addresses that it cites, directly or through a numbered reference or footnote."""
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
 
 class CheckedSentence(Sentence):
     result: Result
@@ -130,6 +135,12 @@ class Check(Value):
         """One for each sentence that has any, the gravest first."""
         found = [min(problems, key=_gravity) for each in self.sentences if (problems := _problems(each))]
         return sorted(found, key=_gravity)
+
+
+def gravest(results: Iterable[Result]) -> Result:
+    """The result of a whole, from those of its parts."""
+    order: list[Result] = ["contradicted", "unconfirmed", "supported", "not_a_claim"]
+    return min(results, key=order.index, default=order[-1])
 
 
 def _problems(sentence: CheckedSentence) -> list[Problem]:

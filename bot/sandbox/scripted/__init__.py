@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable
 
 from bot.sandbox.calls import Json
-from bot.sandbox.scripted import checking, editions, gathering, intents, planning, summarising, writing
+from bot.sandbox.scripted import checking, claims, editions, gathering, intents, planning, summarising, writing
 from bot.sandbox.scripted.prompt import Prompt, task_of
 
 __all__ = ["reply", "stage_of"]
@@ -42,6 +42,7 @@ _SCRIPTS: dict[str, Callable[[Prompt], Json]] = {
     "deliver_text": summarising.deliver_text,
     "review": summarising.review,
     "follow_up": writing.follow_up,
+    "claims": claims.claims,
     "verify": checking.verify,
     "rewrite": checking.rewrite,
 }

@@ -1,0 +1,107 @@
+"""Gathers the pages that a text's claims are judged by: those that it cites, the attached files, and the web."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from pipeline.ledger.concurrency import compute, together
+from pipeline.ledger.once import Meter
+from pipeline.sources.copies import Original
+from pipeline.sources.scope import is_excluded
+from pipeline.stages.assignment import Assignment
+from pipeline.stages.claims import TextClaim
+from pipeline.stages.searching import merged, search_all, sendable
+from pipeline.values.report import LeftOut
+from pipeline.values.research import Source, StageResult
+from pipeline.values.source import Page
+
+MOST_LINKS = 100
+RESULTS = 5
+
+
+class Pages(StageResult):
+    found: dict[str, list[Source]] = {}
+    """By the link or the query that gave them. One that failed, or was not sent, is missing."""
+    copies: list[str] = []
+    left_out: list[LeftOut] = []
+    unsent: list[str] = []
+    """The queries that failed, or that the budget did not allow."""
+
+    def of(self, keys: Iterable[str]) -> list[Source]:
+        return merged([self.found.get(key) for key in keys])
+
+
+async def read_attached(original: Original, job: Assignment) -> Pages:
+    """All under the empty name."""
+    pages, copies = await _without_copies(job.ctx.materials, original)
+    return Pages(found={"": await job.ctx.pages.add(pages)}, copies=copies, left_out=job.ctx.left_out)
+
+
+async def read_cited(claims: list[TextClaim], original: Original, job: Assignment) -> Pages:
+    """Where there are too many links, those that most claims rest on are read."""
+    ctx, scope = job.ctx, job.outline.scope
+    links = [link for link, _ in Counter(link for claim in claims for link in claim.links).most_common()]
+
+    async def read(link: str, is_allowed: bool) -> Pages:
+        async def fetch() -> Pages:
+            fetched = (await ctx.search.extract([link], scope, Meter(ctx.ledger, "links"))).pages[:1]
+            if any(is_excluded(page.url, ctx.excluded_sites) for page in fetched):
+                return Pages(left_out=[LeftOut(name=link, cause="excluded")])
+            pages, copies = await _without_copies(fetched, original)
+            unread = [] if fetched else [LeftOut(name=link, cause="link")]
+            return Pages(found={link: await ctx.pages.add(pages)}, copies=copies, left_out=unread)
+
+        if is_excluded(link, [*ctx.excluded_sites, *scope.exclude_domains]):
+            return Pages(left_out=[LeftOut(name=link, cause="excluded")])
+        if not is_allowed:
+            return Pages(left_out=[LeftOut(name=link, cause="too_many_links")])
+        return await ctx.ledger.once((job.place / "links").query(link), Pages, fetch)
+
+    async def work(job: Assignment) -> Pages:
+        each = await together(read(link, at < MOST_LINKS) for at, link in enumerate(links))
+        return Pages(
+            found={link: sources for pages in each for link, sources in pages.found.items()},
+            copies=[copy for pages in each for copy in pages.copies],
+            left_out=[unread for pages in each for unread in pages.left_out],
+        )
+
+    return await job.stage("links", Pages, work) if links and scope.web else Pages()
+
+
+async def search_for(claims: list[TextClaim], most: int, original: Original, job: Assignment) -> Pages:
+    async def work(job: Assignment) -> Pages:
+        ctx, queries = job.ctx, _chosen(claims)[:most]
+        searches = await search_all(job.place, queries, RESULTS, job.outline.scope, "search", ctx)
+        index = await ctx.pages.index(source for sources in searches.results for source in sources or [])
+        pairs = list(zip(index.sources, index.indexes, strict=True))
+        copies = await compute(lambda: [s for s, each in pairs if original.is_copied_by(each.page, offered=False)])
+        results = dict(zip(queries, searches.results, strict=True))
+        copied = {source.id for source in copies}
+        return Pages(
+            found={q: [s for s in found if s.id not in copied] for q, found in results.items() if found is not None},
+            copies=[source.url for source in copies],
+            unsent=[query for query, found in results.items() if found is None],
+            cut_short=searches.cut_short,
+        )
+
+    return await job.stage("search", Pages, work) if claims and job.outline.scope.web else Pages()
+
+
+def queries_of(claim: TextClaim) -> list[str]:
+    """As they are sent. No address in the text is passed on in a query."""
+    return sendable(claim.queries, "")
+
+
+def _chosen(claims: list[TextClaim]) -> list[str]:
+    """The parts of the text take turns, each with the query that serves most claims first."""
+    parts: dict[int, Counter[str]] = {}
+    for claim in claims:
+        for rank, query in enumerate(queries_of(claim)):
+            parts.setdefault(claim.part, Counter())[query] += 1 if rank else 2
+    turns = zip_longest(*([query for query, _ in part.most_common()] for part in parts.values()))
+    return list(dict.fromkeys(query for turn in turns for query in turn if query))
+
+
+async def _without_copies(pages: list[Page], original: Original) -> tuple[list[Page], list[str]]:
+    copies = await compute(lambda: [page for page in pages if original.is_copied_by(page, offered=True)])
+    return [page for page in pages if page not in copies], [page.url or page.title for page in copies]
