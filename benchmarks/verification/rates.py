@@ -9,6 +9,15 @@ def share(count: int, total: int) -> str:
     return f"{count}/{total} ({count / total:.1%})" if total else "-"
 
 
+def share_with_interval(count: int, total: int) -> str:
+    """With Wilson's 95% interval."""
+    return (
+        "{}/{} ({:.1%}, {:.1%}-{:.1%})".format(count, total, count / total, *map(abs, _wilson(count, total)))
+        if total
+        else "-"
+    )
+
+
 def balanced_accuracy(*classes: tuple[int, int]) -> tuple[float, float, float]:
     """The mean of each class's `(right, total)`, and the ends of its 95% interval.
 
