@@ -45,9 +45,12 @@ class MalformedReply(RequestFailed):
 
 
 class NoEdition(Exception):
-    """There are no findings to write an edition from: it was a quick answer, or its research has not finished."""
+    """There are no findings to write an edition from: it was a quick answer, or its research has not finished.
 
-    def __init__(self, reason: Literal["quick", "unfinished"]) -> None:
+    Or an update was asked for, and the report has every change already.
+    """
+
+    def __init__(self, reason: Literal["quick", "unfinished", "unchanged"]) -> None:
         super().__init__(reason)
         self.reason = reason
 

@@ -87,7 +87,7 @@ def estimate_check(text: str, model: Model, search: Search, *, web: bool = True)
 
 
 def _edition(brief: Brief, outline: Outline, model: Model, search: Search) -> Estimate:
-    topics = [] if stands_alone(outline, brief) else outline.sub_topics
+    topics = [] if stands_alone(outline, brief) and not outline.visits else outline.sub_topics
     chapters = [_writing(chapter_words(topic, outline, brief), _EDITION_MATERIAL_TOKENS) for topic in topics]
     summary = _summary(brief, outline)
     steps = [step for chapter in chapters for step in [*chapter, *_REWRITING]] + summary

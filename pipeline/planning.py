@@ -3,6 +3,7 @@
 import re
 
 from pipeline.context import Context
+from pipeline.errors import NoEdition
 from pipeline.ledger import names
 from pipeline.ledger.concurrency import both, salvage
 from pipeline.ledger.names import Place
@@ -22,6 +23,7 @@ from pipeline.stages.searching import sendable
 from pipeline.values.brief import Answer, Brief, Clarification, Request
 from pipeline.values.outline import Outline, Scope, Subtopic
 from pipeline.values.shape import Shape
+from pipeline.values.watch import Visit
 
 QUICK_QUERIES = 3
 _NUMBERED = re.compile(r"(?:^|[\s;；,，。])([1-4])(?:[.:：](?!\d)|[)）、])")
@@ -92,6 +94,19 @@ async def plan_edition(brief: Brief, reported: Outline, words: list[str], versio
     await keep_origin(brief, reported, ctx)
     name = names.edition_outline(reported, words, version).name
     return await ctx.ledger.once(name, Outline, lambda: edition_outline(brief, reported, words, version, ctx))
+
+
+async def plan_update(brief: Brief, reported: Outline, visits: list[Visit], version: int, ctx: Context) -> Outline:
+    """An edition in the same shape, with the changes that the report lacks. It takes no call. Raises `NoEdition`."""
+    origin = await keep_origin(brief, reported, ctx)
+    lacking = [visit.number for visit in visits if visit.changes and visit.number not in origin.visits]
+    if not lacking:
+        raise NoEdition("unchanged")
+    update = {"version": version, "format": 2, "edition_of": reported.version, "visits": lacking, "changes": ""}
+    if not reported.edition_of:
+        # An edition's feedback is an instruction to its writers, and a revision's was one to the outline's.
+        update |= {"earlier_feedback": reported.earlier_feedback + reported.feedback, "feedback": []}
+    return reported.model_copy(update=update)
 
 
 async def plan_quickly(request: Request, ctx: Context) -> tuple[Brief, Outline]:

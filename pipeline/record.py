@@ -1,6 +1,6 @@
 """Compiles the research record from the ledger, at any moment of a session and without a paid call."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from pipeline.ledger import names
@@ -17,6 +17,7 @@ from pipeline.values.report import Report
 from pipeline.values.research import Findings, Gathered, Reflection, StageResult
 from pipeline.values.usage import Stage
 from pipeline.values.verdict import Checked
+from pipeline.values.watch import Visit
 
 
 async def compile_record(
@@ -28,13 +29,14 @@ async def compile_record(
     steering: list[Steer],
     follow_ups: list[FollowUp],
     report: Report | None,
+    visits: Sequence[Visit] = (),
 ) -> Record:
     pages = PageStore(ledger, names.PLANNING)
     runs = [(outline, run) for outline in outlines if (run := await find_run(outline, ledger))]
     tries: dict[Place, tuple[Subtopic, list[int]]] = {}
     origins: dict[Place, Place] = {}
     for outline, run in runs:
-        if outline.edition_of:
+        if outline.edition_of and not outline.visits:
             origins.update(zip(run.chapters, (await origin_of(outline, ledger)).chapters, strict=True))
         for topic, place in zip(outline.sub_topics, run.chapters, strict=True):
             tries.setdefault(place, (topic, []))[1].append(outline.version)
@@ -54,7 +56,7 @@ async def compile_record(
     # A file attached to a follow-up is in no subtopic, so its passages come from the answer.
     quoted = {name: passage for each in follow_ups if each.report for name, passage in each.report.passages.items()}
     return Record(
-        format=1 if await _is_format_1(outlines, ledger) else 2,
+        format=1 if not visits and await _is_format_1(outlines, ledger) else 2,
         request=request,
         brief=brief,
         outlines=outlines,
@@ -65,6 +67,7 @@ async def compile_record(
         passages={name: index.cited(name) for name in named if name in index} | quoted,
         usage=await ledger.usage(),
         report=report,
+        visits=list(visits),
     )
 
 

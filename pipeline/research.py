@@ -25,6 +25,7 @@ from pipeline.stages.reissue import take_over, write_again
 from pipeline.stages.rewrite import rewrite
 from pipeline.stages.search import gather_sources
 from pipeline.stages.summarise import summarise
+from pipeline.stages.update import updates_of
 from pipeline.stages.verify import verify_draft
 from pipeline.stages.write import write
 from pipeline.values.brief import Brief
@@ -57,15 +58,18 @@ async def research(brief: Brief, outline: Outline, ctx: Context) -> Report:
 
 
 async def _edition(brief: Brief, outline: Outline, ctx: Context) -> Report:
-    """A summary alone takes over the chapters. Any other edition writes them again from their findings."""
-    origin, topics, alone = await origin_of(outline, ctx.ledger), outline.sub_topics, stands_alone(outline, brief)
+    """A summary alone takes over the chapters. An update, or any other edition, writes them from their findings."""
+    origin, topics = await origin_of(outline, ctx.ledger), outline.sub_topics
+    alone = stands_alone(outline, brief) and not outline.visits
     places = origin.chapters if alone else [names.edition_chapter(outline, at) for at, _ in enumerate(topics, 1)]
     run = await keep(ctx.ledger, ctx.run.name, Run, Run(chapters=places, summary=names.summary(outline)))
     jobs = [Assignment(brief, outline, ctx, place, topic.id) for topic, place in zip(topics, run.chapters, strict=True)]
     job = Assignment(brief, outline, ctx, run.summary, SUMMARY)
     if not alone:
-        each = zip(topics, origin.chapters, jobs, strict=True)
-        return await _write_up([partial(write_again, topic, at, origin, its) for topic, at, its in each], jobs, job)
+        updates = await updates_of(outline, origin, ctx) if outline.visits else [None] * len(topics)
+        each = zip(topics, origin.chapters, jobs, updates, strict=True)
+        works = [partial(write_again, topic, at, origin, its, update) for topic, at, its, update in each]
+        return await _write_up(works, jobs, job)
     taken = together(take_over(topic, origin, its) for topic, its in zip(topics, jobs, strict=True))
     chapters, results = zip(*await taken, strict=True)
     for topic, result in zip(topics, results, strict=True):

@@ -14,6 +14,7 @@ from pipeline.values.value import Value, digest
 Step = Literal[
     "draft", "scope", "queries", "search-plan", "verify-again", "outcome",
     "closing", "answer", "table", "advice", "review", "usage", "route", "stored", "searched", "translate",
+    "compare",
 ]  # fmt: skip
 
 
@@ -84,6 +85,14 @@ def check_run(
 ) -> Place:
     offered = sorted(digest(page.url, page.title, page.text) for page in materials) + sorted(excluded)
     return Place(f"check/{key}-{digest(text.url, text.title, text.text, language, stable_json(scope), *offered)}")
+
+
+def visit_run(number: int) -> Place:
+    return Place(f"visit/{number}")
+
+
+def watch_queries(people_wrote: str) -> Place:
+    return Place(f"watch/queries-{digest(people_wrote)}")
 
 
 def chapter(

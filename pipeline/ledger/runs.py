@@ -24,6 +24,8 @@ class Origin(Value):
 
     chapters: list[Place]
     language: str
+    visits: list[int] = []
+    """The visits of a watch whose changes it has taken in."""
 
 
 async def start_run(

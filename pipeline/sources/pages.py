@@ -54,6 +54,15 @@ class PageStore:
         indexes = await together(map(self._index, listed.values()))
         return PassageIndex(list(zip(listed.values(), indexes, strict=True)), self._refused)
 
+    async def page(self, key: str) -> Page:
+        """Of this run or of another."""
+        if key in self._indexes:
+            return self._indexes[key].page
+        page = self._unwritten.get(key) or await self._ledger.recall(names.page(key), Page)
+        if page is None:
+            raise LookupError(f"The ledger has lost page {key}.")
+        return page
+
     async def refuse(self, source: Source) -> None:
         """Takes a source that the model's provider will not read out of every index, for good."""
         await keep(self._ledger, names.refusal(source.id), bool, True)
@@ -84,23 +93,15 @@ class PageStore:
         shared = [self._by_print[mark] for mark in prints if mark in self._by_print]
         for key in dict.fromkeys(shared):
             if shared.count(key) * 4 >= len(prints):
-                known = await self._page(key)
+                known = await self.page(key)
                 if await compute(distinct, [known, page]) == [known]:
                     return self._sources[key]
         return None
 
-    async def _page(self, key: str) -> Page:
-        if key in self._indexes:
-            return self._indexes[key].page
-        page = self._unwritten.get(key) or await self._ledger.recall(names.page(key), Page)
-        if page is None:
-            raise LookupError(f"The ledger has lost page {key}.")
-        return page
-
     async def _index(self, source: Source) -> PageIndex:
         async with self._locks[source.key]:
             if source.key not in self._indexes:
-                page = await self._page(source.key)
+                page = await self.page(source.key)
                 self._refused.update(each.id for each in await self.refused([source]))
                 # Another run's page is not admitted, or new text at its address would be taken for a mirror of it.
                 if source.key not in self._sources and names.is_of_run(source.key, self._run):

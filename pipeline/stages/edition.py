@@ -46,7 +46,7 @@ def numbered(texts: list[str]) -> list[dict[str, object]]:
     return [{"number": number, "text": text} for number, text in enumerate(texts, 1)]
 
 
-async def keep_origin(brief: Brief, reported: Outline, ctx: Context) -> None:
+async def keep_origin(brief: Brief, reported: Outline, ctx: Context) -> Origin:
     """Stores where the report's findings are, so that an edition need only name its version."""
     if reported.shape.length == "quick":
         raise NoEdition("quick")
@@ -55,7 +55,9 @@ async def keep_origin(brief: Brief, reported: Outline, ctx: Context) -> None:
         raise NoEdition("unfinished")
     own = Origin(chapters=run.chapters, language=reported.applied_to(brief).language)
     origin = await origin_of(reported, ctx.ledger) if reported.edition_of else own
-    await keep(ctx.ledger, names.origin(reported.version), Origin, origin)
+    if reported.visits:
+        origin = own.model_copy(update={"visits": origin.visits + reported.visits})
+    return await keep(ctx.ledger, names.origin(reported.version), Origin, origin)
 
 
 async def edition_outline(brief: Brief, reported: Outline, words: list[str], version: int, ctx: Context) -> Outline:
@@ -90,6 +92,7 @@ async def edition_outline(brief: Brief, reported: Outline, words: list[str], ver
             "version": version,
             "format": 2,
             "edition_of": reported.version,
+            "visits": [],
             "translation": translation if plan.language != brief.language else None,
             "main_topic": said[reported.main_topic],
             "sub_topics": [each.model_copy(update={"topic": said[each.topic]}) for each in reported.sub_topics],

@@ -12,6 +12,7 @@ from pipeline.stages.chapter import DraftChapter
 from pipeline.stages.edition import Translations, numbered
 from pipeline.stages.integrate import sections_for
 from pipeline.stages.rate import worth_reading
+from pipeline.stages.update import Update
 from pipeline.stages.verify import verify_draft
 from pipeline.stages.write import write
 from pipeline.values.draft import Draft
@@ -39,7 +40,7 @@ async def take_over(topic: Subtopic, origin: Origin, job: Assignment) -> tuple[D
 
 
 async def write_again(
-    topic: Subtopic, researched: Place, origin: Origin, job: Assignment
+    topic: Subtopic, researched: Place, origin: Origin, job: Assignment, changes: Update | None = None
 ) -> DraftChapter | ChapterResult:
     """A subtopic that was a gap stays one."""
     result = await _researched(topic, researched, job)
@@ -49,8 +50,13 @@ async def write_again(
     update: dict[str, object] = {"plan": findings.plan or _plan(findings, topic, job)}
     if origin.language != job.brief.language:
         update["open_questions"] = await _translated(findings.open_questions, job)
+    findings = findings.model_copy(update=update)
+    if changes:
+        result, findings = await changes.applied_to(result, findings, job)
+        if not findings.plan:
+            return DraftChapter(topic, Gathered(sources=result.sources, queries=result.searched))
     sources = _drawn_on(result)
-    draft = await write(findings.model_copy(update=update), sources, topic, job, researched)
+    draft = await write(findings, sources, topic, job, None if changes else researched)
     index = await (await job.as_at(draft)).index(sources)
     gathered = Gathered(sources=result.sources, queries=result.searched, cut_short=result.cut_short)
     return DraftChapter(topic, gathered, draft, await verify_draft(draft, index, job), index)

@@ -65,6 +65,8 @@ class Outline(Value):
     edition_of: int | None = None
     """The version whose report this one gives anew, from the same findings and with no search."""
     translation: Translation | None = None
+    visits: list[int] = []
+    """For an edition that is an update: the visits of a watch whose changes it takes in."""
 
     def applied_to(self, brief: Brief) -> Brief:
         """The brief in the language of this version's report."""

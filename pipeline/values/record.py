@@ -13,6 +13,7 @@ from pipeline.values.source import Passage
 from pipeline.values.usage import Stage, Usage
 from pipeline.values.value import Value
 from pipeline.values.verdict import Checked
+from pipeline.values.watch import Visit
 
 
 class SubtopicRecord(Value):
@@ -57,6 +58,7 @@ class Record(Value):
     """Every passage that a reflection, finding, statement or verdict names."""
     usage: dict[Stage, Usage]
     report: Report | None
+    visits: list[Visit] = []
 
 
 def read_record(path: str | PathLike[str]) -> Record:

@@ -8,7 +8,7 @@ from pipeline.values.value import Value
 Role = Literal["reasoning", "fast"]
 Stage = Literal[
     "links", "clarify", "outline", "scout", "revise", "steer", "search", "rate", "reflect", "dig",
-    "integrate", "write", "verify", "rewrite", "summarise", "follow_up", "intent", "claims",
+    "integrate", "write", "verify", "rewrite", "summarise", "follow_up", "intent", "watch", "claims",
 ]  # fmt: skip
 
 GATHERING: frozenset[Stage] = frozenset({"search", "rate", "reflect", "dig"})

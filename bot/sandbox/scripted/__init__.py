@@ -7,7 +7,17 @@ import json
 from collections.abc import Callable
 
 from bot.sandbox.calls import Json
-from bot.sandbox.scripted import checking, claims, editions, gathering, intents, planning, summarising, writing
+from bot.sandbox.scripted import (
+    checking,
+    claims,
+    editions,
+    gathering,
+    intents,
+    planning,
+    summarising,
+    watching,
+    writing,
+)
 from bot.sandbox.scripted.prompt import Prompt, task_of
 
 __all__ = ["reply", "stage_of"]
@@ -45,6 +55,9 @@ _SCRIPTS: dict[str, Callable[[Prompt], Json]] = {
     "claims": claims.claims,
     "verify": checking.verify,
     "rewrite": checking.rewrite,
+    "watch_queries": watching.queries,
+    "compare": watching.compare,
+    "news": watching.news,
 }
 
 
