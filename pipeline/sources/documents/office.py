@@ -8,11 +8,12 @@ from pipeline.sources.documents.parts import Refused
 
 # Office keeps both password-protected files and its formats from before 2007 in this container.
 COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
+LOCKED_ARCHIVE = "EncryptedPackage".encode("utf-16-le")
 
 
 def checked_archive(data: bytes) -> io.BytesIO:
     if data.startswith(COMPOUND_FILE):
-        raise Refused("encrypted" if "EncryptedPackage".encode("utf-16-le") in data else "old_format")
+        raise Refused("encrypted" if LOCKED_ARCHIVE in data else "old_format")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise Refused("too_complex")

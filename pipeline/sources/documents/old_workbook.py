@@ -4,18 +4,20 @@ import io
 import re
 from collections.abc import Iterator
 
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from pipeline.sources.documents import workbook
 from pipeline.sources.documents.cells import as_shown
 from pipeline.sources.documents.limits import Cause
-from pipeline.sources.documents.office import COMPOUND_FILE
+from pipeline.sources.documents.office import COMPOUND_FILE, LOCKED_ARCHIVE
 from pipeline.sources.documents.parts import Heading, Part, Refused
 from pipeline.sources.documents.plain import decode
 from pipeline.sources.documents.tables import sheet_blocks
 from pipeline.values.source import Locator
 
 ZIP_ARCHIVE = b"PK\x03\x04"
+LOCKED = re.compile(rb"\x09\x08(?:\x10\0.{16}|\x08\0.{8})(?:\x86\0\0\0)?\x2f\0", re.DOTALL)
+"""A workbook's opening record, followed by that of its password. The library says so only of a file on disk."""
 
 
 def read(data: bytes) -> Iterator[Part]:
@@ -25,13 +27,24 @@ def read(data: bytes) -> Iterator[Part]:
     if not data.startswith(COMPOUND_FILE):
         raise Refused(_what_else(data))
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except PasswordError:
-        raise Refused("encrypted") from None
-    for each in book.sheets_metadata:
-        is_shown = each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
-        if is_shown and (blocks := list(sheet_blocks(_rows(book.get_sheet_by_name(each.name))))):
-            yield from (Locator(unit="sheet", name=each.name), Heading(each.name, 1), *blocks)
+        sheets = _visible_sheets(data)
+    except MemoryError:
+        raise
+    # A panic in the library's native code is no `Exception`.
+    except BaseException:
+        raise Refused("encrypted" if LOCKED_ARCHIVE in data or LOCKED.search(data) else "damaged") from None
+    for sheet in sheets:
+        if blocks := list(sheet_blocks(_rows(sheet))):
+            yield from (Locator(unit="sheet", name=sheet.name), Heading(sheet.name, 1), *blocks)
+
+
+def _visible_sheets(data: bytes) -> list[CalamineSheet]:
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    return [
+        book.get_sheet_by_name(sheet.name)
+        for sheet in book.sheets_metadata
+        if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+    ]
 
 
 def _what_else(data: bytes) -> Cause:

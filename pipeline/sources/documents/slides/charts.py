@@ -22,7 +22,8 @@ def chart_blocks(chart: BaseOxmlElement) -> Iterator[Block]:
         yield caption
     by_labels: dict[tuple[tuple[int, str], ...], list[tuple[str, Points]]] = defaultdict(list)
     for series in chart.xpath(".//c:plotArea/*/c:ser"):
-        if values := _points(series, "c:val", "c:yVal"):
+        labels_format = "".join(series.xpath("./c:dLbls/c:numFmt[not(@sourceLinked='1')]/@formatCode"))
+        if values := _points(series, "c:val", "c:yVal", shown_as=labels_format):
             name = one_line(" ".join(series.xpath("./c:tx//c:v/text()")))
             by_labels[tuple(_labels(series).items())].append((name, values))
     for labels, columns in by_labels.items():
@@ -42,13 +43,13 @@ def _labels(series: BaseOxmlElement) -> Points:
     }
 
 
-def _points(series: BaseOxmlElement, *tags: str) -> Points:
+def _points(series: BaseOxmlElement, *tags: str, shown_as: str = "") -> Points:
     points = series.xpath(" | ".join(f"./{tag}//c:pt" for tag in tags))
     is_mac = series.xpath("/*/c:date1904[not(@val) or @val='1' or @val='true']")
     found = {}
     for point in points:
         text, cache = _text(point), point.getparent()
-        code = point.get("formatCode") or cache.findtext(qn("c:formatCode")) or "General"
+        code = shown_as or point.get("formatCode") or cache.findtext(qn("c:formatCode")) or "General"
         if cache.tag in (qn("c:numCache"), qn("c:numLit")) and text and not text.startswith("#"):
             number = float(text)
             value = from_excel(number, MAC_EPOCH if is_mac else WINDOWS_EPOCH) if is_date_format(code) else number

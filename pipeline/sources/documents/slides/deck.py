@@ -40,15 +40,17 @@ def _slide(slide: Slide, number: str) -> Iterator[Part]:
         alternatives.getparent().replace(alternatives, next(alternatives.iterfind("*/*"), alternatives))
     titles = [shape for shape in slide.shapes if _role(shape) in TITLES]
     title = one_line(" ".join(line for shape in titles if _is_shown(shape) for line in paragraphs(shape.element)))
-    heading = [Heading(title, 1)] if title else []
+    heading: list[Block] = [Heading(title, 1)] if title else []
     # A slide's title is often its claim, so it is also a paragraph, which can be quoted.
     blocks: list[Block] = [title] if title else []
     blocks += _blocks(shape for shape in slide.shapes if shape not in titles)
     if blocks:
-        yield from (Locator(unit="slide", name=number), *heading, *blocks)
+        yield Locator(unit="slide", name=number)
+        yield from heading + blocks
     placeholder = slide.notes_slide.notes_placeholder if slide.has_notes_slide else None
     if notes := [] if placeholder is None else list(paragraphs(placeholder.element)):
-        yield from (Locator(unit="slide_notes", name=number), *heading, Heading("Speaker notes", 2), *notes)
+        yield Locator(unit="slide_notes", name=number)
+        yield from [*heading, Heading("Speaker notes", 2), *notes]
 
 
 def _blocks(shapes: Iterable[BaseShape]) -> Iterator[Block]:

@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+from html import escape
 
 import docx
 import pytest
+import xlwt
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -15,6 +17,7 @@ from pipeline.sources.passages import cut
 from pipeline.values.report import Chapter, Quotation, Section
 from tests.pipeline.report.render import readers
 from tests.pipeline.report.render.samples import short
+from tests.pipeline.sources.documents.decks import add_slide, add_table, new_deck
 from tests.pipeline.sources.documents.files import read, saved, typeset, workbook
 
 KNOWN = ["600*800*2000", "> 40 engineers", "# of seats", "__init__", r"\\nas\_share", r"a\|b | c\ ", "---", "```"]
@@ -59,6 +62,26 @@ def sheet(text):
     return saved(book)
 
 
+def old_sheet(text):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Parts")
+    for row, values in enumerate([[text], *rows_with(text)]):
+        for column, value in enumerate(values):
+            sheet.write(row, column, value)
+    return saved(book)
+
+
+def slide(text):
+    deck = new_deck()
+    add_table(add_slide(deck, text), rows_with(text))
+    return saved(deck)
+
+
+def web_page(text):
+    rows = "".join("<tr>" + "".join(f"<td>{escape(cell)}" for cell in row) for row in rows_with(text))
+    return f"<meta charset=utf-8><h1>{escape(text)}</h1><p>{escape(text)}</p><table>{rows}</table>".encode()
+
+
 def delimited(text):
     file = io.StringIO()
     csv.writer(file).writerows([[text, "", ""], *rows_with(text)])
@@ -70,7 +93,7 @@ def pdf(text):
     return typeset(f"#set page(width: auto)\n#{json.dumps(text, ensure_ascii=False)}\n#table(columns: 3, {cells})")
 
 
-WRITERS = {"docx": word, "xlsx": sheet, "csv": delimited, "pdf": pdf}
+WRITERS = {"docx": word, "xlsx": sheet, "csv": delimited, "pdf": pdf, "xls": old_sheet, "pptx": slide, "html": web_page}
 
 
 def with_known(test):
@@ -92,7 +115,7 @@ def test_any_text_in_a_paragraph_or_cell_is_the_evidence(kind, text):
 
     assert (paragraph.form, paragraph.text, as_plain_text(paragraph)) == ("prose", text, text)
     assert as_plain_text(table).splitlines()[-2] == f"Item: Pump · Note: {text} · Units: 12"
-    assert kind != "docx" or table.headings == [text]
+    assert kind not in ("docx", "pptx", "html") or table.headings == [text]
 
 
 @settings(max_examples=60)
@@ -103,6 +126,17 @@ def test_no_line_of_a_text_file_is_markup(lines):
 
     assert {(passage.form, *passage.headings) for passage in passages} == {("prose",)}
     assert "\n".join(map(as_plain_text, passages)).splitlines() == lines
+
+
+@settings(max_examples=25)
+@given(lines=st.lists(texts, min_size=1, max_size=4))
+@example(lines=["```", "# of seats", "```"])
+def test_any_code_in_a_web_page_is_the_evidence(lines):
+    code = "\n  ".join(lines)
+
+    (passage,) = cut(read("notes.html", f"<pre>{escape(code)}</pre>".encode("utf-8-sig")))
+
+    assert (passage.form, as_plain_text(passage)) == ("code", code)
 
 
 def quoting(passages):

@@ -75,13 +75,14 @@ def test_a_chart_is_a_table_of_its_values_as_they_are_formatted():
     add_slide(deck).shapes.add_chart(XL_CHART_TYPE.LINE, *box(), dated)
     chart = add_slide(deck).shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, *box(), grouped).chart
     chart.value_axis.axis_title.text_frame.text = "Thousands"
+    chart.series[0].data_labels.number_format = '0" k"'
 
     assert lines(deck) == [
         "2026-01-01 · Churn: 12.5%",
         "2026-02-01 · Churn: 10.0% · Target: 8.0%",
         *["Thousands"] * 2,
-        "FY26 Q1 · Seats: 40",
-        "FY26 Q2 · Seats: 55",
+        "FY26 Q1 · Seats: 40 k",
+        "FY26 Q2 · Seats: 55 k",
     ]
 
 

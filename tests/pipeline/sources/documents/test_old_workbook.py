@@ -1,0 +1,61 @@
+from datetime import date
+from pathlib import Path
+
+import pytest
+import xlwt
+
+from pipeline.sources.documents.office import COMPOUND_FILE
+from tests.pipeline.sources.documents.files import located, read, saved, workbook
+
+ROWS = [["Region", "Day", "Units"], ["North", date(2026, 2, 1), 12], [None, date(2026, 3, 1), -0.3], ["华南", None, 0]]
+
+
+def old_workbook():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("销售", cell_overwrite_ok=True)
+    sheet.write_merge(1, 1, 1, 9, "Sales")
+    for row, values in enumerate(ROWS, 2):
+        for column, value in enumerate(values, 1):
+            sheet.write(row, column, value, xlwt.easyxf(num_format_str="yyyy-mm-dd" if column == 2 else "General"))
+    sheet.merge(3, 4, 1, 1)
+    book.add_sheet("Blank")
+    hidden = book.add_sheet("Salaries")
+    hidden.write(0, 0, "Not for this report")
+    hidden.visibility = 1
+    return saved(book)
+
+
+def test_a_workbook_reads_the_same_in_either_format_and_under_the_old_ending():
+    new = workbook(销售=[["Sales"], *ROWS])
+    new["销售"].merge_cells("A3:A4")
+
+    page = read("sales.xls", old_workbook())
+
+    assert page == read("sales.xlsx", saved(new)) == read("sales.xls", saved(new))
+    assert list(located(page)) == ["sheet 销售"] and "| North | 2026-03-01 | -0.3 |" in page.text
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        pytest.param(Path(__file__).with_name("locked.xls").read_bytes(), "encrypted", id="locked by LibreOffice"),
+        (COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
+        (b"\xef\xbb\xbf\r\n<html><table><tr><td>12</table>", "page_as_xls"),
+        ("Region\tUnits\r\nNorth\t12\r\n".encode("utf-16"), "text_as_xls"),
+        (b'<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"/>', "old_format"),
+    ],
+)
+def test_a_refusal_says_what_the_file_really_is(data, cause):
+    assert read("export.xls", data) == cause
+
+
+def test_half_a_download_is_damaged():
+    whole = old_workbook()
+
+    assert read("sales.xls", whole[: len(whole) // 2]) == "damaged"
+
+
+def test_a_record_that_makes_the_library_panic_is_damage():
+    merged_cells, of_no_length = bytes.fromhex("e500 1200 0200"), bytes.fromhex("e500 0000 0200")
+
+    assert read("sales.xls", old_workbook().replace(merged_cells, of_no_length)) == "damaged"
