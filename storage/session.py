@@ -13,7 +13,7 @@ from pipeline.values.value import Value
 from storage.budget import Reason
 from storage.estimates import Baseline
 
-Origin = Literal["slack", "terminal"]
+Origin = Literal["slack", "terminal", "mcp"]
 State = Literal["clarifying", "outlining", "reviewing", "researching", "done"]
 JobKind = Literal["clarify", "plan_quickly", "draft", "prepare", "research", "follow_up", "plan_edition"]
 

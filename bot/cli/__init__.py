@@ -8,6 +8,7 @@ from bot.cli.doctor import doctor
 from bot.cli.export import export
 from bot.cli.init import init
 from bot.cli.listing import list_sessions
+from bot.cli.mcp import mcp
 from bot.cli.sandbox.command import sandbox
 from bot.cli.serve import serve
 from bot.cli.start import start
@@ -18,6 +19,7 @@ app.callback(invoke_without_command=True)(start)
 app.command()(serve)
 app.command()(sandbox)
 app.command()(ask)
+app.command()(mcp)
 app.command()(init)
 app.command()(doctor)
 app.command("list")(list_sessions)

@@ -28,6 +28,8 @@ class Said(Value):
     attachments: list[Attachment] = []
     length: Length | None = None
     """Given apart from the text, as by `ask --length`."""
+    quick: bool = False
+    """As if the text opened with `quick:`."""
     outside_thread: bool = False
     """It was typed in a DM, and not in any of its threads."""
     reading: Reading | None = None

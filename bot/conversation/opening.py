@@ -63,7 +63,8 @@ def _open_session(turn: Turn, said: Said, language: str) -> None:
     if turn.started_this_hour.get(said.user, 0) >= turn.settings.sessions_per_hour:
         turn.say("limit.sessions", language, limit=turn.settings.sessions_per_hour)
         return
-    question, quick = without_quick(said.text)
+    question, opens_with_quick = without_quick(said.text)
+    quick = said.quick or opens_with_quick
     notes = [note.text for note in turn.notes]
     turn.begin(
         Session(

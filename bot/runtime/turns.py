@@ -71,8 +71,8 @@ async def _prepare(store: Store, settings: Settings, thread: Thread, origin: Ori
     match origin:
         case "slack":
             await _prepare_in_slack(store, turn, {said.user for said in messages})
-        case "terminal":
-            turn.shown_at = "0"  # The terminal shows a prompt before it reads a reply.
+        case "terminal" | "mcp":
+            turn.shown_at = "0"  # A driver shows a prompt before it takes a reply.
         case _:
             assert_never(origin)
     return turn

@@ -56,6 +56,14 @@ def pause_values(session: Session, pause: Pause, settings: Settings) -> dict[str
     }
 
 
+def pause_text(session: Session, pause: Pause, settings: Settings) -> str:
+    """For whoever runs Footnote, outside Slack: it names the settings to look at."""
+    words, values = Words(session.language), pause_values(session, pause, settings) | {"detail": pause.detail}
+    if pause.reason in ("bad_setting", "outage"):
+        values["setting"] = words.plain(f"terminal.settings.{pause.reason}.{pause.service}")
+    return words.plain(f"terminal.pause.{pause.reason}", **values)
+
+
 def marks(statement: Statement) -> list[str]:
     """The keys of the wording that must go with a statement wherever it is shown."""
     kinds = {"example": statement.example, "analysis": statement.inference, "disputed": statement.disputed}

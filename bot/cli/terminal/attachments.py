@@ -2,15 +2,14 @@
 
 import asyncio
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
 from bot.conversation.events import Said
 from bot.work.driver import said
+from bot.work.local import links_in
 from bot.work.materials import Unavailable
-from pipeline.checking.links import urls_in
 from pipeline.clients.wire import storable
 from pipeline.sources.documents import MAX_BYTES
 from pipeline.values.shape import Length
@@ -20,12 +19,6 @@ from storage.session import Attachment
 def typed_message(text: str, files: Sequence[Path] = (), length: Length | None = None) -> Said:
     text = storable(text).strip()
     return said("terminal", text, [*map(attachment_of, files), *links_in(text)], length)
-
-
-def links_in(text: str) -> list[Attachment]:
-    """A bare domain, as in "not reddit.com", is no offer of a page to read."""
-    links = dict.fromkeys(url for _, url in urls_in(text) if re.match(r"https?://[^/]", url, re.IGNORECASE))
-    return [Attachment(kind="link", id=link, name=link) for link in links]
 
 
 def attachment_of(path: Path) -> Attachment:

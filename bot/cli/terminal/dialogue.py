@@ -17,7 +17,7 @@ from bot.cli.terminal.views import outline_view, question_view
 from bot.conversation.outgoing import NoReport, Paused, Proposal, Questions, Researching
 from bot.conversation.phrases import phrase_of
 from bot.wording import Words
-from bot.wording.notices import pause_values
+from bot.wording.notices import pause_text
 from bot.work.driver import Driver
 from bot.work.progress import ProgressReporter
 from pipeline.report.wording import gap_text
@@ -139,13 +139,10 @@ class Dialogue:
 
     async def _on_pause(self, paused: Paused) -> None:
         driver, pause, may_write_up = self.driver, paused.pause, paused.may_write_up
-        values = pause_values(paused.session, pause, driver.settings) | {"detail": pause.detail}
-        if pause.reason in ("bad_setting", "outage"):
-            values["setting"] = self.words.plain(f"terminal.settings.{pause.reason}.{pause.service}")
-        wording = f"terminal.pause.{pause.reason}"
+        why = pause_text(paused.session, pause, driver.settings)
         if not pause.at_session_cap or (self.yes and not may_write_up):
-            self._leave(wording, 1, **values)
-        self._say(wording, **values)
+            self._leave_with(why)
+        note(why, "cyan")
         # --yes approves an outline, never a larger budget.
         await driver.click("write_up" if self.yes else self._choose(may_write_up))
 
@@ -168,9 +165,11 @@ class Dialogue:
     def _say(self, wording: str, **values: object) -> None:
         note(self.words.plain(wording, **values), "cyan")
 
-    def _leave(self, wording: str, status: int = 1, **values: object) -> NoReturn:
-        words = self.words
-        note(words.plain("terminal.leaving", why=words.plain(wording, **values), command=self.resume_command), "yellow")
+    def _leave(self, wording: str, status: int = 1) -> NoReturn:
+        self._leave_with(self.words.plain(wording), status)
+
+    def _leave_with(self, why: str, status: int = 1) -> NoReturn:
+        note(self.words.plain("terminal.leaving", why=why, command=self.resume_command), "yellow")
         raise typer.Exit(status)
 
 

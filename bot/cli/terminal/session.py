@@ -3,8 +3,6 @@
 import logging
 import shlex
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,13 +22,10 @@ from bot.settings import Settings, load_settings
 from bot.store import store_of
 from bot.wording import Words
 from bot.work.attempt import Attempts
-from bot.work.connected.access import SourceAccess
 from bot.work.connected.file import listed_sources
 from bot.work.driver import Driver, SessionLost, Show
-from bot.work.materials import Discussion
+from bot.work.local import local_attempts
 from pipeline.clients import retries
-from pipeline.clients.model.client import Model
-from pipeline.clients.search.client import Search
 from pipeline.values.shape import Length
 from storage.session import Session
 from storage.store import Store
@@ -55,7 +50,8 @@ class Resumed:
 async def run_session(asked: NewQuestion | Resumed, yes: bool, out: Path | None) -> None:
     settings = load_settings()
     _configure_logs(settings)
-    async with store_of(settings) as store, _attempts(store, settings) as attempts:
+    sources = listed_sources(settings)
+    async with store_of(settings) as store, local_attempts(store, settings, read_file, sources) as attempts:
         signals, results = Signals(), Results()
         if out:
             make_folder(out)
@@ -87,22 +83,6 @@ async def _default_folder(driver: Driver) -> Path:
     session = driver.session
     outline = await driver.store.outlines.get(session.id, session.reported_version)
     return Path(default_name(session) + (f"-{outline.version}" if outline.edition_of else ""))
-
-
-@asynccontextmanager
-async def _attempts(store: Store, settings: Settings) -> AsyncIterator[Attempts]:
-    async def no_discussion(_: Session) -> Discussion:
-        return Discussion()
-
-    sources = SourceAccess(listed_sources(settings))
-    model, search = Model(settings.model()), Search(settings.search())
-    try:
-        yield Attempts(
-            store, model, search, settings.budget(), read_file, no_discussion, settings.exclude_sites, sources
-        )
-    finally:
-        await model.close()
-        await search.close()
 
 
 async def _start(attempts: Attempts, settings: Settings, question: NewQuestion, show: Show) -> Driver:

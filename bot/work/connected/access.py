@@ -35,5 +35,7 @@ class SourceAccess:
                 channel = session.thread.channel
                 listing = [source for source in self.listed if channel in source.channels]
                 return listing if listing and self.is_internal and await self.is_internal(channel) else []
+            case "mcp":
+                return []
             case _:
                 assert_never(session.origin)

@@ -1,0 +1,1 @@
+"""`footnote mcp`: checked research for other agents. Start at `server.py`."""
