@@ -122,8 +122,9 @@ class Check(Value):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def counts(self) -> dict[Result, int]:
-        """Of sentences."""
-        return {result: sum(each.result == result for each in self.sentences) for result in get_args(Result)}
+        """Of sentences. A rule, such as the line below a table's header, is not counted as one."""
+        results = [each.result for each in self.sentences if each.form != "rule"]
+        return {result: results.count(result) for result in get_args(Result)}
 
     @property
     def miscited(self) -> int:

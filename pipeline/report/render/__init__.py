@@ -6,9 +6,10 @@ from importlib import import_module
 from typing import Literal
 
 from pipeline.report.render.fonts import MissingFont
+from pipeline.values.check import Check
 from pipeline.values.report import Report
 
-__all__ = ["Format", "MissingFont", "render"]
+__all__ = ["Format", "MissingFont", "render", "render_check"]
 
 Format = Literal["md", "pdf", "html", "docx"]
 
@@ -24,10 +25,19 @@ async def render(report: Report, format: Format) -> bytes:
     return await asyncio.get_running_loop().run_in_executor(_RENDERING, _write, report, format)
 
 
-def _write(report: Report, format: Format) -> bytes:
+async def render_check(check: Check, format: Format) -> bytes:
+    """Raises `MissingFont` likewise."""
+    return await asyncio.get_running_loop().run_in_executor(_RENDERING, _write, check, format)
+
+
+def _write(report: Report | Check, format: Format) -> bytes:
     # Imported on first use and off the event loop, since the writers' libraries are slow to load.
+    from pipeline.report.render.check_layout import lay_out_check
     from pipeline.report.render.layout import lay_out
 
-    document = lay_out(report, with_evidence=format == "html")
+    if isinstance(report, Check):
+        document = lay_out_check(report, with_evidence=format == "html")
+    else:
+        document = lay_out(report, with_evidence=format == "html")
     content: bytes = import_module(f"{__name__}.{_WRITERS[format]}").write(document)
     return content

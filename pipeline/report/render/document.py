@@ -5,16 +5,19 @@ Every string is plain text without control characters, and every `url` is http(s
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, is_dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from pipeline.report.render.formulas import Math
+from pipeline.values.check import Result
+
+RESULTS = get_args(Result)
 
 
 @dataclass(frozen=True)
 class Span:
     text: str
-    style: Literal["plain", "code", "math", "gap", "analysis", "disputed"] = "plain"
-    """The text of "math" is LaTeX that `formulas.parse` accepts."""
+    style: Literal["plain", "code", "math", "gap", "analysis", "disputed"] | Result = "plain"
+    """The text of "math" is LaTeX that `formulas.parse` accepts. A `Result` is the mark on a checked sentence."""
     strong: bool = False
 
 

@@ -33,10 +33,10 @@ _ADVICE = ("insights", "outlook", "recommendation")
 
 def lay_out(report: Report, *, with_evidence: bool = True) -> Document:
     """The cited passages take most of the time, and only HTML prints them and the corrections."""
-    return _Layout(report, with_evidence).document()
+    return Layout(report, with_evidence).document()
 
 
-class _Layout:
+class Layout:
     def __init__(self, report: Report, with_evidence: bool) -> None:
         self.report = report
         self.with_evidence = with_evidence

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import assert_never
 
 from pipeline.report.render.document import (
+    RESULTS,
     BodyPart,
     Cited,
     Code,
@@ -151,6 +152,8 @@ def _pieces(spans: list[Span]) -> Iterator[tuple[bool, str]]:
             yield True, text
         elif style == "math":
             yield from [(False, "$"), (bool(_MARKUP_IN_LATEX.search(text)), text), (False, "$")]
+        elif style in RESULTS:
+            yield False, f"**[{text}]**" if style == "contradicted" else f"[{text}]"
         elif style == "disputed":
             yield False, f"[{text}]" if text.isascii() else f"【{text}】"
         else:

@@ -50,6 +50,10 @@ class Statements:
         cited = self._cite([], keys, in_cell=False)
         return replace(cited, opening=cited.opening.lstrip())
 
+    def with_numbers(self, words: list[Span], keys: list[str]) -> Cited:
+        """Followed by its sources' numbers, as in a table's cell."""
+        return self._cite(words, keys, in_cell=True)
+
     def analysis_mark(self) -> Span:
         self._used.add("analysis")
         return Span(self._say("mark.analysis"), "analysis")

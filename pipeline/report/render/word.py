@@ -12,6 +12,7 @@ from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
 from pipeline.report.render.document import (
+    RESULTS,
     BodyPart,
     Cited,
     Code,
@@ -44,6 +45,10 @@ _SPAN_STYLES = {
     "gap": "Gap",
     "analysis": "Analysis",
     "disputed": "Disputed",
+    "supported": "Supported",
+    "contradicted": "Contradicted",
+    "unconfirmed": "Unconfirmed",
+    "not_a_claim": "NoClaim",
 }
 
 
@@ -166,8 +171,8 @@ class _Writer:
                 _run(paragraph, piece.closing, "Citation")
             elif piece.style == "math" and (math := parse(piece.text)):
                 paragraph._p.append(equation(math, display=False))
-            elif piece.style == "disputed":
-                _run(paragraph, f"\xa0{piece.text}\xa0", _SPAN_STYLES[piece.style])
+            elif piece.style == "disputed" or piece.style in RESULTS:
+                _run(paragraph, f" {piece.text} ".replace(" ", "\xa0"), _SPAN_STYLES[piece.style])
             else:
                 _run(paragraph, piece.text, _SPAN_STYLES.get(piece.style) or ("Strong" if piece.strong else ""))
 

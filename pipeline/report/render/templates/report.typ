@@ -8,6 +8,13 @@
 #let rule = 0.5pt + rgb("ccd3dc")
 #let wash = rgb("f1f5fa")
 #let violet = rgb("4b3f94")
+#let marks = (
+  disputed: ("8a4500", "fdebd0"),
+  supported: ("1b5e34", "e0f2e5"),
+  contradicted: ("ffffff", "a3221b"),
+  unconfirmed: ("8a4500", "fdebd0"),
+  not_a_claim: ("5b6572", "eef1f5"),
+)
 // The serif is small for its size, and Chinese needs more room between lines.
 #let (size, leading) = if settings.cjk { (9.8pt, 0.85em) } else { (11pt, 0.62em) }
 
@@ -40,8 +47,9 @@
   } else if it.style == "analysis" {
     sym.wj + text(font: "Libertinus Serif", fill: violet, super(typographic: false, size: 0.75em, it.text))
   } else {
-    let mark = text(size: 0.78em, fill: rgb("8a4500"), it.text)
-    box(fill: rgb("fdebd0"), radius: 2pt, inset: (x: 2.5pt), outset: (y: 2pt), mark)
+    let (ink, paper) = marks.at(it.style).map(rgb)
+    let mark = text(size: size * 0.78, weight: "regular", fill: ink, it.text)
+    box(fill: paper, radius: 2pt, inset: (x: 2.5pt), outset: (y: 2pt), mark)
   }
   // The CJK font has no bold, so colour does that work too.
   if it.strong { text(fill: if settings.cjk { rgb("124a8c") } else { navy }, strong(body)) } else { body }

@@ -164,6 +164,22 @@
     <w:name w:val="Disputed"/><w:qFormat/>
     <w:rPr><w:color w:val="8A4500"/><w:sz w:val="17"/><w:shd w:val="clear" w:color="auto" w:fill="FDEBD0"/></w:rPr>
   </w:style>
+  <w:style w:type="character" w:customStyle="1" w:styleId="Supported">
+    <w:name w:val="Supported"/>
+    <w:rPr><w:color w:val="1B5E34"/><w:sz w:val="17"/><w:shd w:val="clear" w:color="auto" w:fill="E0F2E5"/></w:rPr>
+  </w:style>
+  <w:style w:type="character" w:customStyle="1" w:styleId="Contradicted">
+    <w:name w:val="Contradicted"/>
+    <w:rPr><w:color w:val="FFFFFF"/><w:sz w:val="17"/><w:shd w:val="clear" w:color="auto" w:fill="A3221B"/></w:rPr>
+  </w:style>
+  <w:style w:type="character" w:customStyle="1" w:styleId="Unconfirmed">
+    <w:name w:val="Unconfirmed"/>
+    <w:rPr><w:color w:val="8A4500"/><w:sz w:val="17"/><w:shd w:val="clear" w:color="auto" w:fill="FDEBD0"/></w:rPr>
+  </w:style>
+  <w:style w:type="character" w:customStyle="1" w:styleId="NoClaim">
+    <w:name w:val="No Claim"/>
+    <w:rPr><w:color w:val="5B6572"/><w:sz w:val="17"/><w:shd w:val="clear" w:color="auto" w:fill="EEF1F5"/></w:rPr>
+  </w:style>
   <w:style w:type="table" w:customStyle="1" w:styleId="ReportTable">
     <w:name w:val="Report Table"/>
     <w:tblPr>
