@@ -3,15 +3,17 @@
 import asyncio
 import logging
 from contextlib import suppress
+from pathlib import Path
 
 from filelock import BaseFileLock
 
 from bot.conversation.outgoing import Paused, Proposal, Questions
+from bot.logs import SESSION
 from bot.work.driver import Driver, SessionLost
 from bot.work.progress import JobProgress, ProgressReporter
 
 PROGRESS_SECONDS = 0.5
-CLOSING_SECONDS = 1.5
+CLOSING_SECONDS = 1
 """Clients kill a server that is still there two seconds after they have left."""
 
 log = logging.getLogger(__name__)
@@ -44,6 +46,7 @@ class RunningSession:
                 await self._driver.click("stop")
 
     async def _run(self) -> None:
+        SESSION.set(self._driver.session.id)
         try:
             self.queued = self._places.locked()
             await self._take_up()
@@ -54,6 +57,7 @@ class RunningSession:
         except SessionLost:
             log.info("Another process has deleted the session or taken it over")
         finally:
+            Path(self._lock.lock_file).unlink(missing_ok=True)  # noqa: ASYNC240
             self._lock.release()
 
     async def _take_up(self) -> None:

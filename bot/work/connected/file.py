@@ -137,6 +137,8 @@ def _cause(error: json.JSONDecodeError) -> str:
         return "the file is empty"
     if error.doc[error.pos : error.pos + 1] in tuple("“”‘’'，："):
         return 'JSON needs plain double quotes ("), commas and colons'
+    if error.doc.startswith("```", error.pos):
+        return "take out the lines of backticks"
     if "escape" in error.msg:
         return "write each backslash twice"
     return error.msg.removesuffix(" at").lower()
