@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pipeline.sources.layout import fenced_blocks, with_next
-from pipeline.sources.markup import addresses_in, readable
+from pipeline.sources.markup import UNRAISED, addresses_in, readable
 from pipeline.values.check import Form
 
 _LINE = re.compile(r"\S[^\r\n]*+")
@@ -29,6 +29,7 @@ _REFERENCES = re.compile(
     r"|参考(?:文献|资料|来源|链接)?|(?:资料|信息|引用)?来源|引用|注释|脚注)\W*+",
     re.IGNORECASE,
 )
+_STOP_AHEAD = re.compile(r"(?:(?!\n\s*\n).){0,1200}?(?:[.!?:](?![\w/])|[。！？：])", re.DOTALL)
 _WRAPPED_WIDTHS = range(50, 125)
 
 
@@ -73,12 +74,8 @@ def notes_of(text: str, blocks: list[Block]) -> dict[str, list[str]]:
         found = _DEFINITION.fullmatch(written) or _NUMBERED.match(written)
         if found and (block.form == "reference" or written.startswith("[^")):
             name = next(filter(None, found.groups())).removeprefix("^").casefold()
-            notes.setdefault(str(_number(name)), addresses_in(written, {}))
+            notes.setdefault(name.translate(UNRAISED), addresses_in(written, {}))
     return notes
-
-
-def _number(name: str) -> str:
-    return name.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789"))
 
 
 def _lines(text: str) -> Iterator[Block]:
@@ -109,7 +106,7 @@ def _is_reference(line: str, in_references: bool) -> bool:
     if not addresses_in(line, {}):
         return False
     numbered = _NUMBERED.match(line)
-    is_numbered = numbered and not numbered["listed"] and _number(numbered["name"] or numbered["raised"]).isdecimal()
+    is_numbered = numbered and not numbered["listed"] and (numbered["name"] or numbered["raised"]).isdigit()
     return bool(_DEFINITION.fullmatch(line)) or (not line.startswith("[^") and (in_references or bool(is_numbered)))
 
 
@@ -131,7 +128,7 @@ def _goes_on(block: Block, line: Block, text: str) -> bool:
     written = text[line.start : line.end]
     above, below = text[max(text.rfind("\n", 0, block.end), block.start) : block.end].strip(), written.lstrip("> ")
     width = sum(1 + (character >= "\u2e80") for character in above)
-    is_open = (
-        above.endswith((",", "，", "、", ";", "；")) or below[:1].islower() or below.startswith(("(", "（", "http"))
-    )
-    return is_open or (width in _WRAPPED_WIDTHS and not readable(above).endswith((":", "：")))
+    if above.endswith((",", "，", "、")) or below.startswith(("(", "（", "http")):
+        return True
+    is_wrapped = below[:1].islower() or (width in _WRAPPED_WIDTHS and not readable(above).endswith((":", "：")))
+    return is_wrapped and bool(_STOP_AHEAD.match(text, line.start))

@@ -22,14 +22,18 @@ NOTE = re.compile(
     rf"\\?\[\^(?P<name>[^\s\[\]]{{1,40}})\]|\\?[\[【［](?P<numbers>{_NUMBERS})\\?[\]】］]"
     r"|(?:(?<=[.,;。，”)])|(?<=[a-z]{4}))(?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3})"
 )
+_RANGE = 20
+_BY_NAME = re.compile(r"(?<![\w\]])\[([^\[\]^]{1,200}+)\]\[(?![\d^])[^\[\]]{0,80}+\]")
 _NAMED = re.compile(r"\[(?P<label>[^\[\]]{1,200}+)\](?:\[(?P<name>[^\[\]]{0,80}+)\])?")
-_BRACKETED = re.compile(r"\s?[(（](?:[^()（）]|\([^()]{0,500}+\)){1,1500}+[)）]")
+_BRACKETED = re.compile(r"\s?(?<!\])[(（](?:[^()（）]|\([^()]{0,500}+\)){1,1500}+[)）]")
 _CITING = re.compile(r"(?:\W|\d|sources?|see|also|and|via|来源|参见|见|出处|和)*+", re.IGNORECASE)
 _AUTHOR_AND_YEAR = re.compile(r"[A-Z\u3400-\u9fff][^\d]{1,60}[,，] ?(?:19|20)\d\d[a-z]?(?:, pp?\. ?[\d–-]+)?\W*")
-_EMPHASIS = re.compile(r"\*\*|~~|(?<![\w*\\])([*_])(?![\s*_])([^*\n]{1,300}?)(?<![\s_\\])\1(?![\w*])")
+_EMPHASIS = re.compile(
+    r"(?!(?<=[A-Za-z0-9])\*\*\d|(?<= )\*\* )\*\*|~~|(?<![\w*\\])([*_])(?![\s*_])([^*\n]{1,300}?)(?<![\s_\\])\1(?![\w*])"
+)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _ENTITY = re.compile(r"&#?\w{1,8};")
-_UNRAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+UNRAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _WIDE = "\u3000-\u303f\u3400-\u9fff\uff00-\uffef"
 
 
@@ -58,19 +62,19 @@ def addresses_in(text: str, notes: dict[str, list[str]]) -> list[str]:
 def _names(note: re.Match[str]) -> list[str]:
     if note["name"]:
         return [note["name"].casefold()]
-    numbers = note["numbers"] or note["raised"].translate(_UNRAISED)
+    numbers = note["numbers"] or note["raised"].translate(UNRAISED)
     ranges = re.findall(r"(\d+)(?:\s?[–-]\s?(\d+))?", numbers)
-    return [str(number) for first, last in ranges for number in range(int(first), int(last or first) + 1)]
+    return [str(number) for first, last in ranges for number in range(int(first), int(last or first) + 1)[:_RANGE]]
 
 
 def readable(text: str) -> str:
     """On one line, as a viewer would show it. Code keeps its backticks."""
     text = re.sub(rf"(?<=[{_WIDE}])\r?\n[ >]*+(?=[{_WIDE}])", "", text)
-    text = re.sub(r"\n[ \t]*+>[ >]*+", " ", text)
-    text = LINK.sub(_words_of, _IMAGE.sub(r"\g<label>", text))
-    text = _ANGLED.sub(lambda link: link["label"] or link["target"], text)
+    text = re.sub(r"\n[ \t]*+>[ >]*+", " ", text).replace("\0", "")
     code = (found[0] for found in _CODE.finditer(text))
-    text = _EMPHASIS.sub(r"\2", _CODE.sub("\0", text.replace("\0", "")))
+    text = LINK.sub(_words_of, _IMAGE.sub(r"\g<label>", _CODE.sub("\0", text)))
+    text = _ANGLED.sub(lambda link: link["label"] or link["target"], _BY_NAME.sub(r"\1", text))
+    text = _EMPHASIS.sub(r"\2", text)
     text = _ENTITY.sub(lambda found: html.unescape(found[0]), _ESCAPE.sub(r"\1", text))
     return " ".join(re.sub("\0", lambda _: next(code, ""), text).split())
 

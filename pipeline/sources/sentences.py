@@ -101,7 +101,7 @@ def _past_citations(text: str, marked: str, at: int) -> int:
     if not found:
         return at
     rest, words = marked[found.end() :].lstrip(" "), readable(text[at : found.end()])
-    is_subject = found[0].strip().startswith("\2") and re.match(r"[^\W\d]", words) and not words.startswith("http")
+    is_subject = found[0].strip().startswith("\2") and words[:1].isalpha() and not words.startswith("http")
     opens_next = is_subject and rest[:1] not in ("", "\n", "\r") and not (rest[0].isupper() and _OPENER.match(rest))
     return at if opens_next else found.end()
 

@@ -33,7 +33,8 @@ class Pages(StageResult):
 
 async def read_attached(original: Original, job: Assignment) -> Pages:
     """All under the empty name."""
-    pages, copies = await _without_copies(job.ctx.materials, original)
+    allowed = [page for page in job.ctx.materials if job.outline.scope.uses(page.via, page.title)]
+    pages, copies = await _without_copies(allowed, original)
     return Pages(found={"": await job.ctx.pages.add(pages)}, copies=copies, left_out=job.ctx.left_out)
 
 

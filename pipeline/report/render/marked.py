@@ -64,9 +64,8 @@ class MarkedText:
             if row.form == "row":
                 if not tables or (below and below.form == "rule" and "|" in below.text):
                     tables.append([])
-                tables[-1].append(
-                    [self._cited(self.marks(row), row), *(list(spans(cell)) for cell in cells_of(row.text))]
-                )
+                cells: list[Line] = [list(spans(cell)) for cell in cells_of(row.text)]
+                tables[-1].append([self._cited(self.marks(row), row), *cells])
         yield from map(Grid.padded, tables)
 
     def _line(self, block: list[CheckedSentence]) -> Line:
