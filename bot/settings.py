@@ -206,9 +206,10 @@ class Settings(BaseSettings):
             prices={name: price for name, price in prices.items() if price},
         )
 
-    def search(self) -> SearchConfig:
+    def search(self, *, needed: bool = True) -> SearchConfig:
+        """Work that does without the web needs no key."""
         return SearchConfig(
-            api_key=self.secret("tavily_api_key"),
+            api_key=self.secret("tavily_api_key") if needed or self.has_search else "",
             base_url=self.tavily_api_url,
             requests_per_minute=self.search_rate,
             deadline=self.search_deadline,

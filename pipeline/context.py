@@ -46,11 +46,22 @@ class Context:
     """The operator's, as bare domains. They are never searched or cited, whatever people's filters say."""
     connected: dict[str, Searchable] = field(default_factory=dict)
     """The connected sources that this session may use, by name."""
+    past_steering: list[Steer] = field(default_factory=list)
+    """The instructions of the latest run, once it is over. Only their choice of sources still holds."""
 
     def __post_init__(self) -> None:
         barred = [page for page in self.materials if is_excluded(page.url, self.excluded_sites)]
-        self.materials = [page for page in self.materials if page not in barred]
+        self.materials = [
+            page.model_copy(update={"via": "link"}) if page.via == "web" else page
+            for page in self.materials
+            if page not in barred
+        ]
         self.left_out = [*self.left_out, *(LeftOut(name=page.url, cause="excluded") for page in barred)]
+
+    @property
+    def own_sources(self) -> list[str]:
+        """The names of the attached files and connected sources."""
+        return list(dict.fromkeys([*(page.title for page in self.materials if page.via == "file"), *self.connected]))
 
     def for_run(self, run: Place) -> "Context":
         return replace(self, run=run)
@@ -58,4 +69,4 @@ class Context:
     @cached_property
     def pages(self) -> PageStore:
         """It holds the indexed pages for as long as the context lives, so keep no context of a waiting session."""
-        return PageStore(self.ledger, self.run, self.excluded_sites)
+        return PageStore(self.ledger, self.run, self.excluded_sites, self.connected)

@@ -1,12 +1,13 @@
 """What can end a piece of research early. Anything else that is raised is a bug, and is never caught here."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pipeline.values.report import GapReason
 
 Service = Literal["model", "search"]
 Cause = Literal["bad_key", "no_credit", "bad_setting", "outage"]
-_MOST_TELLING_FIRST = ("cut_short", "failed", "unconfirmed", "not_found")
+_MOST_TELLING_FIRST = ("no_sources", "cut_short", "failed", "unconfirmed", "not_found")
 
 
 class Interrupted(Exception):
@@ -58,7 +59,8 @@ class NoEdition(Exception):
 class NothingFound(Exception):
     """No subtopic has a checked statement, so there is no report."""
 
-    def __init__(self, searched: list[str], reasons: list[GapReason]) -> None:
+    def __init__(self, searched: list[str], reasons: list[GapReason], unreached: Iterable[str] = ()) -> None:
+        self.unreached = list(dict.fromkeys(unreached))
         self.searched = list(dict.fromkeys(searched))
         self.reason = min(reasons, key=_MOST_TELLING_FIRST.index)
         super().__init__(self.reason)

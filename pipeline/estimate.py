@@ -61,13 +61,14 @@ def estimate(subtopics: Iterable[Subtopic], brief: Brief, outline: Outline, mode
     if outline.shape.length == "quick":
         answer = ExpectedCall("reasoning", 8_000, _QUICK_WORDS * _TOKENS_A_WORD)
         steps = [[answer, *_rating("medium")], _verifying(_QUICK_WORDS)]
-        return _estimate(steps, _seconds(steps), QUERIES - 1, model, search)
+        return _estimate(steps, _seconds(steps), QUERIES - 1 if outline.scope.web else 0, model, search)
     topics, rounds = list(subtopics), rounds_of(outline.shape)
     chapters = [list(_chapter(topic.priority, chapter_words(topic, outline, brief), rounds)) for topic in topics]
     summary = _summary(brief, outline)
     steps = [step for chapter in chapters for step in [*chapter, *_REWRITING]] + summary
     seconds = max(map(_seconds, chapters), default=0) + _seconds(summary)
-    return _estimate(steps, seconds, sum(QUERIES + rounds * LEADS[each.priority] for each in topics), model, search)
+    searches = sum(QUERIES + rounds * LEADS[each.priority] for each in topics) if outline.scope.web else 0
+    return _estimate(steps, seconds, searches, model, search)
 
 
 def estimate_check(text: str, model: Model, search: Search, *, web: bool = True) -> Estimate:

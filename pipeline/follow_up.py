@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from pipeline.context import Context
 from pipeline.ledger import names
+from pipeline.ledger.concurrency import both
 from pipeline.ledger.once import keep
 from pipeline.ledger.runs import find_run, result_at
 from pipeline.planning import revise
@@ -16,25 +17,27 @@ from pipeline.report.assembly import Assembly
 from pipeline.report.citations import cite
 from pipeline.report.exclusion import without_sites
 from pipeline.sources.index import PassageIndex
+from pipeline.sources.scope import narrowed
 from pipeline.stages.answer import FOLLOW_UP, write_answer
 from pipeline.stages.assignment import Assignment
+from pipeline.stages.conversation import Exchange, exchanges, without_connected
+from pipeline.stages.in_use import scope_now
 from pipeline.stages.rate import rate, worth_reading
 from pipeline.stages.rewrite import rewrite
 from pipeline.stages.search import Queries
-from pipeline.stages.searching import merged, search_all, sendable
+from pipeline.stages.searching import left_unreached, merged, search_all, search_attached, search_connected, sendable
 from pipeline.stages.verify import verify_draft
 from pipeline.values.brief import Brief
 from pipeline.values.draft import Draft
 from pipeline.values.follow_up import FollowUp
-from pipeline.values.outline import Outline, Subtopic
+from pipeline.values.outline import Outline, Scope, Steer, Subtopic
 from pipeline.values.report import Report
-from pipeline.values.research import Checks, Gathered, Source
+from pipeline.values.research import Gathered, Source
 from pipeline.values.usage import Usage, total
 from pipeline.values.verdict import Checked
 
 QUERIES = 3
 RESULTS = 5
-_REMEMBERED = 3
 
 
 class Intent(BaseModel):
@@ -56,8 +59,12 @@ async def route(
     place = names.follow_up_run(key)
     job = Assignment(brief, outline, ctx.for_run(place), place)
     await _usage_before(job)
-    preamble = await _preamble(message, earlier, job)
-    return await job.once(place / "route", Routing, lambda: ask(ROUTE, preamble, ctx))
+
+    async def work() -> Routing:
+        said = await without_connected(await exchanges(earlier, job), earlier, job)
+        return await ask(ROUTE, _preamble(message, said, job), ctx)
+
+    return await job.once(place / "route", Routing, work)
 
 
 async def follow_up(
@@ -77,34 +84,58 @@ async def follow_up(
     # A figure that the message gives may be repeated in the answer, like one from the brief.
     asked = brief.model_copy(update={"replies": [*brief.replies, message]})
     job = Assignment(asked, outline, ctx.for_run(place), place, steers=await ctx.steering())
-    routing, before = await route(key, message, brief, outline, earlier, ctx), await _usage_before(job)
+    before = await _usage_before(job)
+    routing, scope = await both(
+        route(key, message, brief, outline, earlier, ctx),
+        scope_now(outline, "follow_up", ctx, Steer(id=key, text=message)),
+    )
     if routing.wants == "research":
+        if proposed and scope != outline.scope:
+            proposed = proposed.model_copy(update={"scope": narrowed(proposed.scope, [Scope().with_sources_of(scope)])})
         return await revise(brief, proposed or outline, [message], ctx)
-    preamble = await _preamble(message, earlier, replace(job, brief=brief))
+    job = replace(job, outline=outline.model_copy(update={"scope": scope}))
+    said = await exchanges(earlier, job)
+    preamble = _preamble(message, said, replace(job, brief=brief))
     preamble = preamble.plus(question=[{"text": routing.question or message}])
     queries = sendable([*routing.queries, message], job.people_wrote)[:QUERIES]
+    # The queries were written without what connected sources had said, so that chooses passages here.
+    wanted = [*queries, said[-1].said] if outline.connections(scope) else queries
 
     async def answer(step: Literal["stored", "searched"], sources: list[Source]) -> tuple[Report | None, list[Checked]]:
         attempt, index = replace(job, place=place / step), await job.index(sources)
         draft = await attempt.stage(
-            "follow_up", Draft, lambda job: write_answer(FOLLOW_UP, preamble, queries, index, job, step == "searched")
+            "follow_up", Draft, lambda job: write_answer(FOLLOW_UP, preamble, wanted, index, job, step == "searched")
         )
         checked = await rewrite(await verify_draft(draft, index, attempt), index, attempt, summary_of=[])
         return await _report(message, draft, checked, index, before, job), checked
 
     async def work() -> FollowUp:
-        stored = await _stored_sources(earlier, job)
+        stored = await _stored_sources(message, earlier, job)
         report, checked = await answer("stored", worth_reading(stored))
         if report:
             return FollowUp(question=message, report=report, searched=[], statements=checked)
-        searches = await search_all(place, queries, RESULTS, await job.scope(), "follow_up", job.ctx)
-        searches.require_any()
-        found = await _rated(merged(searches.results), stored, routing.question or message, queries, job)
+        steered = await job.scope()
+        searches, connected = await both(
+            search_all(place, queries, RESULTS, steered, "follow_up", job.ctx),
+            search_connected(place, queries, RESULTS, outline.connected, steered, "follow_up", job.ctx),
+        )
+        if not connected.sources:
+            searches.require_any()
+        new = [*connected.sources, *merged(searches.results)]
+        found = await _rated(new, stored, routing.question or message, queries, job)
         # What was just read takes the place of the same page's older text.
         fresh = {source.id for source in found if not source.excerpt_only}
         sources = [*(source for source in stored if source.id not in fresh), *found]
         report, checked = await answer("searched", worth_reading(sources))
-        return FollowUp(question=message, report=report, searched=queries, sources=found, statements=checked)
+        left_out = [*ctx.left_out, *left_unreached(connected.unreached)]
+        return FollowUp(
+            question=message,
+            report=report and report.model_copy(update={"left_out": left_out}),
+            searched=queries if steered.web or outline.connections(steered) else [],
+            sources=found,
+            statements=checked,
+            unreached=connected.unreached,
+        )
 
     return await job.once(place, FollowUp, work)
 
@@ -114,23 +145,15 @@ async def _usage_before(job: Assignment) -> Usage:
     return await keep(ledger, (job.place / "usage").name, Usage, total((await ledger.usage()).values()))
 
 
-async def _preamble(message: str, earlier: list[FollowUp], job: Assignment) -> Preamble:
-    """The summary and the last exchanges, so that "the second option" or "why?" can be understood."""
-    ledger, share = job.ctx.ledger, job.ctx.model.input_budget // 24
-    run = await find_run(job.outline, ledger)
-    summary = (await ledger.recall((run.summary / "rewrite").name, Checks) if run else None) or Checks()
-    said = [("", [each.kept.claim.wording for each in summary.statements if each.kept])]
-    for each in earlier[-_REMEMBERED:]:
-        said.append((each.question, [line.text for line in each.report.summary.answer] if each.report else []))
+def _preamble(message: str, said: list[Exchange], job: Assignment) -> Preamble:
+    share = job.ctx.model.input_budget // 24
     return job.preamble().plus(
-        conversation=[
-            {"asked": clip(asked, share // 3), "said": clip(" ".join(lines), share)} for asked, lines in said
-        ],
+        conversation=[{"asked": clip(each.asked, share // 3), "said": clip(each.said, share)} for each in said],
         message=[{"text": clip(message, 2 * share)}],
     )
 
 
-async def _stored_sources(earlier: list[FollowUp], job: Assignment) -> list[Source]:
+async def _stored_sources(message: str, earlier: list[FollowUp], job: Assignment) -> list[Source]:
     """Newest first, and one text of each page. A page that any chapter thought worth reading counts as such."""
     run = await find_run(job.outline, job.ctx.ledger)
     results = [await result_at(place, job.ctx.ledger) for place in run.chapters] if run else []
@@ -143,7 +166,9 @@ async def _stored_sources(earlier: list[FollowUp], job: Assignment) -> list[Sour
     ]
     found = [source for each in reversed(earlier) for source in each.sources]
     sources = merged([[*worth_reading([*found, *researched]), *found, *researched]])
-    own = await job.ctx.pages.add(job.ctx.materials)
+    scope = job.outline.scope
+    sources = [source for source in sources if scope.uses(source.via, source.site)]
+    own = await search_attached(message, scope, "follow_up", job.ctx)
     return [*own, *(source for source in sources if source.id not in {each.id for each in own})]
 
 

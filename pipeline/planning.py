@@ -16,7 +16,8 @@ from pipeline.sources.scope import overlaid
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.clarify import Classification, classify_and_clarify
 from pipeline.stages.edition import edition_outline, keep_origin
-from pipeline.stages.filters import Filters, notes_scope, read_scope
+from pipeline.stages.filters import Filters, notes_scope, read_scope, searchable_lines
+from pipeline.stages.in_use import as_requested, opening_scope, scope_now
 from pipeline.stages.outline import DraftOutline, draft_outline, revise_outline, revision_queries, scout
 from pipeline.stages.search import Queries, SearchPlan, plan_search
 from pipeline.stages.searching import sendable
@@ -63,26 +64,35 @@ def make_brief(request: Request, clarification: Clarification, answers: list[Ans
 
 async def propose(brief: Brief, ctx: Context) -> Outline:
     """The first version: drafted, then corrected by a search."""
-    place = names.first_outline(brief)
-    messages = [brief.request.question, *(answer.answer for answer in brief.answers), *brief.replies]
-
-    async def filters() -> Scope:
-        return await read_scope(
-            place / "scope", messages, await notes_scope(brief.request, "outline", ctx), "outline", ctx
-        )
-
+    place, opening = names.first_outline(brief), await opening_scope(brief.request, "outline", ctx)
     draft, scope = await both(
-        ctx.ledger.once((place / "draft").name, DraftOutline, lambda: draft_outline(brief, ctx)),
-        filters(),
+        ctx.ledger.once((place / "draft").name, DraftOutline, lambda: draft_outline(brief, opening, ctx)),
+        first_scope(brief, ctx),
     )
     return await ctx.ledger.once(place.name, Outline, lambda: scout(place, draft, scope, brief, ctx))
 
 
+async def first_scope(brief: Brief, ctx: Context) -> Scope:
+    place, opening = names.first_outline(brief), await opening_scope(brief.request, "outline", ctx)
+    messages = [brief.request.question, *(answer.answer for answer in brief.answers), *brief.replies]
+    return as_requested(await read_scope(place / "scope", messages, opening, "outline", ctx), brief.request)
+
+
+async def revised_scope(outline: Outline, feedback: list[str], ctx: Context) -> Scope:
+    outline = await _as_it_stands(outline, ctx)
+    return await read_scope(names.revised_outline(outline, feedback) / "scope", feedback, outline.scope, "revise", ctx)
+
+
+async def _as_it_stands(outline: Outline, ctx: Context) -> Outline:
+    return outline.model_copy(update={"scope": await scope_now(outline, "revise", ctx)})
+
+
 async def revise(brief: Brief, outline: Outline, feedback: list[str], ctx: Context) -> Outline:
+    outline = await _as_it_stands(outline, ctx)
     place, brief = names.revised_outline(outline, feedback), outline.applied_to(brief)
     queries, scope = await both(
         ctx.ledger.once((place / "queries").name, list[str], lambda: revision_queries(brief, outline, feedback, ctx)),
-        read_scope(place / "scope", feedback, outline.scope, "revise", ctx),
+        revised_scope(outline, feedback, ctx),
     )
     return await ctx.ledger.once(
         place.name, Outline, lambda: revise_outline(place, outline, feedback, queries, scope, brief, ctx)
@@ -92,6 +102,7 @@ async def revise(brief: Brief, outline: Outline, feedback: list[str], ctx: Conte
 async def plan_edition(brief: Brief, reported: Outline, words: list[str], version: int, ctx: Context) -> Outline:
     """One call and no search. `version` is the session's next, and `research` writes it. Raises `NoEdition`."""
     await keep_origin(brief, reported, ctx)
+    reported = await _as_it_stands(reported, ctx)
     name = names.edition_outline(reported, words, version).name
     return await ctx.ledger.once(name, Outline, lambda: edition_outline(brief, reported, words, version, ctx))
 
@@ -112,12 +123,16 @@ async def plan_update(brief: Brief, reported: Outline, visits: list[Visit], vers
 async def plan_quickly(request: Request, ctx: Context) -> tuple[Brief, Outline]:
     """One call, which also writes the queries. Nobody reviews this outline, so its words are the asker's own."""
     preamble = Preamble(sections={"brief": [request_line(request, ctx, discussion=True)]})
+    preamble = preamble.plus(searchable=searchable_lines(Scope(), ctx))
     plan, standing = await both(
         ctx.ledger.once(names.QUICK.name, QuickPlan, lambda: ask(QUICK, preamble, ctx)),
         notes_scope(request, "outline", ctx),
     )
     brief = Brief(request=request, kind=plan.kind, language=plan.language)
     question = " ".join(request.question.split())
+    # The question has been read already if it came with a link.
+    before = Scope().with_sources_of(await ctx.ledger.recall(names.OPENING.name, Scope) or standing)
+    scope = as_requested(overlaid(standing, plan.scope([question], before, ctx.own_sources)), request)
     topic = Subtopic(topic=clip(question, 80), explain="", priority="medium")
     outline = Outline(
         version=1,
@@ -125,7 +140,8 @@ async def plan_quickly(request: Request, ctx: Context) -> tuple[Brief, Outline]:
         main_topic=topic.topic,
         research_questions=[question],
         sub_topics=[topic],
-        scope=overlaid(standing, plan.scope([question], Scope())),
+        scope=scope,
+        connected=list(ctx.connected),
         shape=Shape(length="quick"),
     )
     (place,) = (await start_run(brief, outline, ctx.materials, ctx.ledger, ctx.excluded_sites)).chapters

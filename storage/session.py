@@ -157,5 +157,11 @@ class Session(Value):
         return [steer for steer in of_this_run if steer.id not in self.lifted]
 
     @property
+    def past_steering(self) -> list[Steer]:
+        """Of the latest run, once it is over."""
+        of_that_run = self.steering[self.earlier_steering :] if self.state != "researching" else []
+        return [steer for steer in of_that_run if steer.id not in self.lifted]
+
+    @property
     def status(self) -> State | Literal["paused"]:
         return "paused" if self.pause else self.state

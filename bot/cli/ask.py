@@ -33,6 +33,10 @@ def ask(
         Literal["brief", "standard", "thorough"] | None,
         typer.Option(case_sensitive=False, show_default="as the question says", help="How long the report should be."),
     ] = None,
+    no_web: Annotated[
+        bool,
+        typer.Option("--no-web", help="Search only files and connected sources. Nothing goes to Tavily."),
+    ] = False,
     resume: Annotated[
         str | None,
         typer.Option(metavar="ID", help="Go on with a session that was left, or ask a finished one for more."),
@@ -41,10 +45,13 @@ def ask(
     """Research a question in the terminal."""
     if resume is not None and (file or length):
         fail("--resume goes on with the files and length that the session has. Leave them out.")
+    if resume is not None and no_web:
+        fail('--resume goes on with the sources that the session has. To do without the web, add "no web" to the text.')
     if resume is None and not question:
         fail('Give a question, as in: footnote ask "How do heat pumps do in cold weather?"')
 
     from bot.cli.terminal.session import NewQuestion, Resumed, run_session
 
     text = " ".join(question or [])
-    run(run_session(NewQuestion(text, file or [], length) if resume is None else Resumed(resume, text), yes, out))
+    asked = NewQuestion(text, file or [], length, not no_web) if resume is None else Resumed(resume, text)
+    run(run_session(asked, yes, out))

@@ -30,6 +30,8 @@ class Said(Value):
     """Given apart from the text, as by `ask --length`."""
     quick: bool = False
     """As if the text opened with `quick:`."""
+    web: bool = True
+    """False for `ask --no-web`."""
     outside_thread: bool = False
     """It was typed in a DM, and not in any of its threads."""
     reading: Reading | None = None

@@ -75,7 +75,9 @@ def _open_session(turn: Turn, said: Said, language: str) -> None:
             requester=said.user,
             from_app=said.from_app,
             language=language,
-            request=Request(question=question, asked_on=datetime.now(UTC).date(), length=said.length, notes=notes),
+            request=Request(
+                question=question, asked_on=datetime.now(UTC).date(), length=said.length, notes=notes, web=said.web
+            ),
             quick=quick,
             state="outlining" if quick else "clarifying",
             attachments=said.attachments,

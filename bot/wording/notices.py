@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from bot.settings import Settings
 from bot.wording import CATALOGUE, Words
-from pipeline.report.wording import gap_text
+from pipeline.report.wording import gap_text, unreached_text
 from pipeline.report.wording.catalogue import primary
+from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report, Statement
 from pipeline.values.shape import Deliverable, Shape
@@ -18,18 +19,25 @@ def outline_terms(session: Session, outline: Outline) -> dict[str, str]:
     """What bounds the research, by the key of its label. A person should see it before approving."""
     scope, shape = outline.scope, outline.shape
     language = outline.applied_to(session.brief).language if session.brief else session.language
+    words = Words(session.language)
+    attached = [it.name for it in session.attachments if it.id not in session.unread and it.name not in scope.without]
+    used = [words.plain("outline.web")] if scope.web else []
+    used += [words.plain("outline.connected", name=name) for name in outline.connections(scope)]
     terms = {
-        "language": [_language(language, Words(session.language))] if outline.edition_of or outline.translation else [],
+        "language": [_language(language, words)] if outline.edition_of or outline.translation else [],
         "length": [_length(session, shape, language)],
         "audience": [shape.audience] if shape.audience.strip() else [],
-        "deliverables": [_deliverable(deliverable, Words(session.language)) for deliverable in shape.deliverables],
+        "deliverables": [_deliverable(deliverable, words) for deliverable in shape.deliverables],
         "options": outline.options,
         "criteria": outline.criteria,
         "only": scope.include_domains,
         "not": scope.exclude_domains,
         "from": [str(scope.start_date)] if scope.start_date else [],
         "until": [str(scope.end_date)] if scope.end_date else [],
-        "attachments": [attachment.name for attachment in session.attachments if attachment.id not in session.unread],
+        "sources": used,
+        "attachments" if scope.web else "attachments_alone": attached,
+        "no_sources": [] if used or attached else [words.plain("outline.how_to_add_sources")],
+        "unused": [*([] if scope.web else [words.plain("outline.web_off")]), *scope.without],
         "notes": session.request.notes,
         "assumptions": session.brief.assumptions if session.brief else [],
     }
@@ -90,6 +98,9 @@ def shortfalls(report: Report, words: Words) -> Iterator[str]:
         yield words.plain("report.short_of_length")
     if report.cut_short:
         yield words.plain("report.cut_short")
+    for each in report.left_out:
+        if each.cause == "unreached":
+            yield words.plain("report.gap", text=unreached_text(each.name, words.language))
     for chapter in report.chapters:
         if chapter.gap:
             named = chapter.gap.model_copy(update={"subject": chapter.topic, "searched": []})
@@ -98,6 +109,12 @@ def shortfalls(report: Report, words: Words) -> Iterator[str]:
         yield words.plain("report.gap", text=gap_text(gap.model_copy(update={"searched": []}), words.language))
     if (more := len(report.unanswered) - UNANSWERED_SHOWN) > 0:
         yield words.plain("report.more_unanswered", count=more)
+
+
+def follow_up_shortfalls(follow_up: FollowUp, words: Words) -> list[str]:
+    """Those of one without an answer. An answer has its own."""
+    names = [] if follow_up.report else follow_up.unreached
+    return [words.plain("report.gap", text=unreached_text(name, words.language)) for name in names]
 
 
 def _language(code: str, words: Words) -> str:

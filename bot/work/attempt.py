@@ -5,19 +5,21 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 
 from bot.conversation.events import Drafted, Finished, Halted, Reported, Unread, finished_key
 from bot.work.connected.access import SourceAccess
 from bot.work.estimates import RUNS_READ, corrected, measured
 from bot.work.jobs import do_job
-from bot.work.materials import Discussion, Download, left_out, read_materials
+from bot.work.links import scope_for_links
+from bot.work.materials import Discussion, Download, Material, left_out, read_files, read_links
 from bot.work.progress import ProgressReporter
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from pipeline.context import Context
 from pipeline.errors import RequestFailed, ServiceDown
 from pipeline.ledger.names import discussion_name
-from pipeline.values.outline import Steer
+from pipeline.values.outline import Scope, Steer
 from pipeline.values.value import digest
 from storage.budget import Budget, CallRefused
 from storage.database import is_outage
@@ -60,9 +62,12 @@ class Attempts:
     async def read_ahead(self, session: Session, files: list[Attachment], emit: Emit) -> None:
         """Reads files as they arrive. The next job may be long in coming, and it finds them in the ledger."""
         ledger = await StoredLedger.open(self.store.database, session, self.budget)
-        for file, material in zip(files, await read_materials(files, self.download, self.search, ledger), strict=True):
+        for file, material in zip(files, await read_files(files, self.download, ledger), strict=True):
             if material.unread:
-                await emit(_unread_key(session, file), material.unread.model_copy(update={"ahead_of_job": file.id}))
+                await emit(
+                    _unread_key(session, file, material.unread),
+                    material.unread.model_copy(update={"ahead_of_job": file.id}),
+                )
         await clear_if_deleted(self.store.database, session)
 
     async def _work(self, job: Job, session: Session, progress: ProgressReporter, emit: Emit) -> Finished | None:
@@ -74,12 +79,6 @@ class Attempts:
             request, found = request.model_copy(update={"discussion": before.text}), before.attachments
         offered = {attachment.id for attachment in job.attachments}
         attachments = [*job.attachments, *(attachment for attachment in found if attachment.id not in offered)]
-        materials = await read_materials(attachments, self.download, self.search, ledger)
-        unread = []
-        for attachment, material in zip(attachments, materials, strict=True):
-            if material.unread:
-                unread.append(attachment.id)
-                await emit(_unread_key(session, attachment), material.unread)
 
         async def steering() -> list[Steer]:
             now = await self.store.sessions.get(session.id)
@@ -90,14 +89,20 @@ class Attempts:
             self.search,
             ledger,
             today=datetime.now(UTC).date(),
-            materials=[material.page for material in materials if material.page],
-            left_out=left_out(materials),
             progress=progress.update,
             steering=steering,
             excluded_sites=list(self.excluded_sites),
+            past_steering=session.past_steering,
         )
         async with self.sources.opened(session) as connected, progress.reporting(lambda: ledger.spent):
-            outcome = await do_job(job, request, session, self.store, replace(ctx, connected=connected))
+            ctx = replace(ctx, connected=connected)
+            read = await self._read(attachments, ctx, partial(scope_for_links, job, request, session, self.store))
+            unread = []
+            for attachment, material in read.items():
+                if material.unread:
+                    unread.append(attachment.id)
+                    await emit(_unread_key(session, attachment, material.unread), material.unread)
+            outcome = await do_job(job, request, session, self.store, _offering(list(read.values()), ctx))
         # A quick answer shows no estimate, and takes too short a way to say anything about the others.
         if isinstance(outcome, Drafted) and job.kind != "plan_quickly":
             outcome = corrected(outcome, await self.store.ratios.latest(RUNS_READ), self.model.names, ledger.spent)
@@ -106,10 +111,24 @@ class Attempts:
             outcome = Reported(report=outcome.report, ratios=ratios)
         return Finished(attempt=session.attempt, outcome=outcome, found=found, unread=unread) if outcome else None
 
+    async def _read(
+        self, attachments: list[Attachment], ctx: Context, scope: Callable[[Context], Awaitable[Scope]]
+    ) -> dict[Attachment, Material]:
+        """Files come first, because words such as "only the attached file" decide whether links may be read."""
+        files, links = ([it for it in attachments if it.kind == kind] for kind in ("file", "link"))
+        materials = await read_files(files, self.download, ctx.ledger)
+        materials += await read_links(links, self.search, ctx.ledger, partial(scope, _offering(materials, ctx)))
+        read = dict(zip([*files, *links], materials, strict=True))
+        return {attachment: read[attachment] for attachment in attachments}
 
-def _unread_key(session: Session, attachment: Attachment) -> str:
+
+def _offering(materials: list[Material], ctx: Context) -> Context:
+    return replace(ctx, materials=[each.page for each in materials if each.page], left_out=left_out(materials))
+
+
+def _unread_key(session: Session, attachment: Attachment, unread: Unread) -> str:
     """People are told once for each time that they offered it."""
-    key = f"{session.id}/unread/{digest(attachment.id)}"
+    key = f"{session.id}/unread/{digest(attachment.id)}" + ("/no-web" if unread.cause == "no_web" else "")
     return f"{key}/{attachment.resent}" if attachment.resent else key
 
 

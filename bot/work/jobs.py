@@ -56,7 +56,12 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
             try:
                 return Reported(report=await research(brief, outline, ctx))
             except NothingFound as nothing:
-                gap = Gap(reason=nothing.reason, subject=outline.main_topic, searched=nothing.searched)
+                gap = Gap(
+                    reason=nothing.reason,
+                    subject=outline.main_topic,
+                    searched=nothing.searched,
+                    unreached=nothing.unreached,
+                )
                 return FoundNothing(gap=gap)
         case "follow_up":
             earlier = await store.follow_ups.all(session.id)

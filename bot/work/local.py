@@ -26,9 +26,15 @@ async def _no_discussion(_: Session) -> Discussion:
 
 @asynccontextmanager
 async def local_attempts(
-    store: Store, settings: Settings, download: Download = _no_files, sources: Sequence[ListedSource] = ()
+    store: Store,
+    settings: Settings,
+    download: Download = _no_files,
+    sources: Sequence[ListedSource] = (),
+    *,
+    web: bool = True,
 ) -> AsyncIterator[Attempts]:
-    model, search = Model(settings.model()), Search(settings.search())
+    """Without the `web`, Tavily's key may be missing."""
+    model, search = Model(settings.model()), Search(settings.search(needed=web))
     try:
         yield Attempts(
             store,

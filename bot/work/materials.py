@@ -34,9 +34,7 @@ class Material(Value):
     unread: Unread | None = None
 
 
-async def read_materials(
-    attachments: list[Attachment], download: Download, search: Search, ledger: Ledger
-) -> list[Material]:
+async def read_files(files: list[Attachment], download: Download, ledger: Ledger) -> list[Material]:
     async def read_file(attachment: Attachment) -> Material:
         try:
             return Material(page=await read_document(*await download(attachment)))
@@ -45,18 +43,40 @@ async def read_materials(
         except Unavailable:
             return Material(unread=Unread(name=attachment.name, cause="unavailable"))
 
-    async def read_link(attachment: Attachment) -> Material:
-        pages = (await search.extract([attachment.id], Scope(), Meter(ledger, "links"))).pages
-        return Material(page=pages[0]) if pages else Material(unread=Unread(name=attachment.name, cause="link"))
+    async def read(file: Attachment) -> Material:
+        name = material_name(file.id, file.resent)
+        return await _stored(file, ledger) or await ledger.once(name, Material, partial(read_file, file))
 
-    async def read(attachment: Attachment) -> Material:
-        for retry in range(attachment.resent):
-            if (earlier := await ledger.recall(material_name(attachment.id, retry), Material)) and earlier.page:
-                return earlier
-        reading = partial(read_file if attachment.kind == "file" else read_link, attachment)
-        return await ledger.once(material_name(attachment.id, attachment.resent), Material, reading)
+    return await together(map(read, files))
 
-    return await together(map(read, attachments))
+
+async def read_links(
+    links: list[Attachment], search: Search, ledger: Ledger, read_scope: Callable[[], Awaitable[Scope]]
+) -> list[Material]:
+    """A link that is held back for want of the web is not stored, so it is read once the web is allowed."""
+    stored = await together(_stored(link, ledger) for link in links)
+    if all(stored):
+        return list(filter(None, stored))
+    scope = await read_scope()
+
+    async def read_link(link: Attachment) -> Material:
+        pages = (await search.extract([link.id], scope, Meter(ledger, "links"))).pages
+        return Material(page=pages[0]) if pages else Material(unread=Unread(name=link.name, cause="link"))
+
+    async def read(link: Attachment, known: Material | None) -> Material:
+        if known or not scope.web:
+            return known or Material(unread=Unread(name=link.name, cause="no_web"))
+        return await ledger.once(material_name(link.id, link.resent), Material, partial(read_link, link))
+
+    return await together(map(read, links, stored))
+
+
+async def _stored(attachment: Attachment, ledger: Ledger) -> Material | None:
+    """What any try has read, or else how the latest one failed."""
+    for retry in range(attachment.resent):
+        if (earlier := await ledger.recall(material_name(attachment.id, retry), Material)) and earlier.page:
+            return earlier
+    return await ledger.recall(material_name(attachment.id, attachment.resent), Material)
 
 
 def left_out(materials: list[Material]) -> list[LeftOut]:

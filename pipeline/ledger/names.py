@@ -27,8 +27,8 @@ class Place:
     def __truediv__(self, step: Stage | Step) -> "Place":
         return Place(f"{self.name}/{step}")
 
-    def query(self, query: str) -> str:
-        return f"{self.name}/query-{digest(query)}"
+    def query(self, query: str, connection: str = "") -> str:
+        return f"{self.name}/query-{digest(query)}" + (f"/in-{digest(connection)}" if connection else "")
 
     def batch(self, items: Iterable[Value]) -> str:
         return f"{self.name}/{digest(*map(stable_json, items))}"
@@ -40,6 +40,7 @@ class Place:
 PLANNING = Place("planning")
 CLARIFY = Place("clarify")
 QUICK = Place("quick")
+OPENING = Place("opening/scope")
 
 
 def discussion_name() -> str:
@@ -101,6 +102,7 @@ def chapter(
     """Named after all that its research depends on, so that two versions share it only while that is the same."""
     values = map(stable_json, [topic, brief, outline.scope, outline.shape])
     offered = sorted(digest(page.url, page.title, page.text) for page in materials) + sorted(excluded)
+    offered += sorted(digest("connected", name) for name in outline.connections(outline.scope))
     return Place(f"chapter/{digest(*values, *outline.options, '', *outline.criteria, '', *offered)}")
 
 
@@ -131,6 +133,15 @@ def steered_scope(steer: Steer, before: Scope) -> Place:
 
 def lifted_scope(steer: Steer, approved: Scope) -> Place:
     return Place(f"steer/{steer.id}/lifts-{digest(stable_json(approved))}")
+
+
+def choice(outline: Outline, number: int) -> Place:
+    """The sources in use after each later message that may have changed them."""
+    return Place(f"sources/v{outline.version}/{number}")
+
+
+def reading(choice: Place, message: Steer) -> Place:
+    return Place(f"{choice.name}/{digest(message.id)}")
 
 
 def format_1_steered_scope(steer: Steer) -> Place:

@@ -76,7 +76,20 @@ class PromptMaterial:
         ids = {source.id for source in of}
         shown = sum(count_tokens(each.text) for each in self.passages if not of or each.source in ids) // 2
         headers = min(_SOURCE_TOKENS * len(indexes), room // 4)
-        self.show(select(indexes, queries, (room - headers) * 9 // 10 + shown))
+        left, opened = self.room, set(self._lines)
+
+        def take(passage: Passage) -> bool:
+            """They are shown in page order, so without this a choice that overflows would lose a long page's end."""
+            nonlocal left
+            lines = [] if passage.id in self._labels else [_passage_line(passage, "P100")]
+            if passage.source not in opened:
+                lines.append(_source_line(self.index.source_of(passage), "S10", self.index))
+            if fits := (cost := sum(map(tokens_of, lines))) <= left:
+                left -= cost
+                opened.add(passage.source)
+            return fits
+
+        self.show(select(indexes, queries, (room - headers) * 9 // 10 + shown, take))
 
     def note(self, section: str, line: Line) -> bool:
         """Adds a line of earlier work, if it fits."""
@@ -154,11 +167,12 @@ def _source_line(source: Source, label: str, index: PassageIndex) -> Line:
         "source": label,
         "title": clip(source.title, 40),
         "site": clip(source.site, 30),
-        "account": bool(source.url) and "/" in publisher and clip(publisher, 30),
+        "account": not source.internal and "/" in publisher and clip(publisher, 30),
         "date": source.dated,
         "publisher": source.rating and source.rating.publisher,
         "standing": source.rating and source.standing,
-        "attached": not source.url,
+        "attached": source.internal and not source.connection,
+        "internal": bool(source.connection),
         "excerpt_only": source.excerpt_only,
         "found_for": not source.rating and clip(source.detail, 40),
     }

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from pipeline.ledger import names
 from pipeline.ledger.concurrency import compute, together
@@ -17,7 +17,10 @@ from pipeline.values.source import Page
 
 
 class PageStore:
-    def __init__(self, ledger: Ledger, run: Place, excluded: Iterable[str] = ()) -> None:
+    def __init__(
+        self, ledger: Ledger, run: Place, excluded: Iterable[str] = (), connected: Container[str] = ()
+    ) -> None:
+        self._connected = connected
         self._excluded = list(excluded)
         self._run = run
         self._ledger = ledger
@@ -49,8 +52,8 @@ class PageStore:
         for source in sources:
             if source.key not in listed or (source.rating and not listed[source.key].rating):
                 listed[source.key] = source
-        # A page that was stored before its site was excluded is kept from every prompt, as a refused one is.
-        self._refused.update(each.id for each in listed.values() if is_excluded(each.url, self._excluded))
+        # A page that was stored before its site or source was barred is kept from every prompt, as a refused one is.
+        self._refused.update(each.id for each in listed.values() if self._is_barred(each))
         indexes = await together(map(self._index, listed.values()))
         return PassageIndex(list(zip(listed.values(), indexes, strict=True)), self._refused)
 
@@ -63,6 +66,10 @@ class PageStore:
             raise LookupError(f"The ledger has lost page {key}.")
         return page
 
+    async def every_index(self, sources: Iterable[Source]) -> list[PageIndex]:
+        """Refused and excluded pages too, so it is not for filling a prompt."""
+        return await together(map(self._index, {source.key: source for source in sources}.values()))
+
     async def refuse(self, source: Source) -> None:
         """Takes a source that the model's provider will not read out of every index, for good."""
         await keep(self._ledger, names.refusal(source.id), bool, True)
@@ -72,6 +79,10 @@ class PageStore:
         listed = {source.id: source for source in sources}
         marks = await together(self._ledger.recall(names.refusal(name), bool) for name in listed)
         return [source for source, mark in zip(listed.values(), marks, strict=True) if mark]
+
+    def _is_barred(self, source: Source) -> bool:
+        is_withdrawn = bool(source.connection) and source.connection not in self._connected
+        return is_withdrawn or is_excluded(source.url, self._excluded)
 
     def _key(self, page: Page) -> str:
         return names.page_key(source_id(page), page, self._run)

@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import nsmallest
 from itertools import chain, compress, groupby, repeat, zip_longest
 from math import log
@@ -83,15 +83,21 @@ def passage_tokens(passage: Passage) -> int:
     return _FRAME_TOKENS + count_tokens(f"{passage.id} {above} {passage.text}")
 
 
-def select(indexes: Sequence[PageIndex], queries: list[str], budget_tokens: int) -> list[Passage]:
+def select(
+    indexes: Sequence[PageIndex],
+    queries: list[str],
+    budget_tokens: int,
+    take: Callable[[Passage], bool] = lambda _: True,
+) -> list[Passage]:
     """The most relevant passages that fit the budget, in page order.
 
     Queries take turns, so that those of one language cannot crowd out the other's. Room that is left goes to the
-    neighbours of the matches, and then to each page from its opening.
+    neighbours of the matches, and then to each page from its opening, or to all parts of a file.
+    `take` is offered each, the most relevant first, and may refuse it.
     """
     matched = list(_in_turns([_shared_among_pages(_scores(indexes, query)) for query in queries]))
     neighbours = ((page, position + step) for page, position in matched for step in (1, -1))
-    openings = _in_turns([zip(repeat(page), range(len(index.passages))) for page, index in enumerate(indexes)])
+    openings = _in_turns([zip(repeat(page), _overview(index)) for page, index in enumerate(indexes)])
     chosen: dict[str, Place] = {}
     for page, position in chain(matched, neighbours, openings):
         if budget_tokens < 4 * _FRAME_TOKENS and chosen:
@@ -100,8 +106,9 @@ def select(indexes: Sequence[PageIndex], queries: list[str], budget_tokens: int)
             continue
         passage = indexes[page].passages[position]
         if passage.id not in chosen and (tokens := indexes[page].tokens(position)) <= budget_tokens:
-            chosen[passage.id] = page, position
             budget_tokens -= tokens
+            if take(passage):
+                chosen[passage.id] = page, position
     return [indexes[page].passages[position] for page, position in sorted(chosen.values())]
 
 
@@ -129,6 +136,16 @@ def best_within(indexes: Sequence[PageIndex], text: str, characters: int) -> lis
             labels |= above
             characters -= size
     return list(chosen.values())
+
+
+def _overview(index: PageIndex) -> Iterator[int]:
+    """A web page says most at its opening. A file is sampled evenly after that, at ever shorter steps."""
+    count = len(index.passages)
+    if index.page.via == "file":
+        yield from range(min(_OPENING_PASSAGES, count))
+        for power in range(count.bit_length() - 1, 0, -1):
+            yield from range(2**power, count, 2 ** (power + 1))
+    yield from range(count)
 
 
 def _labels(passage: Passage) -> list[str]:

@@ -52,7 +52,7 @@ def narrowed(scope: Scope, others: list[Scope]) -> Scope:
 
 
 def overlaid(standing: Scope, asked: Scope) -> Scope:
-    """The standing filters, but for what a question says otherwise."""
+    """The standing filters, but for what a question says otherwise. The sources in use are those of `asked`."""
     dated = asked if asked.start_date or asked.end_date else standing
     included = [each for each in standing.include_domains if not _within(each, asked.exclude_domains)]
     excluded = [each for each in standing.exclude_domains if not any(_within(x, [each]) for x in asked.include_domains)]
@@ -61,7 +61,7 @@ def overlaid(standing: Scope, asked: Scope) -> Scope:
         exclude_domains=list(dict.fromkeys(excluded + asked.exclude_domains)),
         start_date=dated.start_date,
         end_date=dated.end_date,
-    )
+    ).with_sources_of(asked)
 
 
 def admits(scope: Scope, source: Source) -> bool:

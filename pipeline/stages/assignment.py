@@ -71,9 +71,10 @@ class Assignment:
         )
 
     async def scope(self) -> Scope:
-        """The outline's, as steering has left it."""
+        """The outline's, as steering has left it. Raises `RequestFailed` if it is in doubt about the web."""
         approved, steered = await both(
-            still_approved(self.outline.scope, self.steers, self.ctx), steered_scope(self.steers, self.ctx)
+            still_approved(self.outline.scope, self.steers, self.ctx),
+            steered_scope(self.steers, self.ctx, to_search=True),
         )
         return narrowed(approved, [steered])
 

@@ -68,6 +68,7 @@ def gap_result(topic: Subtopic, gathered: Gathered, reason: GapReason, job: Assi
     return ChapterResult(
         version=job.outline.version,
         chapter=Chapter(topic=topic.topic, gap=Gap(reason=reason, subject=topic.topic, searched=gathered.queries)),
+        unreached=gathered.unreached,
         sources=gathered.sources,
         searched=gathered.queries,
         cut_short=gathered.cut_short,

@@ -10,13 +10,11 @@ from pipeline.context import Context
 from pipeline.ledger import names
 from pipeline.prompting.asking import Preamble, Task, ask_with_sources
 from pipeline.prompting.briefing import request_line
-from pipeline.stages.filters import notes_scope
-from pipeline.stages.searching import merged, search_all
+from pipeline.stages.in_use import opening_scope
+from pipeline.stages.searching import can_search, search_to_plan
 from pipeline.stages.shape import ShapeWish
 from pipeline.values.brief import Clarification, Kind, Question, Request
 from pipeline.values.shape import Shape
-
-RESULTS = 5
 
 
 class InLanguage(BaseModel):
@@ -56,10 +54,8 @@ CLARIFY = Task("clarify", "clarify", "reasoning", Opening, material_tokens=3_000
 
 async def classify_and_clarify(request: Request, ctx: Context) -> Clarification:
     query = f"{request.question} {request.discussion}" if len(request.question) < 40 else request.question
-    found = await search_all(
-        names.CLARIFY, [query], RESULTS, await notes_scope(request, "clarify", ctx), "clarify", ctx
-    )
-    index = await ctx.pages.index([*await ctx.pages.add(ctx.materials), *merged(found.results)])
+    scope = await opening_scope(request, "clarify", ctx)
+    index = await search_to_plan(names.CLARIFY, [query], scope, "clarify", ctx)
     preamble = Preamble(sections={"brief": [request_line(request, ctx, discussion=True)]})
     reply, _ = await ask_with_sources(CLARIFY, preamble, index, lambda material: material.show_relevant([query]), ctx)
 
@@ -75,6 +71,8 @@ async def classify_and_clarify(request: Request, ctx: Context) -> Clarification:
         for asked in reply.questions
     ]
     usable = {question.text: question for question in questions if question.text and question.suggestions}
+    if not can_search(scope, ctx.connected, ctx):
+        usable = {}  # The outline says what is lacking, and no answer could make up for it.
     shape = reply.shaped(Shape(), "\n".join([request.question, *request.notes]))
     if request.length:
         shape = shape.model_copy(update={"length": request.length, "size": 0})

@@ -1,13 +1,13 @@
 """Stage 9: a second search for each thing that reflection found missing."""
 
 from pipeline.errors import GatheringClosed, RequestFailed
-from pipeline.ledger.concurrency import salvage
+from pipeline.ledger.concurrency import both, salvage, together
 from pipeline.prompting.asking import Task, ask
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.search import Queries
-from pipeline.stages.searching import search_once, sendable
+from pipeline.stages.searching import search_connected, search_once, sendable
 from pipeline.values.outline import Scope, Subtopic
-from pipeline.values.research import Gathered, Lead, Source
+from pipeline.values.research import Gathered, Lead
 from pipeline.values.shape import Shape
 
 RESULTS = 5
@@ -20,25 +20,34 @@ def rounds_of(shape: Shape) -> int:
     return 3 if shape.length == "thorough" else 1
 
 
-async def dig(leads: list[Lead], sources: list[Source], topic: Subtopic, job: Assignment) -> Gathered:
+async def dig(leads: list[Lead], gathered: Gathered, topic: Subtopic, job: Assignment) -> Gathered:
     """All the sources, each followed by what was found on its account."""
-    sites = {source.id: source.site for source in sources if source.url}
+    sources, place = gathered.sources, job.place / "dig"
+    sites = {source.id: source.site for source in sources if not source.internal}
+    # One that has just failed would only be waited for again.
+    connected = [name for name in job.outline.connected if name not in gathered.unreached]
 
     async def work(job: Assignment) -> Gathered:
         try:
             queries = await _queries(leads, sites, topic, job) if leads else []
+            scope = await job.scope()
         except GatheringClosed:
             return Gathered(sources=sources, cut_short=True)
-        scope = await job.scope()
-        found = await salvage(
-            search_once(job.place / "dig", query, RESULTS, _scope_for(lead, sites, scope), "dig", job.ctx)
-            for lead, query in zip(leads, queries, strict=True)
+        except RequestFailed:
+            return Gathered(sources=sources, failed=True)
+        found, ours = await both(
+            salvage(
+                search_once(place, query, RESULTS, _scope_for(lead, sites, scope), "dig", job.ctx)
+                for lead, query in zip(leads, queries, strict=True)
+            ),
+            together(search_connected(place, [query], KEPT, connected, scope, "dig", job.ctx) for query in queries),
         )
         known = {source.id for source in sources}
         dug = []
-        for lead, results in zip(leads, found.results, strict=True):
+        for lead, results, own in zip(leads, found.results, ours, strict=True):
             marks = {"important": True, "detail": lead.detail, "prompted_by": lead.source}
             fresh = [source.model_copy(update=marks) for source in results or [] if source.id not in known][:KEPT]
+            fresh += [source.model_copy(update=marks) for source in own.sources if source.id not in known][:1]
             known |= {source.id for source in fresh}
             dug += fresh
         filed = [each for at in sources for each in (at, *(new for new in dug if new.prompted_by == at.id))]
@@ -46,7 +55,8 @@ async def dig(leads: list[Lead], sources: list[Source], topic: Subtopic, job: As
             queries=[query for query, result in zip(queries, found.results, strict=True) if result is not None],
             sources=filed + [new for new in dug if new not in filed],
             cut_short=found.cut_short,
-            failed=found.failure is not None,
+            failed=found.failure is not None or any(each.failed for each in ours),
+            unreached=list(dict.fromkeys(name for each in ours for name in each.unreached)),
         )
 
     return await job.stage("dig", Gathered, work, len(sources))

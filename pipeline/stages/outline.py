@@ -12,17 +12,14 @@ from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Preamble, Task, ask, ask_with_sources
 from pipeline.prompting.briefing import brief_preamble, clipped, outline_line, people_wrote, subtopic_line
 from pipeline.prompting.material import PromptMaterial
-from pipeline.sources.index import PassageIndex
 from pipeline.stages.search import Queries
-from pipeline.stages.searching import merged, search_all, sendable
+from pipeline.stages.searching import search_attached, search_to_plan, sendable
 from pipeline.stages.shape import ShapeWish
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Priority, Scope, Subtopic
 from pipeline.values.shape import Shape
-from pipeline.values.usage import Stage
 from pipeline.values.value import Value
 
-RESULTS = 5
 QUERIES = 2
 MOST_SUBTOPICS = 10
 Label = Annotated[str, Field(min_length=1, max_length=80)]
@@ -71,9 +68,9 @@ REVISION_QUERIES = Task("revision_queries", "revise", "fast", Queries)
 REVISE = Task("revise", "revise", "reasoning", NextPlan, material_tokens=5_000, needs_evidence=False)
 
 
-async def draft_outline(brief: Brief, ctx: Context) -> DraftOutline:
+async def draft_outline(brief: Brief, scope: Scope, ctx: Context) -> DraftOutline:
     words = people_wrote(brief)
-    index = await ctx.pages.index(await ctx.pages.add(ctx.materials))
+    index = await ctx.pages.index(await search_attached(words, scope, "outline", ctx))
     preamble = brief_preamble(brief, ctx, discussion=True).plus(shape=[brief.shape.model_dump()])
     plan, _ = await ask_with_sources(
         OUTLINE, preamble, index, lambda material: material.show_relevant([words]), ctx, _checker(brief, None, words)
@@ -84,8 +81,9 @@ async def draft_outline(brief: Brief, ctx: Context) -> DraftOutline:
 
 async def scout(place: Place, draft: DraftOutline, scope: Scope, brief: Brief, ctx: Context) -> Outline:
     """If the search finds nothing, or its reading fails, the draft stands."""
-    outline = draft.outline.model_copy(update={"scope": scope, "format": 2})
-    index = await _search(place, draft.queries, scope, "scout", ctx)
+    sources = {"scope": scope, "connected": list(ctx.connected)}
+    outline = draft.outline.model_copy(update={**sources, "format": 2})
+    index = await search_to_plan(place, draft.queries, scope, "scout", ctx)
     try:
         reply, _ = await ask_with_sources(
             SCOUT, _preamble(brief, outline, ctx), index, lambda each: each.show_relevant(draft.queries), ctx
@@ -103,7 +101,7 @@ async def scout(place: Place, draft: DraftOutline, scope: Scope, brief: Brief, c
         criteria=reply.criteria or outline.criteria,
     )
     corrected = _outline(plan, outline, people_wrote(brief))
-    return corrected.model_copy(update={"scope": scope, "shape": outline.shape}) if corrected.sub_topics else outline
+    return corrected.model_copy(update={**sources, "shape": outline.shape}) if corrected.sub_topics else outline
 
 
 async def revision_queries(brief: Brief, outline: Outline, feedback: list[str], ctx: Context) -> list[str]:
@@ -122,7 +120,7 @@ async def revise_outline(
     # To go on from a quick answer is to ask for a report.
     shape = Shape() if earlier.shape.length == "quick" else earlier.shape
     preamble = _preamble(brief, earlier, ctx).plus(shape=[shape.model_dump()], feedback=_lines(feedback, ctx))
-    index = await _search(place, queries, scope, "revise", ctx)
+    index = await search_to_plan(place, queries, scope, "revise", ctx)
     plan, _ = await ask_with_sources(
         REVISE, preamble, index, lambda each: each.show_relevant(queries), ctx, _checker(brief, earlier, words)
     )
@@ -131,17 +129,13 @@ async def revise_outline(
             "version": earlier.version + 1,
             "translation": earlier.translation,
             "scope": scope,
+            "connected": list(ctx.connected),
             "shape": plan.shaped(shape, words),
             "earlier_feedback": earlier.earlier_feedback + earlier.feedback,
             "feedback": feedback,
             "changes": without_foreign_urls(plan.changes, [words]),
         }
     )
-
-
-async def _search(place: Place, queries: list[str], scope: Scope, stage: Stage, ctx: Context) -> PassageIndex:
-    found = await search_all(place, queries, RESULTS, scope, stage, ctx)
-    return await ctx.pages.index([*await ctx.pages.add(ctx.materials), *merged(found.results)])
 
 
 def _preamble(brief: Brief, outline: Outline, ctx: Context) -> Preamble:

@@ -1,5 +1,6 @@
 """Stage 7: how much each source is worth to the subtopic, and who speaks in it."""
 
+from dataclasses import replace
 from datetime import date
 
 from pydantic import BaseModel, Field
@@ -18,6 +19,11 @@ from pipeline.values.research import Gathered, Level, Rating, Source
 
 BATCH = 8
 TOKENS_A_SOURCE = 420
+_LONG_FILE = 40
+"""In passages."""
+_SHARES_A_LONG_FILE = 5
+Speakers = dict[tuple[str, str], dict[str, object]]
+"""By connected source, if any, and publisher."""
 
 
 class Rated(BaseModel):
@@ -39,12 +45,19 @@ RATE = Task("rate", "rate", "reasoning", Ratings, material_tokens=BATCH * TOKENS
 
 
 async def rate(found: Gathered, topic: Subtopic, job: Assignment) -> Gathered:
-    """A source that could not be rated keeps its place, unrated."""
+    """A source that could not be rated keeps its place, unrated.
+
+    Connected sources are rated apart, since what is said of the others goes into the prompts that write web queries.
+    """
+    others = [source for source in found.sources if not source.connection]
+    connected = [source for source in found.sources if source.connection]
+    parts = {at: others[at : at + BATCH] for at in range(0, len(others), BATCH)}
+    parts |= {len(others) + at: connected[at : at + BATCH] for at in range(0, len(connected), BATCH)}
 
     async def work(job: Assignment) -> Gathered:
         async def rate_batch(start: int) -> dict[str, Rating]:
             async def call() -> dict[str, Rating]:
-                index = await job.index(found.sources[start : start + BATCH])
+                index = await job.index(parts[start])
                 try:
                     return await _rate(index, [*found.queries, topic.topic], topic, job)
                 except (NoEvidence, MalformedReply):
@@ -52,7 +65,7 @@ async def rate(found: Gathered, topic: Subtopic, job: Assignment) -> Gathered:
 
             return await job.once((job.place / "rate").numbered("from", start), dict[str, Rating], call)
 
-        batches = await salvage(map(rate_batch, range(0, len(found.sources), BATCH)))
+        batches = await salvage(map(rate_batch, parts))
         batches.require_any()
         ratings = {name: rating for batch in batches.results for name, rating in (batch or {}).items()}
         sources = with_ratings(found.sources, ratings, await job.ctx.pages.index(found.sources))
@@ -68,10 +81,11 @@ def worth_reading(sources: list[Source]) -> list[Source]:
 def with_ratings(sources: list[Source], ratings: dict[str, Rating], index: PassageIndex) -> list[Source]:
     """Who speaks is said once for each publisher, and holds for all of its pages."""
     rated = [(source, source.rating or ratings.get(source.id)) for source in sources]
-    speakers: dict[str, dict[str, object]] = {}
+    speakers: Speakers = {}
     for source, rating in rated:
         if rating and rating.publisher:
-            speakers.setdefault(index.publisher_of(source), rating.model_dump(include={"publisher", "standing"}))
+            speaker = rating.model_dump(include={"publisher", "standing"})
+            speakers.setdefault((source.connection, index.publisher_of(source)), speaker)
     return [
         source.model_copy(update={"rating": rating.model_copy(update=_speaker(source, rating, speakers, index))})
         if rating
@@ -96,25 +110,32 @@ def ratings_of(rated: list[Rated], material: PromptMaterial, today: date) -> dic
     }
 
 
-def _speaker(
-    source: Source, rating: Rating, speakers: dict[str, dict[str, object]], index: PassageIndex
-) -> dict[str, object]:
+def _speaker(source: Source, rating: Rating, speakers: Speakers, index: PassageIndex) -> dict[str, object]:
     """A page keeps a standing of its own, as a maker's forum does."""
-    speaker = speakers.get(index.publisher_of(source), {"publisher": index.publisher_of(source)})
+    speaker = speakers.get((source.connection, index.publisher_of(source)), {"publisher": index.publisher_of(source)})
     return speaker if rating.standing == "unknown" else {"publisher": speaker["publisher"]}
 
 
 async def _rate(index: PassageIndex, queries: list[str], topic: Subtopic, job: Assignment) -> dict[str, Rating]:
+    def share(source: Source) -> int:
+        """A search engine vouches for a page, but a long file is dropped unless some query's match in it is seen."""
+        is_long = any(len(each.passages) > _LONG_FILE for each in index.indexes_of([source.id]))
+        return _SHARES_A_LONG_FILE if source.via == "file" and is_long else 1
+
     def fill(material: PromptMaterial) -> None:
         for done, source in enumerate(sources := index.sources):
-            material.show_relevant(queries, material.room // (len(sources) - done), of=[source])
+            material.show_relevant(
+                queries, material.room * share(source) // sum(map(share, sources[done:])), of=[source]
+            )
 
     def check(reply: Ratings, material: PromptMaterial) -> None:
         rated = [material.source(each.source) for each in reply.ratings]
         if missing := [material.label(source.id) for source in material.sources if source not in rated]:
             raise ValueError(f"Rate {', '.join(missing)} as well.")
 
-    reply, material = await ask_with_sources(RATE, job.preamble(topic), index, fill, job.ctx, check)
+    more = TOKENS_A_SOURCE * sum(share(source) - 1 for source in index.sources)
+    task = replace(RATE, material_tokens=RATE.material_tokens + more)
+    reply, material = await ask_with_sources(task, job.preamble(topic), index, fill, job.ctx, check)
     return ratings_of(reply.ratings, material, job.ctx.today)
 
 

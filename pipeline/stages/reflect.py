@@ -39,8 +39,11 @@ class Thoughts(BaseModel):
 
 
 async def reflect(gathered: Gathered, topic: Subtopic, job: Assignment) -> Reflection:
-    """Findings can be drawn without it, so a failure here costs only the second search."""
-    sources = worth_reading(gathered.sources)
+    """Findings can be drawn without it, so a failure here costs only the second search.
+
+    Its leads become web queries, so it reads no connected source.
+    """
+    sources = [source for source in worth_reading(gathered.sources) if not source.connection]
 
     async def work(job: Assignment) -> Reflection:
         index, wanted, share = await job.index(sources), what_to_read(gathered, topic), job.ctx.model.input_budget // 20

@@ -58,7 +58,9 @@ async def write_again(
     sources = _drawn_on(result)
     draft = await write(findings, sources, topic, job, None if changes else researched)
     index = await (await job.as_at(draft)).index(sources)
-    gathered = Gathered(sources=result.sources, queries=result.searched, cut_short=result.cut_short)
+    gathered = Gathered(
+        sources=result.sources, queries=result.searched, cut_short=result.cut_short, unreached=result.unreached
+    )
     return DraftChapter(topic, gathered, draft, await verify_draft(draft, index, job), index)
 
 

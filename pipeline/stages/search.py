@@ -5,13 +5,16 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from pipeline.errors import GatheringClosed
+from pipeline.ledger.concurrency import both
 from pipeline.prompting.asking import Task, ask
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.searching import merged, search_all, sendable
+from pipeline.stages.searching import merged, search_all, search_attached, search_connected, sendable
 from pipeline.values.outline import Priority, Subtopic
 from pipeline.values.research import Gathered
 
 SOURCES: dict[Priority, int] = {"high": 15, "medium": 10, "low": 5}
+CONNECTED: dict[Priority, int] = {"high": 8, "medium": 6, "low": 4}
+"""From each connected source."""
 QUERIES = 4
 
 
@@ -35,10 +38,11 @@ async def plan_search(topic: Subtopic, job: Assignment) -> SearchPlan:
 
 
 async def gather_sources(topic: Subtopic, job: Assignment) -> Gathered:
-    """The team's own materials come first, and take none of the subtopic's allowance."""
+    """The team's own files and connected sources come first, and take none of the subtopic's allowance."""
 
     async def work(job: Assignment) -> Gathered:
-        materials = await job.ctx.pages.add(job.ctx.materials)
+        scope, place = await job.scope(), job.place / "search"
+        materials = await search_attached(topic.topic, scope, "search", job.ctx)
         try:
             plan = await plan_search(topic, job)
         except GatheringClosed:
@@ -47,15 +51,23 @@ async def gather_sources(topic: Subtopic, job: Assignment) -> Gathered:
         allowed = SOURCES[topic.priority]
         # The queries overlap, so together they ask for twice what is kept.
         limit = min(allowed, -(-2 * allowed // len(queries)))
-        found = await search_all(job.place / "search", queries, limit, await job.scope(), "search", job.ctx)
-        found.require_any()
+        found, connected = await both(
+            search_all(place, queries, limit, scope, "search", job.ctx),
+            search_connected(
+                place, queries, CONNECTED[topic.priority], job.outline.connected, scope, "search", job.ctx
+            ),
+        )
+        if not connected.sources:
+            found.require_any()
         own = {source.id for source in materials}
+        from_web = [source for source in merged(found.results) if source.id not in own][:allowed]
         return Gathered(
             essentials=plan.essentials,
             queries=[query for query, result in zip(queries, found.results, strict=True) if result is not None],
-            sources=materials + [source for source in merged(found.results) if source.id not in own][:allowed],
+            sources=materials + connected.sources + from_web,
+            unreached=connected.unreached,
             cut_short=found.cut_short,
             failed=found.failure is not None,
-        )
+        ).after(connected)
 
     return await job.stage("search", Gathered, work)

@@ -1,18 +1,27 @@
 """Sends queries, each once, and merges what they find into distinct sources."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import zip_longest
 
 from pipeline.checking.links import without_foreign_urls
 from pipeline.clients.search.client import shorten
 from pipeline.context import Context
-from pipeline.ledger.concurrency import Salvage, salvage
+from pipeline.errors import RequestFailed
+from pipeline.ledger.concurrency import Salvage, salvage, together
 from pipeline.ledger.names import Place
 from pipeline.ledger.once import Meter
+from pipeline.sources.index import PassageIndex
 from pipeline.sources.scope import excluding, is_excluded
+from pipeline.sources.searchable import Attached, Connection, Searchable
 from pipeline.values.outline import Scope
-from pipeline.values.research import Source
+from pipeline.values.report import LeftOut
+from pipeline.values.research import Gathered, Source
 from pipeline.values.usage import Stage
+
+_TO_PLAN = 5
+_CONNECTED = 5
+"""The most pages that one query asks a connected source for."""
 
 
 def sendable(queries: Iterable[str], people_wrote: str) -> list[str]:
@@ -28,12 +37,64 @@ async def search_all(
 
 
 async def search_once(place: Place, query: str, limit: int, scope: Scope, stage: Stage, ctx: Context) -> list[Source]:
+    """The web. Nothing is stored for a search that was not allowed, since it may be allowed later."""
+    if not scope.web:
+        return []
+
     async def send() -> list[Source]:
         allowed = excluding(scope, ctx.excluded_sites)
-        pages = await ctx.search.search(query, limit, allowed, Meter(ctx.ledger, stage)) if allowed else []
-        return await ctx.pages.add([page for page in pages if not is_excluded(page.url, ctx.excluded_sites)])
+        return await _sources(ctx.search, query, limit, allowed, stage, ctx) if allowed else []
 
     return await ctx.ledger.once(place.query(query), list[Source], send)
+
+
+async def search_attached(query: str, scope: Scope, stage: Stage, ctx: Context) -> list[Source]:
+    return await _sources(Attached(ctx.materials), query, len(ctx.materials), scope, stage, ctx)
+
+
+async def search_connected(
+    place: Place, queries: Sequence[str], limit: int, names: Sequence[str], scope: Scope, stage: Stage, ctx: Context
+) -> Gathered:
+    """Up to `limit` sources from each. One that fails, or is no longer on offer, is named and holds up no other."""
+
+    async def search(name: str, query: str) -> list[Source]:
+        if name not in ctx.connected:
+            raise RequestFailed(f"{name} may not be used here.")
+        send = partial(
+            _sources, Connection(name, ctx.connected[name]), query, min(limit, _CONNECTED), scope, stage, ctx
+        )
+        return await ctx.ledger.once(place.query(query, name), list[Source], send)
+
+    used = [name for name in names if scope.uses("connected", name)]
+    found = await together(salvage(search(name, query) for query in queries) for name in used)
+    unreached = [name for name, each in zip(used, found, strict=True) if each.failure]
+    return Gathered(
+        sources=[source for each in found for source in merged(each.results)[:limit]],
+        unreached=unreached,
+        failed=bool(unreached),
+        cut_short=any(each.cut_short for each in found),
+    )
+
+
+async def search_to_plan(place: Place, queries: list[str], scope: Scope, stage: Stage, ctx: Context) -> PassageIndex:
+    """No connected source is asked, since web queries are written from the plan."""
+    found = await search_all(place, queries, _TO_PLAN, scope, stage, ctx)
+    return await ctx.pages.index([*await search_attached(" ".join(queries), scope, stage, ctx), *merged(found.results)])
+
+
+def can_search(scope: Scope, connected: Iterable[str], ctx: Context) -> bool:
+    """Whether any source is in use."""
+    own = [*(page.title for page in ctx.materials), *connected]
+    return scope.web or any(name not in scope.without for name in own)
+
+
+def left_unreached(names: Iterable[str]) -> list[LeftOut]:
+    return [LeftOut(name=name, cause="unreached") for name in names]
+
+
+async def _sources(where: Searchable, query: str, limit: int, scope: Scope, stage: Stage, ctx: Context) -> list[Source]:
+    pages = await where.search(query, limit, scope, Meter(ctx.ledger, stage))
+    return await ctx.pages.add([page for page in pages if not is_excluded(page.url, ctx.excluded_sites)])
 
 
 def merged(results: Sequence[list[Source] | None]) -> list[Source]:

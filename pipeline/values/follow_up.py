@@ -15,3 +15,5 @@ class FollowUp(Value):
     sources: list[Source] = []
     """What those queries found. Later follow-ups draw on it."""
     statements: list[Checked] = []
+    unreached: list[str] = []
+    """The connected sources that did not answer them."""

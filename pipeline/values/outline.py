@@ -24,7 +24,11 @@ class Scope(Value):
     """The names of the attached files and connected sources that are not to be used."""
 
     def uses(self, via: Via, name: str) -> bool:
-        return self.web if via in ("web", "link") else name not in self.without
+        """A link that was read while the web was allowed stays in use."""
+        return self.web if via == "web" else name not in self.without
+
+    def with_sources_of(self, other: "Scope") -> "Scope":
+        return self.model_copy(update={"web": other.web, "without": other.without})
 
 
 class Subtopic(Value):
@@ -67,6 +71,11 @@ class Outline(Value):
     translation: Translation | None = None
     visits: list[int] = []
     """For an edition that is an update: the visits of a watch whose changes it takes in."""
+    connected: list[str] = []
+    """The connected sources that were on offer when it was planned. `scope` may leave some out."""
+
+    def connections(self, scope: Scope) -> list[str]:
+        return [name for name in self.connected if scope.uses("connected", name)]
 
     def applied_to(self, brief: Brief) -> Brief:
         """The brief in the language of this version's report."""

@@ -12,7 +12,7 @@ from pipeline.values.usage import Usage
 from pipeline.values.value import Value
 
 Standing = Literal["first_party", "competitor", "independent", "forum", "unknown"]
-GapReason = Literal["not_found", "unconfirmed", "failed", "cut_short"]
+GapReason = Literal["not_found", "unconfirmed", "failed", "cut_short", "no_sources"]
 
 
 class Statement(Value):
@@ -35,10 +35,12 @@ class Gap(Value):
 
     type: Literal["gap"] = "gap"
     reason: GapReason
-    """Search found nothing; what was written failed the check; a provider refused; the budget ended the search."""
+    """Search found nothing; the text failed the check; a provider refused; the budget ran out; no source is on."""
     subject: str = ""
     """What was looked for. Empty where the place says it, as in a table cell."""
     searched: list[str] = []
+    unreached: list[str] = []
+    """The connected sources that did not answer."""
 
 
 Entry = Annotated[Statement | Gap, Field(discriminator="type")]
@@ -166,7 +168,7 @@ class DroppedSource(Value):
 
 
 class LeftOut(Value):
-    """A file or link that people offered, and that could not be read."""
+    """A file or link that could not be read, or a connected source that did not answer."""
 
     name: str
     cause: str
@@ -202,3 +204,8 @@ class Report(Value):
     usage: Usage
     sources: list[CitedSource]
     passages: dict[str, Passage]
+
+    @property
+    def all_internal(self) -> bool:
+        """Then that is said once, and not at each citation."""
+        return bool(self.sources) and all(source.internal for source in self.sources)

@@ -62,11 +62,15 @@ class Gathered(StageResult):
     sources: list[Source] = []
     essentials: list[str] = []
     """What an expert would expect any answer to cover. They are from a model's memory, and never evidence."""
+    unreached: list[str] = []
+    """The connected sources that left a search unanswered."""
 
     def then(self, later: "Gathered") -> "Gathered":
         """All that has been gathered, once a later stage has added to it."""
         queries = list(dict.fromkeys(self.queries + later.queries))
-        return self.after(later).model_copy(update={"queries": queries, "sources": later.sources})
+        unreached = list(dict.fromkeys(self.unreached + later.unreached))
+        update = {"queries": queries, "sources": later.sources, "unreached": unreached}
+        return self.after(later).model_copy(update=update)
 
     def after(self, stage: StageResult) -> "Gathered":
         marks = {"cut_short": self.cut_short or stage.cut_short, "failed": self.failed or stage.failed}
@@ -152,6 +156,7 @@ class ChapterResult(Value):
     error: str = ""
     """What the provider said, if the subtopic failed."""
     failed: bool = False
+    unreached: list[str] = []
 
     @property
     def complete(self) -> bool:

@@ -37,6 +37,7 @@ class Desk:
         self.materials, self.steers, self.progress = [], [], []
         self.flawed = False
         self.notes, self.excluded = [], []
+        self.wiki, self.connected, self.past_steers = services.wiki, {}, []
         self.edits = {}
         """By stage: a function of the scripted reply and the prompt, which changes the reply or returns another."""
         self.server.reply = self._reply
@@ -57,6 +58,8 @@ class Desk:
             self.progress.append,
             steering,
             excluded_sites=self.excluded,
+            connected=self.connected,
+            past_steering=self.past_steers,
         )
 
     async def plan(self, question):

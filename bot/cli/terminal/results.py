@@ -24,6 +24,7 @@ from bot.conversation.outgoing import (
 )
 from bot.exports import export, latest_report
 from bot.wording import CATALOGUE, Words
+from bot.wording.notices import follow_up_shortfalls
 from bot.work.driver import Driver
 from pipeline.report.render import MissingFont
 from pipeline.values.report import Report
@@ -88,6 +89,8 @@ def _show_follow_up(answer: FollowUpAnswer) -> None:
     note(words.to("", f"follow_up.{'unanswered' if not report else 'searched' if searched else 'from_sources'}"))
     if searched:
         note(words.plain("follow_up.queries", text=words.plain("separator").join(searched)), "dim")
+    for text in follow_up_shortfalls(answer.follow_up, words):
+        note(text, "yellow")
     if report:
         _show_answer(report, words)
 

@@ -26,6 +26,7 @@ from bot.work.connected.file import listed_sources
 from bot.work.driver import Driver, SessionLost, Show
 from bot.work.local import local_attempts
 from pipeline.clients import retries
+from pipeline.sources.wishes import rules_out_web
 from pipeline.values.shape import Length
 from storage.session import Session
 from storage.store import Store
@@ -38,6 +39,7 @@ class NewQuestion:
     text: str
     files: list[Path]
     length: Length | None
+    web: bool
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,10 @@ async def run_session(asked: NewQuestion | Resumed, yes: bool, out: Path | None)
     settings = load_settings()
     _configure_logs(settings)
     sources = listed_sources(settings)
-    async with store_of(settings) as store, local_attempts(store, settings, read_file, sources) as attempts:
+    async with (
+        store_of(settings) as store,
+        local_attempts(store, settings, read_file, sources, web=await _needs_web(asked, store)) as attempts,
+    ):
         signals, results = Signals(), Results()
         if out:
             make_folder(out)
@@ -85,13 +90,25 @@ async def _default_folder(driver: Driver) -> Path:
     return Path(default_name(session) + (f"-{outline.version}" if outline.edition_of else ""))
 
 
+async def _needs_web(asked: NewQuestion | Resumed, store: Store) -> bool:
+    """As far as code can tell before anything is spent."""
+    if isinstance(asked, NewQuestion):
+        return asked.web and not rules_out_web(asked.text)
+    session = await _find(store, asked)
+    if session.version:
+        return (await store.outlines.get(session.id, session.version)).scope.web and not rules_out_web(asked.request)
+    return session.request.web and not rules_out_web(session.request.question)
+
+
 async def _start(attempts: Attempts, settings: Settings, question: NewQuestion, show: Show) -> Driver:
     words, (text, quick) = Words(language_of(question.text)), without_quick(question.text)
     if phrase_of(text):
         fail(words.plain("terminal.no_question"))
     if quick and question.length:
         fail(words.plain("terminal.quick_has_no_length"))
-    opening = typed_message(question.text, question.files, question.length)
+    if not (question.web or question.files or attempts.sources.listed):
+        fail(words.plain("terminal.nothing_to_search"))
+    opening = typed_message(question.text, question.files, question.length).model_copy(update={"web": question.web})
     if (driver := await Driver.start(attempts, settings, "terminal", opening, show)) is None:
         raise typer.Exit(1)
     return driver

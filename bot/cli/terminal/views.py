@@ -12,7 +12,7 @@ from bot.wording.notices import estimate_text, marked_text, outline_terms, short
 from pipeline.report.wording import counts_text, usage_text
 from pipeline.values.brief import Question
 from pipeline.values.outline import Outline
-from pipeline.values.report import Report
+from pipeline.values.report import CitedSource, Report
 from storage.session import Session
 
 
@@ -57,11 +57,16 @@ def answer_view(report: Report, words: Words) -> Iterator[Text]:
     yield Text()
     statements = [*summary.answer, *filter(None, [summary.caveat])]
     cited = {report.passages[id].source for statement in statements for id in statement.passages}
-    yield from (line(f"[{it.number}] {it.url or it.site}") for it in report.sources if it.id in cited)
+    yield from (line(_listed(source, words)) for source in report.sources if source.id in cited)
     yield Text()
     yield from (line(text, "yellow") for text in shortfalls(report, words))
     yield line(counts_text(report.counts, words.language), "dim")
     yield line(usage_text(report.usage, words.language), "dim")
+
+
+def _listed(source: CitedSource, words: Words) -> str:
+    name = source.url or (f"{source.site}: {source.title}" if source.connection else source.site)
+    return f"[{source.number}] {name}" + (f" {words.plain('report.internal')}" if source.internal else "")
 
 
 def _worded(words: Words, key: str, text: str = "") -> Text:

@@ -21,13 +21,43 @@ _WISH = re.compile(
     r"|(?:忽略|不要|只看)\s*(?P<year>20\d\d)\s*年(?:之前|以前|以来|之后|以后)(?:的(?:内容|资料))?",
     re.IGNORECASE,
 )
+_WORDS = {"web search": "web|internet|网", "attached file": "attach|附件", "the team's connected source": "wiki|知识库"}
+_SOURCE = r"(?:web|internet|wiki|attachments?|attached \w+)\b(?: search)?"
+_ZH_SOURCE = r"联网|上网|网络|网上|附件|知识库|wiki"
+_SWITCH = re.compile(
+    rf"\b(?:no|without|(?:don['’]t|do not|never|stop) (?:use|using|search|searching)) (?:the )?(?P<off>{_SOURCE})"
+    rf"|\b(?:(?:use|answer) only|only use|answer from)(?: from)? (?:the )?(?P<only>{_SOURCE})(?: only)?"
+    rf"|\b(?:also )?(?:search|use) the (?P<on>{_SOURCE})"
+    rf"|(?:不要|不用|别|不)再?[用查搜]?\s*(?P<zh_off>{_ZH_SOURCE})(?:搜索)?"
+    rf"|[只仅](?:根据|用|看)\s*(?P<zh_only>{_ZH_SOURCE})(?:回答)?"
+    rf"|(?:也|可以)[用查搜]?一?下?\s*(?P<zh_on>{_ZH_SOURCE})(?:搜索)?",
+    re.IGNORECASE,
+)
 
 
 def without_wishes(text: str) -> str:
-    return _WISH.sub("", text)
+    return _SWITCH.sub("", _WISH.sub("", text))
 
 
-def filters(messages: list[str], current: Json) -> Json:
+def switches(messages: list[str], searchable: list[Json]) -> Json:
+    """Which of the sources people turned off or on. The later wish holds."""
+    wishes, now = list(_SWITCH.finditer("\n".join(messages))), {}
+    for wish in wishes:
+        word = (wish["on"] or wish["off"] or wish["only"] or wish["zh_on"] or wish["zh_off"] or wish["zh_only"]).lower()
+        for line in searchable:
+            is_meant = bool(re.search(_WORDS[line["kind"]], word))
+            if wish["only"] or wish["zh_only"]:
+                now[line["name"]] = is_meant
+            elif is_meant:
+                now[line["name"]] = bool(wish["on"] or wish["zh_on"])
+    return {
+        "wishes": [wish[0] for wish in wishes],
+        "turn_on": [name for name, on in now.items() if on],
+        "turn_off": [name for name, on in now.items() if not on],
+    }
+
+
+def filters(messages: list[str], current: Json, searchable: list[Json]) -> Json:
     wishes = list(_WISH.finditer("\n".join(messages)))[:4]
     found: Json = {"wishes": [wish[0] for wish in wishes], **{key: current[key] for key in current if key != "today"}}
     for wish in wishes:
@@ -40,13 +70,18 @@ def filters(messages: list[str], current: Json) -> Json:
             found["start_date"] = str(date.fromisoformat(current["today"]) - timedelta(_DAYS[wish["span"].lower()]))
         if year := wish["since"] or wish["year"]:
             found["start_date"] = f"{year}-01-01"
-    return found
+    return _with(switches(messages, searchable), found)
 
 
-def allowed(message: str) -> Json:
+def _with(switched: Json, found: Json) -> Json:
+    return {**found, **switched, "wishes": (switched["wishes"][-2:] + found["wishes"])[:4]}
+
+
+def allowed(message: str, searchable: list[Json]) -> Json:
     wishes = [wish for wish in _WISH.finditer(message) if wish["allow"]][:4]
     sites = [site for wish in wishes for site in _sites(wish["allow"])]
-    return {"wishes": [wish[0] for wish in wishes], "allowed_domains": sites}
+    switched = switches([message], searchable)
+    return _with(switched, {"wishes": [wish[0] for wish in wishes], "allowed_domains": sites})
 
 
 def _sites(text: str | None) -> list[str]:

@@ -42,16 +42,17 @@ def clarify(prompt: Prompt) -> Json:
 
 def quick(prompt: Prompt) -> Json:
     queries = [keywords(prompt.subject) or prompt.subject, prompt.subject]
-    wishes = filters([prompt.question], {"today": prompt.line("brief")["today"]})
+    wishes = filters([prompt.question], {"today": prompt.line("brief")["today"]}, prompt.lines("searchable"))
     return {"kind": kind_of(prompt.subject), "language": prompt.language, "queries": queries, **wishes}
 
 
 def scope(prompt: Prompt) -> Json:
-    return filters([line.get("text", "") for line in prompt.lines("messages")], prompt.line("filters"))
+    messages = [line.get("text", "") for line in prompt.lines("messages")]
+    return filters(messages, prompt.line("filters"), prompt.lines("searchable"))
 
 
 def lift(prompt: Prompt) -> Json:
-    return allowed(prompt.line("messages").get("text", ""))
+    return allowed(prompt.line("messages").get("text", ""), prompt.lines("searchable"))
 
 
 def outline(prompt: Prompt) -> Json:

@@ -64,7 +64,7 @@ def _passages(ids: list[str], report: Report, words: Words) -> list[Block]:
         source = sources[passage.source]
         about = [
             citation(source, passage, words.language),
-            escape(source.title, 150) if source.url else "",
+            escape(source.title, 150) if source.url or source.connection else "",
             str(source.published or ""),
             words("evidence.excerpt_only") if source.excerpt_only else "",
         ]

@@ -20,7 +20,7 @@ from bot.slack.blocks.feedback import feedback_block
 from bot.slack.blocks.statements import citation, statement_text
 from bot.slack.blocks.table import table_blocks
 from bot.wording import Markup, Words, escape, person, width
-from bot.wording.notices import shortfalls
+from bot.wording.notices import follow_up_shortfalls, shortfalls
 from pipeline.report.wording import counts_text, usage_text
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.report import Report, Statement
@@ -45,6 +45,7 @@ def follow_up_message(session: Session, asker: str, follow_up: FollowUp, key: st
     blocks = [section(opening)]
     if follow_up.searched:
         blocks.append(context(words("follow_up.queries", text=" · ".join(follow_up.searched))))
+    blocks += sections(escape(text, 300) for text in follow_up_shortfalls(follow_up, words))
     if follow_up.report:
         blocks += _body(session, follow_up.report, key)
     return Message(text=opening, blocks=blocks)

@@ -1,6 +1,6 @@
 """A checked statement, and its citation, as mrkdwn."""
 
-from bot.wording import Markup, Words, escape, link
+from bot.wording import Markup, Words, clip, escape, link
 from bot.wording.notices import marks
 from pipeline.report.render.fragment import link_to
 from pipeline.report.wording import place_text
@@ -16,6 +16,9 @@ def statement_text(statement: Statement, words: Words) -> Markup:
 
 
 def citation(source: CitedSource, passage: Passage, language: str) -> Markup:
-    label = " ".join(filter(None, [f"[{source.number}]", source.site, place_text(passage, language)]))
+    internal = Words(language).plain("report.internal") if source.internal else ""
+    label = " ".join(
+        filter(None, [f"[{source.number}]", clip(source.site, 60), place_text(passage, language), internal])
+    )
     exact = link(link_to(source, passage), label)
     return exact if exact.startswith("<") else link(source.url, label)
