@@ -53,7 +53,7 @@ async def check(key: str, text: Page, ctx: Context, *, language: str = "", scope
     """`key` names the run, so that asking again pays for nothing twice. `language` is that of the findings."""
     require_checkable(text.text)
     language, scope = language or language_of(text.text), scope or Scope()
-    place = names.check_run(key, text, language, scope, ctx.materials, ctx.excluded_sites)
+    place = names.check_run(key, text, language, scope, ctx.materials, [*ctx.excluded_sites, *ctx.connected])
     sentences = await compute(split, text.text)
     # The brief has no question, since whatever a brief says may vouch for a figure.
     brief = Brief(request=Request(question="", asked_on=ctx.today), kind="fact", language=language)
@@ -101,7 +101,7 @@ async def _check(text: Page, sentences: list[Sentence], job: Assignment) -> Chec
         sentences=await compute(lambda: list(map(results.sentence, sentences, listed))),
         searched=list(web.found),
         copies=[name for name in dict.fromkeys([*attached.copies, *cited.copies, *web.copies]) if name not in used],
-        left_out=[*attached.left_out, *cited.left_out],
+        left_out=[*attached.left_out, *cited.left_out, *web.left_out],
         cut_short=web.cut_short,
         usage=Usage(**{name: getattr(spent, name) - getattr(before, name) for name in Usage.model_fields}),
     )

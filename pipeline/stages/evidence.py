@@ -1,22 +1,25 @@
-"""Gathers the pages that a text's claims are judged by: those that it cites, the attached files, and the web."""
+"""Gathers the pages that a text's claims are judged by: those that it cites, the attached files, and searches."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterable
 from itertools import zip_longest
 
-from pipeline.ledger.concurrency import compute, together
+from pipeline.ledger.concurrency import both, compute, together
 from pipeline.ledger.once import Meter
 from pipeline.sources.copies import Original
 from pipeline.sources.scope import is_excluded
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.claims import TextClaim
-from pipeline.stages.searching import merged, search_all, sendable
+from pipeline.stages.searching import left_unreached, merged, search_all, search_connected, sendable
 from pipeline.values.report import LeftOut
-from pipeline.values.research import Source, StageResult
+from pipeline.values.research import Gathered, Source, StageResult
 from pipeline.values.source import Page
 
 MOST_LINKS = 100
 RESULTS = 5
+_CONNECTED_RESULTS = 3
+_CONNECTED_AT_ONCE = 8
 
 
 class Pages(StageResult):
@@ -70,22 +73,36 @@ async def read_cited(claims: list[TextClaim], original: Original, job: Assignmen
 
 
 async def search_for(claims: list[TextClaim], most: int, original: Original, job: Assignment) -> Pages:
+    """On the web and in the connected sources. The queries were written from the text alone, before any of this."""
+    ctx, scope = job.ctx, job.outline.scope
+    names = [name for name in ctx.connected if scope.uses("connected", name)]
+    queries, turn = _chosen(claims)[:most], asyncio.Semaphore(_CONNECTED_AT_ONCE)
+
+    async def ask_connected(query: str) -> Gathered:
+        async with turn:
+            return await search_connected(job.place, [query], _CONNECTED_RESULTS, names, scope, "search", ctx)
+
     async def work(job: Assignment) -> Pages:
-        ctx, queries = job.ctx, _chosen(claims)[:most]
-        searches = await search_all(job.place, queries, RESULTS, job.outline.scope, "search", ctx)
-        index = await ctx.pages.index(source for sources in searches.results for source in sources or [])
+        web, connected = await both(
+            search_all(job.place, queries, RESULTS, scope, "search", ctx), together(map(ask_connected, queries))
+        )
+        results = list(zip(queries, web.results, connected, strict=True))
+        found = {
+            query: merged([pages, own.sources]) for query, pages, own in results if pages is not None or own.sources
+        }
+        index = await ctx.pages.index(source for sources in found.values() for source in sources)
         pairs = list(zip(index.sources, index.indexes, strict=True))
         copies = await compute(lambda: [s for s, each in pairs if original.is_copied_by(each.page, offered=False)])
-        results = dict(zip(queries, searches.results, strict=True))
         copied = {source.id for source in copies}
         return Pages(
-            found={q: [s for s in found if s.id not in copied] for q, found in results.items() if found is not None},
-            copies=[source.url for source in copies],
-            unsent=[query for query, found in results.items() if found is None],
-            cut_short=searches.cut_short,
+            found={query: [each for each in sources if each.id not in copied] for query, sources in found.items()},
+            copies=[source.url or source.title for source in copies],
+            left_out=left_unreached(dict.fromkeys(name for own in connected for name in own.unreached)),
+            unsent=[query for query, pages, own in results if pages is None or own.failed or own.cut_short],
+            cut_short=web.cut_short or any(own.cut_short for own in connected),
         )
 
-    return await job.stage("search", Pages, work) if claims and job.outline.scope.web else Pages()
+    return await job.stage("search", Pages, work) if queries and (scope.web or names) else Pages()
 
 
 def queries_of(claim: TextClaim) -> list[str]:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from io import BytesIO
 
 import docx
@@ -126,6 +127,21 @@ async def test_without_the_web_nothing_goes_to_tavily_and_attached_files_are_the
 
     assert ([each.result for each in made.sentences], desk.tavily.calls) == (["supported", "unconfirmed"], [])
     assert (made.sentences[0].evidence[0].source.title, made.web, made.miscited) == ("birds.txt", False, 0)
+
+
+async def test_a_connected_source_is_evidence_but_not_the_draft_that_it_holds(desk):
+    text = HERONS.replace("fourteen", "40")
+
+    class Wiki:
+        async def search(self, *_):
+            menu = "Our heron eats 14 sardines before every release meeting."
+            return [Page(url="", title="Draft", text=text), Page(url="", title="Menu", text=menu)]
+
+    ctx = replace(desk.context(), connected={"wiki": Wiki()})
+    made = await check("1", Page(url="", title="", text=text), ctx, scope=Scope(web=False))
+
+    assert [each.result for each in made.sentences] == ["unconfirmed", "contradicted", "unconfirmed"]
+    assert (made.sentences[1].evidence[0].source.connection, made.copies, desk.tavily.calls) == ("wiki", ["Draft"], [])
 
 
 @pytest.mark.parametrize("stage", ["claims", "verify"])

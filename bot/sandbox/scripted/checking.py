@@ -35,8 +35,8 @@ def rewrite(prompt: Prompt) -> Json:
 def _verdict(line: Json, prompt: Prompt) -> Json:
     if line["form"] == "question":
         return {"statement": line["statement"], "ruling": "supported", "passages": []}
-    if not prompt.question and (verdict := _on_a_text(line, prompt)):
-        return verdict
+    if not prompt.question:
+        return _on_a_text(line, prompt)
     cited = [prompt.passages[label] for label in line["cites"]]
     words = set(terms(line.get("text", ""))) - _OWN_WORDS
     known = {term for passage in cited for term in _terms(passage)} | set(terms(prompt.question))
@@ -50,15 +50,13 @@ def _verdict(line: Json, prompt: Prompt) -> Json:
     return {"statement": line["statement"], "reason": prompt.say(ruling), "ruling": ruling, "passages": labels[:12]}
 
 
-def _on_a_text(line: Json, prompt: Prompt) -> Json | None:
+def _on_a_text(line: Json, prompt: Prompt) -> Json:
     """A check has no question. One passage must have a claim's words, and other figures among them contradict it."""
     shown = [prompt.passages[label] for label in [*line["cites"], *line.get("see_also", [])]]
-    words = set(terms(line.get("text", ""))) - _OWN_WORDS
+    words = set(terms(line.get("text", "")))
     figures = {word for word in words if word.isdigit()}
-    if not words:
-        return None
     best = max(shown, key=lambda passage: len(words.intersection(_terms(passage))))
-    share = len(words.intersection(_terms(best))) / len(words)
+    share = 1 - len(words - _OWN_WORDS - set(_terms(best))) / len(words) if words else 0
     ruling = reason = "supported" if share >= 0.9 else "partial" if share >= 0.6 else "unsupported"
     alike = [each for each in sentences_of(shown) if len(words & each.terms) >= 0.6 * len(words | each.terms)]
     if alike and not any(figures <= each.terms for each in alike) and any(map(str.isdigit, alike[0].terms - words)):
