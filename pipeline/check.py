@@ -112,4 +112,4 @@ async def _spent(ctx: Context) -> Usage:
 
 
 def _title(text: Page, sentences: list[Sentence]) -> str:
-    return text.title or clip(next((each.plain for each in sentences if may_claim(each)), ""), 20)
+    return text.title or clip(next((each.plain for each in sentences if may_claim(each)), sentences[0].plain), 20)

@@ -102,7 +102,6 @@ def _form(line: str, is_row: bool) -> Form:
 
 
 def _is_reference(line: str, in_references: bool) -> bool:
-    """A note that is more than a source's name and address may claim something, and so is left to be checked."""
     if not addresses_in(line, {}):
         return False
     numbered = _NUMBERED.match(line)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from pipeline.checking.figures import unsupported_figures
 from pipeline.checking.links import without_foreign_urls
 from pipeline.ledger.batches import in_batches
+from pipeline.ledger.concurrency import compute
 from pipeline.prompting.asking import Preamble, Task, ask
 from pipeline.prompting.material import Line, clip
 from pipeline.sources.blocks import marker_of
@@ -63,21 +64,23 @@ def most_searches(words: int) -> int:
 
 
 def may_claim(sentence: Sentence) -> bool:
-    return sentence.form not in ("code", "reference", "rule") and any(map(str.isalnum, sentence.plain))
+    """What looks like a reference may be a note that claims something, so the model sees any that has words."""
+    return sentence.form != "code" and any(map(str.isalnum, without_citations(sentence.text)))
 
 
 async def list_claims(sentences: list[Sentence], searches: int, job: Assignment) -> list[list[TextClaim] | None]:
     """For each sentence, in order. None for one whose claims could not be had."""
-    asked = list(filter(may_claim, sentences))
+    asked = await compute(lambda: list(filter(may_claim, sentences)))
     places = {sentence.start: at for at, sentence in enumerate(sentences)}
 
     async def work(batch: Sequence[Sentence]) -> list[list[TextClaim] | None]:
         first, share = places[batch[0].start], job.ctx.model.input_budget // 24
         lines = [_line(number, places[each.start], sentences) for number, each in enumerate(batch, 1)]
+        before = [each for each in asked if each.start < batch[0].start][-_BEFORE:]
         about = {
             "title": clip(job.outline.main_topic, 60),
             "opening": first > _BEFORE and clip(" ".join(each.plain for each in asked[:2]), min(share, 120)),
-            "before": [clip(each.plain, min(share, 150)) for each in sentences[:first] if may_claim(each)][-_BEFORE:],
+            "before": [clip(each.plain, min(share, 150)) for each in before],
             "today": job.ctx.today,
             "most_queries": ceil(searches * len(batch) / len(asked)),
         }

@@ -21,7 +21,7 @@ def claims(prompt: Prompt) -> Json:
 
 def _claims(line: Json) -> list[Json]:
     text = without_citations(_CITATION.sub("", line["text"]))
-    is_label = line.get("form") == "heading" or (line.get("form") == "row" and "columns" not in line)
+    is_label = line.get("form") in ("heading", "reference") or (line.get("form") == "row" and "columns" not in line)
     if is_label or _NO_CLAIM.search(text) or len(terms(text)) < 3:
         return []
     return [{"text": part[:900], "query": part[:300]} for part in re.split(r"; |；", text) if part.strip()]
