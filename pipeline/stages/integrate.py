@@ -17,7 +17,7 @@ from pipeline.values.research import Finding, Findings, Gathered, Level, Rating,
 
 _TOKENS: dict[Priority, int] = {"high": 9_000, "medium": 6_000, "low": 3_000}
 _TOKENS_A_SECTION = 3_500
-WORDS_A_SECTION = 350
+WORDS_A_SECTION = 300
 MOST_SECTIONS = 6
 _FINDINGS_A_SECTION = 4
 _TOKENS_A_DUG_SOURCE = 350
@@ -36,6 +36,8 @@ class Found(BaseModel):
 class PlannedSection(BaseModel):
     subject: str = Field(min_length=1, max_length=200)
     findings: list[Found] = Field(min_length=1, max_length=6)
+    upshot: str = Field("", max_length=300)
+    sample: bool = False
     table: str = Field("", max_length=300)
 
 
@@ -113,7 +115,7 @@ def _findings(reply: Integrated, ratings: dict[str, Rating], material: PromptMat
         own = [finding for found in section.findings if (finding := _finding(found, ratings, material))]
         if own:
             positions = list(range(len(findings), len(findings) + len(own)))
-            plan.append(SectionPlan(subject=section.subject, findings=positions, table=section.table))
+            plan.append(SectionPlan(findings=positions, **section.model_dump(exclude={"findings"})))
             findings += own
     if plan:
         findings += [finding for found in reply.outlook if (finding := _finding(found, ratings, material))]

@@ -40,7 +40,7 @@ class Plan(BaseModel):
 
 
 class FirstPlan(ShapeWish, Queries, Plan):
-    pass
+    case: str = Field("", max_length=300)
 
 
 class NextPlan(ShapeWish, Plan):
@@ -75,7 +75,9 @@ async def draft_outline(brief: Brief, scope: Scope, ctx: Context) -> DraftOutlin
     plan, _ = await ask_with_sources(
         OUTLINE, preamble, index, lambda material: material.show_relevant([words]), ctx, _checker(brief, None, words)
     )
-    outline = _outline(plan, None, words).model_copy(update={"shape": plan.shaped(brief.shape, words)})
+    outline = _outline(plan, None, words).model_copy(
+        update={"shape": plan.shaped(brief.shape, words), "case": plan.case}
+    )
     return DraftOutline(outline=outline, queries=sendable(plan.queries, words)[:QUERIES])
 
 
@@ -187,4 +189,5 @@ def _outline(plan: Plan, earlier: Outline | None, words: str) -> Outline:
         sub_topics=list(topics.values()),
         options=plain_list(plan.options),
         criteria=plain_list(plan.criteria),
+        case=earlier.case if earlier else "",
     )

@@ -33,18 +33,26 @@ class WrittenTable(BaseModel):
     chart: Literal["bar", "line"] | None = None
 
 
+class ChapterTable(WrittenTable):
+    example: bool = False
+
+
 def table_of(written: WrittenTable, reader: ClaimReader, rows: Sequence[str] = ()) -> DraftTable:
     """Code lays out any `rows` that people named, so that one about which nothing was written is still there."""
     columns = [plain(name) for name in written.columns]
     by_label = {_label(each, rows): each for each in reversed(written.rows)}
     labels = list(rows) or list(filter(None, dict.fromkeys(_label(each, rows) for each in written.rows)))
 
+    form = {"form": "example"} if isinstance(written, ChapterTable) and written.example else {}
+
     def cell(label: str, column: int) -> Claim | None:
         cells = by_label[label].cells if label in by_label else []
         found = next((each for each in cells if each.column == column and each.prose), None)
         heading = columns[column - 1]
         headers = [heading] if rows else [label, heading]
-        return reader.claim(found, about=f"{label}: {heading}", headers=headers) if found else None
+        return (
+            reader.claim(found, advice=False, about=f"{label}: {heading}", headers=headers, **form) if found else None
+        )
 
     grid = [[cell(label, column) for column in range(1, len(columns) + 1)] for label in labels]
     corner = [] if rows else list(filter(None, [plain(written.corner)]))

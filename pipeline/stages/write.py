@@ -16,7 +16,7 @@ from pipeline.report.length import chapter_words, in_own_unit, stands_alone
 from pipeline.sources.index import PassageIndex
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.statements import ClaimReader, Explaining, Led, check_language, heading_over, plain
-from pipeline.stages.tables import WrittenTable, table_of
+from pipeline.stages.tables import ChapterTable, table_of
 from pipeline.values.draft import Draft, DraftSection
 from pipeline.values.outline import Subtopic
 from pipeline.values.research import Finding, Findings, SectionPlan, Source
@@ -25,9 +25,9 @@ from pipeline.values.verdict import Claim
 R = TypeVar("R", bound=BaseModel)
 
 _IMPORTANCE = ["high", "medium", "low"]
-_CLOSING_SHARE = 0.1
-_SHORTEST_CLOSING = 130
-_TABLE_SHARE = 0.15
+_CLOSING_SHARE = 0.15
+_SHORTEST_CLOSING = 170
+_TABLE_SHARE = 0.2
 """How much shorter a section's text is for having a table."""
 _RELATED_TOKENS = 700
 _SAMPLE_TOKENS = 900
@@ -46,11 +46,11 @@ class WrittenSection(BaseModel):
 
 class Closing(BaseModel):
     insights: list[Led] = Field(min_length=1, max_length=3)
-    outlook: list[Led] = Field(min_length=1, max_length=3)
+    outlook: list[Led] = Field(min_length=1, max_length=4)
 
 
 SECTION = Task("write", "write", "reasoning", WrittenSection, material_tokens=5_200)
-TABLE = Task("table", "write", "reasoning", WrittenTable, material_tokens=4_000)
+TABLE = Task("table", "write", "reasoning", ChapterTable, material_tokens=4_000)
 CLOSING = Task("closing", "write", "reasoning", Closing, material_tokens=3_500)
 
 
@@ -178,7 +178,8 @@ class _Writer:
             _show(own, material)
             if not (cited := list(material.passages)):
                 return
-            samples = [each for each in self.index.samples(queries) if each.id not in taken] if with_samples else []
+            found = self.index.samples(queries) if with_samples else []
+            samples = [each for each in found if each.id not in taken and (planned.sample or each.form != "code")]
             material.show_within(samples, min(_SAMPLE_TOKENS, material.room // 2))
             # The reason for a point is usually next to the passage that states it.
             beside = [each for each in self.index.around(cited) if each.id not in taken]
@@ -189,10 +190,11 @@ class _Writer:
 
     async def _ask(self, task: Task[R], fill: Callable[[PromptMaterial], None], limits: Line) -> tuple[R, ClaimReader]:
         job = self.job
+        case = [{"text": job.outline.case}] if job.outline.case else []
 
         async def ask(plan: list[Line]) -> tuple[R, ClaimReader]:
             preamble = job.preamble(self.topic).plus(
-                colleagues=colleague_lines(self.topic, job.outline, job.ctx), plan=plan, limits=[limits]
+                colleagues=colleague_lines(self.topic, job.outline, job.ctx), case=case, plan=plan, limits=[limits]
             )
             reply, material = await ask_with_sources(
                 task, preamble, self.index, fill, job.ctx, lambda reply, _: check_language(reply, job.brief.language)
@@ -203,10 +205,10 @@ class _Writer:
         try:
             return await ask(plan)
         except ContentRefused:
-            if not any(line["covers"] for line in plan):
+            if not any(line["covers"] or line["upshot"] for line in plan):
                 raise
             # What the provider refuses may be a point of another section, which need not cost this one.
-            return await ask([{**line, "covers": ""} for line in plan])
+            return await ask([{**line, "covers": "", "upshot": ""} for line in plan])
 
     def _plan_lines(self, limits: Line) -> list[Line]:
         share = self.job.ctx.model.input_budget // 10 // len(self.plan)
@@ -217,6 +219,8 @@ class _Writer:
                 "covers": clip(" | ".join(self.findings[at].point for at in each.findings), share)
                 if number != limits.get("section", number) and self._is_readable(each)
                 else "",
+                "upshot": self._is_readable(each) and clip(each.upshot, share // 2),
+                "sample": each.sample,
                 "table": clip(each.table, share // 2),
             }
             for number, each in enumerate(self.plan, 1)

@@ -56,6 +56,8 @@ class Outline(Value):
     sub_topics: list[Subtopic]
     options: list[str] = []
     criteria: list[str] = []
+    case: str = ""
+    """A made-up task that the worked examples of all chapters share. Only writers see it."""
     scope: Scope = Scope()
     feedback: list[str] = []
     """What people asked to change in the version before."""

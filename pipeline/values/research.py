@@ -124,6 +124,10 @@ class SectionPlan(Value):
     """Positions in the chapter's findings."""
     table: str = ""
     """What a table in it should set side by side, if one would help."""
+    upshot: str = ""
+    """The conclusion that its own reasoning should come to. It is a pointer for the writer, and no evidence."""
+    sample: bool = True
+    """Whether it should show code."""
 
 
 class Findings(StageResult):

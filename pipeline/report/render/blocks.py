@@ -25,6 +25,7 @@ from pipeline.values.report import (
     Table,
 )
 
+_MOST_MARKS = 2
 _WIDEST = 3
 """Columns of prose that a page holds with ease."""
 _LONG_FORMULA, _WIDEST_FORMULA = 65, 170
@@ -39,12 +40,19 @@ class Blocks:
     def of(self, section: Section, *, is_advice: bool) -> Iterator[BodyPart]:
         around = Surroundings(analysis_known=is_advice)
         blocks = list(filter(is_filled, section.blocks))
+        in_run = False
         for at, block in enumerate(blocks):
+            # A label reaches to the next block that is not all reasoning.
+            in_run = in_run and _is_reasoning(block)
             match block:
                 case Paragraph():
-                    yield Prose(self._statements.line(block.entries, around))
+                    opens_run = at > 0 and _is_reasoning(block) and not (is_advice or in_run)
+                    marks = replace(around, analysis_known=is_advice or in_run, analysis_labelled=opens_run)
+                    yield Prose(self._statements.line(block.entries, marks))
+                    in_run = in_run or opens_run
                 case Listing():
-                    yield from self._listing(block, around, numbered=section.role == "insights")
+                    marks = replace(around, analysis_known=is_advice or in_run)
+                    yield from self._listing(block, marks, numbered=section.role == "insights")
                 case Table():
                     is_charted = any(isinstance(following, Chart) for following in blocks[at + 1 : at + 2])
                     yield from self._table(block if block.corner or is_charted else _narrower(block), around)
@@ -78,9 +86,9 @@ class Blocks:
     def _table(self, table: Table, around: Surroundings) -> Iterator[BodyPart]:
         written = [cell for row in table.rows for cell in row.cells if cell.type == "statement"]
         all_examples = bool(written) and all(map(is_example, written))
-        is_noted = _is_all_analysis(written) and not around.analysis_known
+        noted = [] if around.analysis_known else self._reasoning_in(table, written)
         around = Surroundings(
-            in_cell=True, analysis_known=around.analysis_known or is_noted, example_known=all_examples
+            in_cell=True, analysis_known=around.analysis_known or bool(noted), example_known=all_examples
         )
         caption = one_line(table.caption)
         if all_examples:
@@ -88,19 +96,26 @@ class Blocks:
         if caption:
             yield Prose(list(spans(caption, strong=True)), "caption")
         header: list[Line] = [list(spans(column)) for column in table.columns]
-        columns = [around] * len(header)
-        for at, cells in enumerate(zip(*(row.cells for row in table.rows), strict=False)):
-            if _is_all_analysis(cells) and not around.analysis_known:
-                header[at].append(self._statements.analysis_mark())
-                columns[at] = replace(around, analysis_known=True)
         rows: list[list[Line]] = [
-            [list(spans(row.label, strong=True)), *map(self._statements.line, ([c] for c in row.cells), columns)]
+            [list(spans(row.label, strong=True)), *(self._statements.line([c], around) for c in row.cells)]
             for row in table.rows
         ]
         grid = Grid.padded([[list(spans(table.corner)), *header], *rows])
         yield replace(grid, has_row_labels=True)
-        if notes := [*([self._say("meaning.table")] if is_noted else []), *self._statements.explain("missing")]:
+        if notes := [*noted, *self._statements.explain("missing")]:
             yield Prose([Span(sentences(notes))], "note")
+
+    def _reasoning_in(self, table: Table, written: Sequence[Entry]) -> list[str]:
+        """A note that says where a table has analysis, if it has too much to mark cell by cell."""
+        if sum(map(is_analysis, written)) <= _MOST_MARKS:
+            return []
+        if all(map(is_analysis, written)):
+            return [self._say("meaning.table")]
+        columns = zip(table.columns, zip(*(row.cells for row in table.rows), strict=False), strict=False)
+        rows = [row.label for row in table.rows if any(map(is_analysis, row.cells))]
+        names = min([name for name, cells in columns if any(map(is_analysis, cells))], rows, key=len)
+        quoted = (self._say("quoted", text=text_of(spans(name))) for name in names)
+        return [self._say("meaning.parts", names=self._say("and").join(quoted))]
 
     def _chart(self, chart: Chart) -> Iterator[Picture]:
         if (svg := draw(chart)) is None:
@@ -148,10 +163,13 @@ def is_filled(block: Block) -> bool:
             assert_never(block)
 
 
-def _is_all_analysis(cells: Sequence[Entry]) -> bool:
-    """Then one mark or note does for them all."""
-    written = [cell for cell in cells if cell.type == "statement"]
-    return len(written) > 2 and all(map(is_analysis, written))
+def _is_reasoning(block: Block) -> bool:
+    """Whether it is running text that is all analysis. A disputed statement keeps marks of its own."""
+    items = block.items if isinstance(block, Listing) else [block.entries] if isinstance(block, Paragraph) else []
+    entries = [entry for item in items for entry in item]
+    return bool(entries) and all(
+        each.type == "statement" and is_analysis(each) and not each.disputed for each in entries
+    )
 
 
 def _narrower(table: Table) -> Table:

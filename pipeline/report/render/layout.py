@@ -20,7 +20,7 @@ from pipeline.report.render.document import (
 from pipeline.report.render.fragment import link_to
 from pipeline.report.render.limits import limits
 from pipeline.report.render.passage import shown, wording
-from pipeline.report.render.statements import Statements, Surroundings
+from pipeline.report.render.statements import Statements, Surroundings, is_analysis
 from pipeline.report.render.text import one_line, sentences, spans, web_url
 from pipeline.report.wording import WORDING, counts_text, place_text
 from pipeline.report.wording.catalogue import primary
@@ -80,20 +80,22 @@ class Layout:
     def answer(self) -> Iterator[BodyPart]:
         """With what a reader must know before acting on it."""
         report, summary = self.report, self.report.summary
+        lines = [*summary.answer, *filter(None, [summary.caveat])]
+        around = Surroundings(analysis_known=len(lines) > 2 and all(map(is_analysis, lines)))
         if summary.answer:
-            yield DirectAnswer([self.statements.line([statement], Surroundings()) for statement in summary.answer])
+            yield DirectAnswer([self.statements.line([statement], around) for statement in summary.answer])
         else:
             keys = ["summary.unanswered", "summary.see_chapters"] if self.chapters else ["summary.unanswered"]
             yield Prose([Span(sentences([self.say(key) for key in keys]), "gap")])
         if summary.caveat:
-            caveat = self.statements.line([summary.caveat], Surroundings())
+            caveat = self.statements.line([summary.caveat], around)
             yield Prose([Span(self.say("summary.caveat"), strong=True), Span(self.say("colon")), *caveat])
         warnings = [self.say("summary.cut_short")] if report.cut_short else []
         if publisher := one_line(report.main_publisher):
             warnings.append(self.say("summary.one_publisher", publisher=publisher))
         if warnings:
             yield Prose([Span(sentences(warnings))])
-        if meaning := self.statements.explain("analysis"):
+        if meaning := [self.say("meaning.answer")] if around.analysis_known else self.statements.explain("analysis"):
             yield Prose([Span(sentences(meaning))], "note")
 
     def sections(

@@ -28,7 +28,7 @@ async def test_analysis_is_marked_unless_the_section_or_its_parent_is_advice(rol
 
 
 async def test_in_the_answer_each_inference_is_marked_and_the_mark_is_explained_there():
-    text = await markdown(short(summary=Summary(answer=[SO, SO], caveat=SO)))
+    text = await markdown(short(summary=Summary(answer=[SO, says("A fact."), SO], caveat=SO)))
     assert text.count("So.†") == 3
     assert text.count("† marks") == 1
     assert text.index("† marks") < text.index("## Sources")
@@ -60,8 +60,23 @@ async def test_a_worked_example_is_labelled_once_for_a_run_even_among_advice(blo
     assert text.count(label) == labels
 
 
-async def test_a_column_that_is_all_analysis_is_marked_once_in_its_heading():
+async def test_an_answer_that_is_all_analysis_says_so_once():
+    text = await markdown(short(summary=Summary(answer=[SO, SO], caveat=SO)))
+    assert "†" not in text
+    assert text.count("This answer is this report’s own reasoning") == 1
+
+
+@pytest.mark.parametrize(("language", "label"), [("en", "**Analysis**: So."), ("zh", "**分析**：So.")])
+async def test_paragraphs_of_analysis_have_one_label_until_a_source_speaks_again(language, label):
+    fact, reasoning = Paragraph(entries=[says("A fact.")]), Paragraph(entries=[SO])
+    blocks = [fact, reasoning, reasoning, Listing(items=[[SO]] * 2), fact, reasoning]
+    text = await markdown(holding(*blocks, language=language))
+    assert text.count(label) == 2
+    assert "†" not in text
+
+
+async def test_a_table_with_much_analysis_names_the_columns_that_have_it():
     rows = [Row(label=label, cells=[says("A fact."), SO]) for label in "ABC"]
     text = await markdown(holding(Table(columns=["What", "When"], rows=rows)))
-    assert "| What | When† |" in text
-    assert "So.†" not in text
+    assert "This report’s own reasoning enters into “When”." in text
+    assert "†" not in text
