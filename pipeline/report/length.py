@@ -13,7 +13,8 @@ _IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff"
 _UNIT = re.compile(rf"[{_IDEOGRAPH}]|[^\s{_IDEOGRAPH}]*[^\W{_IDEOGRAPH}][^\s{_IDEOGRAPH}]*")
 _CHARACTER = re.compile(f"[{_IDEOGRAPH}]")
 _LINK_TARGET = re.compile(r"\]\([^\s()]{0,2000}+")
-_LONGEST_WORD = 30
+_PIECES_A_WORD = 3
+_LONGEST_WORD = 40
 _WEIGHTS: dict[Priority, float] = {"high": 3, "medium": 2.3, "low": 1.5}
 _ALL_CHAPTERS = {"quick": 0, "brief": 1_800, "standard": 4_300, "thorough": 7_500}
 _ONE_CHAPTER = {"quick": 0, "brief": 500, "standard": 1_500, "thorough": 2_600}
@@ -30,12 +31,11 @@ def size_of(text: str) -> int:
 
 
 def words_in(text: str) -> int:
-    """Of anyone's text, in which the targets of links do not count. An unbroken run of signs counts by its length."""
-    text = _LINK_TARGET.sub("] ", text)
-    spaced, characters = _CHARACTER.subn(" ", text)
-    words = spaced.split()
-    counted = sum(any(map(str.isalnum, word)) for word in words)
-    return max(counted + ceil(characters / _CHARACTERS_A_WORD), sum(map(len, words)) // _LONGEST_WORD)
+    """Of anyone's text, in which the targets of links do not count. What is not made of words counts by its size."""
+    spaced, characters = _CHARACTER.subn(" ", _LINK_TARGET.sub("] ", text))
+    pieces = spaced.split()
+    words = sum(any(map(str.isalnum, piece)) for piece in pieces) + ceil(characters / _CHARACTERS_A_WORD)
+    return max(words, len(pieces) // _PIECES_A_WORD, len(text) // _LONGEST_WORD)
 
 
 def language_of(text: str) -> str:
