@@ -20,6 +20,7 @@ from pipeline.sources.index import PassageIndex
 from pipeline.sources.scope import narrowed
 from pipeline.stages.answer import FOLLOW_UP, write_answer
 from pipeline.stages.assignment import Assignment
+from pipeline.stages.compute import compute_over_tables
 from pipeline.stages.conversation import Exchange, exchanges, without_connected
 from pipeline.stages.in_use import scope_now
 from pipeline.stages.rate import rate, worth_reading
@@ -110,10 +111,13 @@ async def follow_up(
         return await _report(message, draft, checked, index, before, job), checked
 
     async def work() -> FollowUp:
-        stored = await _stored_sources(message, earlier, job)
+        # A result may shape web queries, so whoever writes its query sees nothing that a connected source said.
+        alone = job.preamble().plus(question=[{"text": routing.question or message}])
+        computed = (await compute_over_tables(alone, "follow_up", job)).sources
+        stored = merged([[*computed, *await _stored_sources(message, earlier, job)]])
         report, checked = await answer("stored", worth_reading(stored))
         if report:
-            return FollowUp(question=message, report=report, searched=[], statements=checked)
+            return FollowUp(question=message, report=report, searched=[], sources=computed, statements=checked)
         steered = await job.scope()
         searches, connected = await both(
             search_all(place, queries, RESULTS, steered, "follow_up", job.ctx),
@@ -132,7 +136,7 @@ async def follow_up(
             question=message,
             report=report and report.model_copy(update={"left_out": left_out}),
             searched=queries if steered.web or outline.connections(steered) else [],
-            sources=found,
+            sources=[*computed, *found],
             statements=checked,
             unreached=connected.unreached,
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bot.settings import Settings
 from bot.wording import CATALOGUE, Words
+from pipeline.report.remarks import doubts
 from pipeline.report.wording import gap_text, unreached_text
 from pipeline.report.wording.catalogue import primary
 from pipeline.values.follow_up import FollowUp
@@ -12,6 +13,7 @@ from pipeline.values.report import Report, Statement
 from pipeline.values.shape import Deliverable, Shape
 from storage.session import Pause, Session
 
+DOUBTS_SHOWN = 5
 UNANSWERED_SHOWN = 3
 
 
@@ -94,6 +96,10 @@ def marked_text(statement: Statement, report: Report, words: Words) -> str:
 def shortfalls(report: Report, words: Words) -> Iterator[str]:
     if report.main_publisher:
         yield words.plain("report.main_publisher", name=report.main_publisher)
+    unsure = doubts(report, words.language)
+    yield from (words.plain("report.gap", text=text) for text in unsure[:DOUBTS_SHOWN])
+    if len(unsure) > DOUBTS_SHOWN:
+        yield words.plain("report.more_doubts", count=len(unsure) - DOUBTS_SHOWN)
     if report.short_of_length:
         yield words.plain("report.short_of_length")
     if report.cut_short:

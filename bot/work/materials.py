@@ -9,6 +9,7 @@ from pipeline.ledger.concurrency import together
 from pipeline.ledger.names import material_name
 from pipeline.ledger.once import Ledger, Meter
 from pipeline.sources.documents import UnreadableFile, read_document
+from pipeline.sources.table_rows import keep_rows
 from pipeline.values.outline import Scope
 from pipeline.values.report import LeftOut
 from pipeline.values.source import Page
@@ -37,7 +38,7 @@ class Material(Value):
 async def read_files(files: list[Attachment], download: Download, ledger: Ledger) -> list[Material]:
     async def read_file(attachment: Attachment) -> Material:
         try:
-            return Material(page=await read_document(*await download(attachment)))
+            return Material(page=await keep_rows(await read_document(*await download(attachment)), ledger))
         except UnreadableFile as error:
             return Material(unread=Unread(name=error.name, cause=error.cause))
         except Unavailable:

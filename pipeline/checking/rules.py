@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from pipeline.checking.computed import computed_evidence
 from pipeline.checking.figures import unsupported_figures
 from pipeline.checking.links import foreign_urls
 from pipeline.checking.quotes import foreign_quotations
@@ -36,9 +37,12 @@ def broken_rules(claim: Claim, passages: list[Passage], index: PassageIndex, peo
 def _broken(claim: Claim, passages: list[Passage], index: PassageIndex, people_wrote: str) -> Iterator[Fault]:
     text = claim.wording
     sources = [index.source_of(passage) for passage in passages]
-    bodies = [passage.text for passage in passages]
+    computed = [text for it in passages if it.computation for text in computed_evidence(it.text, it.computation)]
+    quoted = [passage for passage in passages if not passage.computation]
+    bodies = [*computed, *(passage.text for passage in quoted)]
     evidence = [
-        *("\n".join(filter(None, [*each.headings, each.lead_in, each.header, each.text])) for each in passages),
+        *computed,
+        *("\n".join(filter(None, [*each.headings, each.lead_in, each.header, each.text])) for each in quoted),
         *(f"{source.title}\n{source.site}\n{source.dated or ''}" for source in sources),
     ]
     printed = "\n".join([*claim.headers, text])

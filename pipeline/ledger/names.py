@@ -12,6 +12,7 @@ from pipeline.values.usage import Stage
 from pipeline.values.value import Value, digest
 
 Step = Literal[
+    "compute",
     "draft", "scope", "queries", "search-plan", "verify-again", "outcome",
     "closing", "answer", "table", "advice", "review", "usage", "route", "stored", "searched", "translate",
     "compare",
@@ -84,7 +85,8 @@ def follow_up_run(message_id: str) -> Place:
 def check_run(
     key: str, text: Page, language: str, scope: Scope, materials: list[Page], excluded: Sequence[str]
 ) -> Place:
-    offered = sorted(digest(page.url, page.title, page.text) for page in materials) + sorted(excluded)
+    offered = sorted(digest(it.url, it.title, it.text, *(table.key for table in it.tables)) for it in materials)
+    offered += sorted(excluded)
     return Place(f"check/{key}-{digest(text.url, text.title, text.text, language, stable_json(scope), *offered)}")
 
 
@@ -169,6 +171,10 @@ def page_format(key: str) -> Literal[1, 2]:
 
 def page(key: str) -> str:
     return f"page/{key}"
+
+
+def table_rows(key: str) -> str:
+    return f"rows/{key}"
 
 
 def refusal(source_id: str) -> str:

@@ -3,6 +3,8 @@
 from pipeline.context import Context
 from pipeline.prompting.asking import Preamble
 from pipeline.prompting.material import Line, clip
+from pipeline.prompting.tables import overview
+from pipeline.queries.catalogue import catalogue
 from pipeline.sources.tokens import count_tokens
 from pipeline.values.brief import Brief, Request
 from pipeline.values.outline import Outline, Subtopic
@@ -27,6 +29,7 @@ def request_line(request: Request, ctx: Context, *, discussion: bool) -> Line:
         "today": ctx.today,
         "earlier_discussion": clip(request.discussion, min(share, 4_000 if discussion else 150)),
         "standing_notes": notes_within(request.notes, share),
+        "attached_tables": notes_within(overview(catalogue(ctx.materials)), min(share, 2_000)) if discussion else [],
     }
 
 

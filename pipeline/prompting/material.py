@@ -8,6 +8,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from pipeline.prompting import templates
+from pipeline.prompting.tables import computation_line
 from pipeline.sources.index import PassageIndex
 from pipeline.sources.ranking import select
 from pipeline.sources.tokens import count_tokens
@@ -72,6 +74,11 @@ class PromptMaterial:
     def show_relevant(self, queries: list[str], tokens: int | None = None, *, of: Sequence[Source] = ()) -> None:
         indexes = self.index.indexes_of(source.id for source in of) if of else self.index.indexes
         room = self.room if tokens is None else min(tokens, self.room)
+        # A result was computed for this very question, however few words it shares with it.
+        before = self.room
+        results = (each for each in self.index.computed() if not of or each.source in {it.id for it in of})
+        self.show_within(results, self.room if len(of) == 1 else room * 2 // 3)
+        room -= before - self.room
         # What is shown already is likely to be chosen again, and then costs nothing.
         ids = {source.id for source in of}
         shown = sum(count_tokens(each.text) for each in self.passages if not of or each.source in ids) // 2
@@ -130,6 +137,7 @@ class PromptMaterial:
         by_page = (self._lines[name] for name in sorted(self._lines, key=lambda name: order.get(name, 0)))
         lines = [line for page in by_page for _, line in sorted(page, key=lambda each: each[0])]
         shown = [fenced("sources", lines)] if lines else []
+        shown += [templates.on_computed()] if any(passage.computation for passage in self.passages) else []
         return shown + [fenced(name, notes) for name, notes in self._notes.items()]
 
     def _add(self, passage: Passage, with_text: bool) -> bool:
@@ -139,7 +147,8 @@ class PromptMaterial:
         is_new = source.id not in self._lines
         lines = [_source_line(source, f"S{len(self.sources) + 1}", self.index)] if is_new else []
         lines.append(_passage_line(passage, label) if with_text else {"passage": label})
-        if not self._take(lines):
+        is_first_result = passage.computation and not any(each.computation for each in self.passages)
+        if not self._take([*lines, {"note": templates.on_computed()}] if is_first_result else lines):
             return False
         if is_new:
             self.sources.append(source)
@@ -186,4 +195,5 @@ def _passage_line(passage: Passage, label: str) -> Line:
         "lead_in": passage.lead_in,
         "header": passage.header,
         "text": passage.text,
+        **computation_line(passage),
     }

@@ -14,8 +14,12 @@ def cite(
 ) -> tuple[list[CitedSource], dict[str, Passage]]:
     passages = {name: index.cited(name) for name in _passage_ids(summary, chapters)}
     sources: dict[str, CitedSource] = {}
-    for passage in passages.values():
+    for name, passage in passages.items():
         source = index.source_of(passage)
+        if passage.computation:
+            # To the reader, all that was computed from a file is from that one source.
+            source = source.model_copy(update={"id": passage.computation.cited_as, "via": "file"})
+            passages[name] = passage.model_copy(update={"source": source.id})
         earlier = sources.get(source.id)
         if earlier is None or source.excerpt_only:
             sources[source.id] = cited_source(source, earlier.number if earlier else len(sources) + 1)

@@ -52,7 +52,10 @@ def canonical_url(url: str) -> str:
 def source_id(page: Page) -> str:
     if page.connection:
         return digest(page.connection, *([page.url] if page.url else [page.title, page.text]), length=8)
-    return digest(canonical_url(page.url), length=8) if page.url else digest(page.title, page.text, length=8)
+    if page.url:
+        return digest(canonical_url(page.url), length=8)
+    query = [page.computation.cited_as, page.computation.query] if page.computation else []
+    return digest(page.title, page.text, *query, *(table.key for table in page.tables), length=8)
 
 
 def site(page: Page) -> str:

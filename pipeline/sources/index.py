@@ -50,6 +50,10 @@ class PassageIndex:
         found = (self._passages[name] for name in dict.fromkeys(ids) if name in self._passages)
         return [passage for passage in found if passage.source not in self._refused]
 
+    def computed(self) -> list[Passage]:
+        """The results of queries over attached tables."""
+        return [passage for each in self.indexes if each.page.computation for passage in each.passages]
+
     def cited(self, name: str) -> Passage:
         """A passage that a checked statement rests on, even if its source was refused since."""
         return self._passages[name]

@@ -60,6 +60,7 @@ def cut(page: Page, format: Format = 2) -> list[Passage]:
                 language=language,
                 locator=locator,
                 literal=page.regions is not None,
+                computation=page.computation,
             )
     return list(passages.values())
 
@@ -84,6 +85,11 @@ def _spans(page: Page, start: int, end: int, format: Format) -> Iterator[Span]:
 
 
 def _pieces(page: Page, start: int, end: int, format: Format) -> Iterator[_Piece]:
+    if page.computation:
+        # A result is never cut, since a rank or a share means little without the other rows.
+        header, rule, _ = page.text.split("\n", 2)
+        yield _Piece("table", (len(header) + len(rule) + 2, end), [], header, "")
+        return
     text, found = page.text, _with_bare_labels_as_text(_spans(page, start, end, format))
     path: list[tuple[int, str]] = []
     header = lead_in = ""

@@ -145,6 +145,7 @@ def _borne_out(written: str, source: Source, material: PromptMaterial, today: da
         day = date.fromisoformat(written)
     except ValueError:
         return None
-    evidence = [source.title, *(passage.text for passage in material.passages if passage.source == source.id)]
+    own = (passage for passage in material.passages if passage.source == source.id and not passage.computation)
+    evidence = [source.title, *(passage.text for passage in own)]
     is_there = str(day.year) in "".join(evidence) and not unsupported_figures(day.isoformat(), evidence)
     return day if is_there and day <= today else None

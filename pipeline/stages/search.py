@@ -8,6 +8,7 @@ from pipeline.errors import GatheringClosed
 from pipeline.ledger.concurrency import both
 from pipeline.prompting.asking import Task, ask
 from pipeline.stages.assignment import Assignment
+from pipeline.stages.compute import compute_over_tables
 from pipeline.stages.searching import merged, search_all, search_attached, search_connected, sendable
 from pipeline.values.outline import Priority, Subtopic
 from pipeline.values.research import Gathered
@@ -41,6 +42,10 @@ async def gather_sources(topic: Subtopic, job: Assignment) -> Gathered:
     """The team's own files and connected sources come first, and take none of the subtopic's allowance."""
 
     async def work(job: Assignment) -> Gathered:
+        computed, found = await both(compute_over_tables(job.preamble(topic), "search", job), search(job))
+        return found.model_copy(update={"sources": computed.sources + found.sources}).after(computed)
+
+    async def search(job: Assignment) -> Gathered:
         scope, place = await job.scope(), job.place / "search"
         materials = await search_attached(topic.topic, scope, "search", job.ctx)
         try:

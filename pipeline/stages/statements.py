@@ -88,7 +88,10 @@ class ClaimReader:
             (name,) = self.material.passage_ids([written.show])
             fields |= {"shows": name, "passages": list(dict.fromkeys([*claim.passages, name]))}
             for passage in self.material.index.passages([name]):
-                if passage.form == "prose" and (formulas := formulas_in(passage.text)):
+                if passage.computation:
+                    # A result's header and labels are a model's words, which no check has passed.
+                    del fields["shows"]
+                elif passage.form == "prose" and (formulas := formulas_in(passage.text)):
                     fields["formula"] = formulas[min(max(written.formula, 1), len(formulas)) - 1]
         return fields
 

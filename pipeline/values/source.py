@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from pipeline.values.tables import Computation, DataTable
 from pipeline.values.value import Value
 
 Via = Literal["web", "link", "file", "query", "connected"]
@@ -58,6 +59,10 @@ class Page(Sourced):
     marks: list[Mark] = []
     regions: list[Region] | None = None
     """Given for a file that is not Markdown. It has no other headings, tables or code, and no sign in it is markup."""
+    tables: list[DataTable] = []
+    """Those of an attached file, which can be queried."""
+    computation: Computation | None = None
+    """Set if the text is the result of a query."""
 
 
 class Passage(Value):
@@ -77,6 +82,8 @@ class Passage(Value):
     locator: Locator | None = None
     literal: bool = False
     """Its words are not Markdown, and are shown as they stand. In a table, `\\|` is a bar within a cell."""
+    computation: Computation | None = None
+    """Set if it is the result of a query over attached tables."""
 
 
 class UnreadLink(Value):

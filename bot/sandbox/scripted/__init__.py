@@ -15,6 +15,7 @@ from bot.sandbox.scripted import (
     intents,
     planning,
     summarising,
+    tables,
     watching,
     writing,
 )
@@ -36,6 +37,7 @@ _SCRIPTS: dict[str, Callable[[Prompt], Json]] = {
     "translate": editions.translate,
     "route": planning.route,
     "search": gathering.search,
+    "compute": tables.compute,
     "rate": gathering.rate,
     "reflect": gathering.reflect,
     "dig": gathering.dig,

@@ -91,7 +91,8 @@ def _section(sentences: list[Sentence], prompt: Prompt) -> Json:
     findings = [{"point": each.worded(prompt), "passages": [each.passage.label]} for each in sentences[:6]]
     section: Json = {"subject": sources[0].get("title", "")[:200] or sources[0]["source"], "findings": findings}
     for each in prompt.passages.values():
-        if each.source in sources and each.form == "table" and words.intersection(terms(" ".join(each.rows[0]))):
+        is_wanted = each.is_computed or words.intersection(terms(" ".join(each.rows[0])))
+        if each.source in sources and each.form == "table" and is_wanted:
             section["findings"][0]["passages"].append(each.label)
             return {**section, "table": " / ".join(each.rows[0])[:300]}
     return section

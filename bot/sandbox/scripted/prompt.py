@@ -21,6 +21,7 @@ class Shown:
     under: str
     form: str
     source: Json
+    is_computed: bool = False
 
     @property
     def heading(self) -> str:
@@ -75,7 +76,9 @@ class Prompt:
             else:
                 text = "\n".join(filter(None, [line.get("header"), line.get("text")]))
                 label = line["passage"]
-                shown[label] = Shown(label, text, line.get("under", ""), line.get("form", "prose"), source)
+                shown[label] = Shown(
+                    label, text, line.get("under", ""), line.get("form", "prose"), source, "query" in line
+                )
         return shown
 
     def has_name(self, word: str) -> bool:

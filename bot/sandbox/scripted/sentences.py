@@ -56,6 +56,12 @@ def sentences_of(passages: list[Shown]) -> list[Sentence]:
             text = " ".join(_MARKUP.sub("", _LINK.sub(r"\1", piece)).split())
             if len(text.encode()) >= 25 and len(text) <= 500 and text[-1] in ".。" and not _UNFIT.search(text):
                 found.setdefault(text, Sentence(text, passage))
+    for passage in (each for each in passages if each.is_computed and len(each.rows[0]) == 2):
+        (group, total), *rows = passage.rows
+        for label, value in rows:
+            said = {"group": group, "total": total, "label": label, "value": value}
+            text = language.PHRASES.text("result", language.of_text(total), **said)
+            found.setdefault(text, Sentence(text, passage))
     return list(found.values())
 
 

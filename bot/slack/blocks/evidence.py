@@ -7,6 +7,7 @@ from bot.slack.blocks.elements import DIVIDER, SECTION_LIMIT, Block, context, pl
 from bot.slack.blocks.statements import citation, statement_text
 from bot.slack.blocks.table import blocks_in
 from bot.wording import Markup, Words, escape
+from pipeline.report.remarks import computation_lines
 from pipeline.report.render.passage import as_plain_text
 from pipeline.values import report as tree
 from pipeline.values.report import Report
@@ -70,6 +71,8 @@ def _passages(ids: list[str], report: Report, words: Words) -> list[Block]:
         ]
         blocks.append(context(words("evidence.source", text=Markup(" · ".join(filter(None, about))))))
         blocks += _as_written(words.plain("evidence.passage", text=as_plain_text(passage)))
+        if passage.computation:
+            blocks += _as_written("\n".join([passage.computation.query, *computation_lines(passage, words.language)]))
     return blocks
 
 

@@ -20,7 +20,7 @@ OPERATIONS: dict[type[ast.operator], Callable[[float, float], float]] = {
     ast.Div: operator.truediv,
     ast.Pow: math.pow,
 }
-_CONVERSIONS = {7, 8, 12, 24, 30, 52, 60, 100, 365, 1000, 1024, 3600, 10**4, 10**6, 10**8, 10**9}
+CONVERSIONS = {7, 8, 12, 24, 30, 52, 60, 100, 365, 1000, 1024, 3600, 10**4, 10**6, 10**8, 10**9}
 _CONVERTIBLE_UNITS = [
     family.split()
     for family in (
@@ -140,7 +140,7 @@ class _LeftSide:
                 return {1}
             return {1, 100} if any(self._is_percentage(part) for part in parts) else set()
         addends = 1 + sum(isinstance(part, ast.Add) for part in parts)
-        return _CONVERSIONS | {1, addends if divisor else 1}
+        return CONVERSIONS | {1, addends if divisor else 1}
 
     def _is_percentage(self, node: ast.AST) -> bool:
         figures = [figure for at, figure in enumerate(self._operands) if getattr(node, "id", "") == f"n{at}"]

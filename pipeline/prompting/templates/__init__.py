@@ -30,6 +30,11 @@ def on_notes() -> str:
     return _TEMPLATES.get_template("_notes.jinja").render().strip()
 
 
+@cache
+def on_computed() -> str:
+    return _TEMPLATES.get_template("_computed.jinja").render().strip()
+
+
 def closing(language: str) -> str:
     name = _LANGUAGES.get(language.partition("-")[0], "")
     return _TEMPLATES.get_template("_closing.jinja").render(tag=language, name=name).strip()

@@ -136,6 +136,10 @@ class Evidence:
     body: Prose | Grid | Code
     url: str
     """Opens the page at the passage."""
+    query: str
+    """The SQL of which it is the result, if it is one."""
+    remarks: list[str]
+    """The rows that the query ran over, and those that could not be read or were left out."""
     cited_at: list[str]
     """The anchors of the references to it."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pipeline.report.remarks import computation_lines, doubts
 from pipeline.report.render.blocks import Blocks, is_filled
 from pipeline.report.render.document import (
     BodyPart,
@@ -21,7 +22,7 @@ from pipeline.report.render.fragment import link_to
 from pipeline.report.render.limits import limits
 from pipeline.report.render.passage import shown, wording
 from pipeline.report.render.statements import Statements, Surroundings, is_analysis
-from pipeline.report.render.text import one_line, sentences, spans, web_url
+from pipeline.report.render.text import one_line, printable, sentences, spans, web_url
 from pipeline.report.wording import WORDING, counts_text, place_text
 from pipeline.report.wording.catalogue import primary
 from pipeline.values.report import Chapter, CitedSource, Correction, Gap, Report, Section
@@ -93,6 +94,8 @@ class Layout:
         warnings = [self.say("summary.cut_short")] if report.cut_short else []
         if publisher := one_line(report.main_publisher):
             warnings.append(self.say("summary.one_publisher", publisher=publisher))
+        if doubts(report, self.language):
+            warnings.append(self.say("summary.doubts"))
         if warnings:
             yield Prose([Span(sentences(warnings))])
         if meaning := [self.say("meaning.answer")] if around.analysis_known else self.statements.explain("analysis"):
@@ -146,6 +149,8 @@ class Layout:
                 lead_in=wording(passage.lead_in, passage),
                 body=shown(passage),
                 url=link_to(source, passage),
+                query=printable(passage.computation.query) if passage.computation else "",
+                remarks=list(map(one_line, computation_lines(passage, self.language))),
                 cited_at=self.statements.cited_at[key],
             )
             for key, passage in self.report.passages.items()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from pipeline.report.remarks import doubts
 from pipeline.report.render.document import BodyPart, Items, Prose, Span
 from pipeline.report.render.text import one_line, sentences, spans
 from pipeline.report.wording import WORDING, gap_text, left_out_text
@@ -17,6 +18,7 @@ def limits(report: Report, failed_chapters: list[Gap], meanings: list[str]) -> I
     missing = [say(f"unanswered.{gap.reason}", subject=gap.subject) for gap in unanswered]
     missing += [gap_text(gap.model_copy(update={"searched": []}), report.language) for gap in failed]
     missing += [left_out_text(each, report.language) for each in report.left_out]
+    missing += doubts(report, report.language)
     missing += [say("limits.dropped", title=page.title or page.url) for page in report.dropped]
     missing += [say("limits.short")] if report.short_of_length else []
     if missing:

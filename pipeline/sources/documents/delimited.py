@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from pipeline.sources.documents.limits import MAX_CHARACTERS
-from pipeline.sources.documents.parts import Part, Refused, check_length
+from pipeline.sources.documents.limits import MAX_BYTES, MAX_CSV_ROWS, SPARE_ROWS
+from pipeline.sources.documents.parts import Part, Refused
 from pipeline.sources.documents.plain import decode
-from pipeline.sources.documents.tables import sheet_blocks
+from pipeline.sources.documents.sheets import sheet_parts
 
 # On a tie the earlier wins: commas in a file of semicolons are decimal commas.
 DELIMITERS = "\t;,|"
@@ -21,19 +21,22 @@ SAMPLE_CHARACTERS = 50_000
 
 def read(data: bytes) -> Iterator[Part]:
     text = decode(data)
-    check_length(len(text))
     if fenced := FENCED.fullmatch(text):
         text = fenced[1]
-    csv.field_size_limit(2 * MAX_CHARACTERS)
+    csv.field_size_limit(2 * MAX_BYTES)
     if declared := DECLARATION.match(text):
         text, delimiter = text[declared.end() :], declared[1]
     else:
         delimiter = max(DELIMITERS, key=lambda each: _regularity(text[:SAMPLE_CHARACTERS], each))
-    *rows, last = _rows(f"{text}\n\n", delimiter)
+    rows, filled = [], 0
+    for row in _rows(f"{text}\n\n", delimiter):
+        rows.append(row)
+        if (filled := filled + any(row)) > MAX_CSV_ROWS * SPARE_ROWS:
+            raise Refused("too_many_rows")
     # A quotation mark that is never closed swallows the rest of the file, our empty last line included.
-    if last:
+    if rows[-1]:
         raise Refused("open_quote")
-    yield from sheet_blocks(rows)
+    yield from sheet_parts(rows, MAX_CSV_ROWS)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:

@@ -8,6 +8,7 @@ Cause = Literal[
     "old_format",
     "too_large",
     "too_long",
+    "too_many_rows",
     "too_complex",
     "too_slow",
     "scanned",
@@ -30,6 +31,18 @@ MAX_PAGES = 1_000
 MAX_MEMORY = 2**30
 MAX_SECONDS = 30
 MAX_AT_ONCE = 2
+
+MAX_CSV_ROWS = 500_000
+MAX_WORKBOOK_ROWS = 100_000
+SPARE_ROWS = 1.05
+"""Headers and totals do not count. A file with more than this share of the limit is refused before they are sought."""
+MAX_CELLS = 20_000_000
+MAX_COLUMNS = 500
+"""A wider table is read as text alone."""
+MAX_UNPACKED_WORKBOOK_BYTES = 250 * 2**20
+MAX_TABLE_MEMORY = 2 * 2**30
+MAX_TABLE_SECONDS = 120
+TABLE_READERS = {"delimited", "workbook", "old_workbook"}
 
 READERS = {
     ".pdf": "pdf",

@@ -7,13 +7,11 @@ from collections.abc import Iterator
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from pipeline.sources.documents import workbook
-from pipeline.sources.documents.cells import as_shown
 from pipeline.sources.documents.limits import Cause
 from pipeline.sources.documents.office import COMPOUND_FILE, LOCKED_ARCHIVE
-from pipeline.sources.documents.parts import Heading, Part, Refused
+from pipeline.sources.documents.parts import Part, Refused
 from pipeline.sources.documents.plain import decode
-from pipeline.sources.documents.tables import sheet_blocks
-from pipeline.values.source import Locator
+from pipeline.sources.documents.sheets import Cell, Formatted, Sheet, workbook_parts
 
 ZIP_ARCHIVE = b"PK\x03\x04"
 LOCKED = re.compile(rb"\x09\x08(?:\x10\0.{16}|\x08\0.{8})(?:\x86\0\0\0)?\x2f\0", re.DOTALL)
@@ -33,9 +31,7 @@ def read(data: bytes) -> Iterator[Part]:
     # A panic in the library's native code is no `Exception`.
     except BaseException:
         raise Refused("encrypted" if LOCKED_ARCHIVE in data or LOCKED.search(data) else "damaged") from None
-    for sheet in sheets:
-        if blocks := list(sheet_blocks(_rows(sheet))):
-            yield from (Locator(unit="sheet", name=sheet.name), Heading(sheet.name, 1), *blocks)
+    yield from workbook_parts(Sheet(sheet.name, _rows(sheet)) for sheet in sheets)
 
 
 def _visible_sheets(data: bytes) -> list[CalamineSheet]:
@@ -58,8 +54,9 @@ def _what_else(data: bytes) -> Cause:
     return "page_as_xls" if text.startswith("<") else "text_as_xls" if text else "empty"
 
 
-def _rows(sheet: CalamineSheet) -> list[list[str]]:
-    rows = [[as_shown(value, "General") for value in row] for row in sheet.to_python(skip_empty_area=False)]
+def _rows(sheet: CalamineSheet) -> list[list[Cell]]:
+    values = sheet.to_python(skip_empty_area=False)
+    rows: list[list[Cell]] = [[it if isinstance(it, str) else Formatted(it) for it in row] for row in values]
     # A title is often merged across the whole sheet, so only rows and columns with a value of their own are filled.
     filled_rows = [any(row) for row in rows]
     filled_columns = [any(column) for column in zip(*rows, strict=True)]

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from pipeline.sources.documents.limits import MAX_CHARACTERS, Cause
-from pipeline.values.source import Locator, Mark, Page, Region
+from pipeline.sources.table_rows import Document
+from pipeline.values.source import Locator, Mark, Region
+from pipeline.values.tables import DataTable
 
 TERMINAL_CODE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([0-B])"
 """What a program prints to set a colour, move the cursor or make a link."""
@@ -42,9 +44,17 @@ class Markdown:
     text: str
 
 
+@dataclass(frozen=True)
+class Rows:
+    """A table to query. It adds nothing to the text."""
+
+    table: DataTable
+    packed: str
+
+
 Block = str | Heading | Table
 """A string is a paragraph."""
-Part = Block | Code | Markdown | Locator
+Part = Block | Code | Markdown | Locator | Rows
 """A locator gives the place of the blocks that follow it."""
 
 
@@ -64,14 +74,18 @@ def one_line(text: str) -> str:
     return " ".join(INVISIBLE.sub("", text).split())
 
 
-def assemble(parts: Iterable[Part]) -> Page:
+def assemble(parts: Iterable[Part]) -> Document:
     texts: list[str] = []
     marks: list[Mark] = []
     regions: list[Region] = []
+    tables: list[Rows] = []
     offset, locator, is_markdown = 0, None, False
     for part in parts:
         if isinstance(part, Locator):
             locator = part
+            continue
+        if isinstance(part, Rows):
+            tables.append(part)
             continue
         if isinstance(part, Heading) and not 0 < len(one_line(part.text)) <= LONGEST_HEADING:
             part = part.text
@@ -89,7 +103,15 @@ def assemble(parts: Iterable[Part]) -> Page:
         offset, locator, is_markdown = end + len("\n\n"), None, isinstance(part, Markdown)
     if not texts:
         raise Refused("empty")
-    return Page(url="", title="", text="\n\n".join(texts), marks=marks, regions=None if is_markdown else regions)
+    return Document(
+        url="",
+        title="",
+        text="\n\n".join(texts),
+        marks=marks,
+        regions=None if is_markdown else regions,
+        tables=[each.table for each in tables],
+        rows={each.table.key: each.packed for each in tables},
+    )
 
 
 def _written(part: Block | Code | Markdown) -> str:

@@ -9,54 +9,47 @@ from pipeline.sources.documents.parts import Block, Table, one_line
 
 Row = list[str]
 
-AMOUNT = re.compile(r"[-−+(]?[$€£¥￥]? ?-?\d[\d., ]*[%$€£元)]?")
+AMOUNT = re.compile(r"[-−+(（]?[$€£¥￥]? ?-?\d[\d.,，． ]*[万亿]?[%％$€£元)）]?")
 YEAR = re.compile(r"(19|20)\d\d")
 MAX_TITLE_ROWS = 20
 
 
-def sheet_blocks(rows: Iterable[Sequence[str]]) -> Iterator[Block]:
-    """A sheet may hold several tables, with empty rows between them."""
-    for table in _tables([_tidy(row) for row in rows]):
-        yield from _blocks(table)
-
-
 def table_blocks(rows: Iterable[Sequence[str]]) -> Iterator[Block]:
-    return _blocks([row for row in map(_tidy, rows) if row])
+    return _blocks([row for row in map(tidy, rows) if row])
 
 
 def _blocks(rows: list[Row]) -> Iterator[Block]:
     """One table, after the titles and notes that stand above its header."""
     rows = _without_empty_columns(rows)
+    start = header_start(rows)
+    yield from map(title_of, rows[:start])
+    if rows := _without_empty_columns(rows[start:]):
+        yield Table(*split_header(rows))
+
+
+def header_start(rows: list[Row]) -> int:
+    """The position of the header's first row. A name there that covers several columns is written into each."""
     start = _header_index(rows)
     if 0 < start < len(rows) and _names_groups(rows[start - 1], rows[start]):
         start -= 1
-        rows[start] = _filled_rightwards(rows[start], len(rows[start + 1]))
-    for row in rows[:start]:
-        yield " ".join(text for text, _ in groupby(filter(None, row)))
-    if rows := _without_empty_columns(rows[start:]):
-        yield Table(*_split_header(rows))
+    elif start + 2 >= len(rows) or not _has_second_row(*rows[start : start + 3]):
+        return start
+    rows[start] = _filled_rightwards(rows[start], len(rows[start + 1]))
+    return start
 
 
-def _tidy(cells: Sequence[str]) -> Row:
+def title_of(row: Row) -> str:
+    return " ".join(text for text, _ in groupby(filter(None, row)))
+
+
+def tidy(cells: Sequence[str]) -> Row:
     row = list(map(one_line, cells))
     while row and not row[-1]:
         row.pop()
     return row
 
 
-def _tables(rows: list[Row]) -> Iterator[list[Row]]:
-    """A gap ends a table only if a header follows it: people also leave gaps between rows that belong together."""
-    table: list[Row] = []
-    for at, row in enumerate(rows):
-        if row and table and not rows[at - 1] and _opens_table(rows[at : at + MAX_TITLE_ROWS], table[-1]):
-            yield table
-            table = []
-        if row:
-            table.append(row)
-    yield table
-
-
-def _opens_table(rows: list[Row], above: Row) -> bool:
+def opens_table(rows: list[Row], above: Row) -> bool:
     wide = [row for row in rows if not _is_title(row)]
     if len(wide) < 2 or _amounts(wide[0]) or not _amounts(above):
         return False
@@ -87,7 +80,18 @@ def _header_index(rows: list[Row]) -> int:
 def _names_groups(row: Row, header: Row) -> bool:
     """Saved as CSV, a merged cell is in its first column only. Such a row tells apart headings that are repeated."""
     names = list(filter(None, header))
-    return not _is_title(row) and "" in row[1:] and len(set(names)) < len(names)
+    if _is_title(row):
+        return False
+    # Or it names the columns that the row below leaves unnamed.
+    completes = len(row) <= len(header) and "" in header and all(a or b for a, b in zip_longest(row, header))
+    return ("" in row[1:] and len(set(names)) < len(names)) or (completes and not _amounts(header) | _amounts(row))
+
+
+def _has_second_row(first: Row, second: Row, third: Row) -> bool:
+    """Whether the second row names, above amounts, the columns that the first leaves unnamed."""
+    unnamed = {column for column in range(1, len(second)) if column >= len(first) or not first[column]}
+    is_named = all(second[column] for column in unnamed)
+    return bool(unnamed) and is_named and "" in second and not _amounts(second) and unnamed <= _amounts(third)
 
 
 def _filled_rightwards(row: Row, width: int) -> Row:
@@ -107,7 +111,7 @@ def _lacks_only_notes(row: Row, below: list[Row]) -> bool:
     return len(row) > 2 and len(below[0]) == len(row) + 1
 
 
-def _split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
+def split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
     first, *body = rows
     if not body:
         return first, body

@@ -1,19 +1,21 @@
 """XLSX: each visible sheet, with the values that its formulas had when it was saved."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 
 from openpyxl import load_workbook
-from openpyxl.cell import Cell
+from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.utils.datetime import from_excel
-from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+from openpyxl.worksheet._reader import WorkSheetParser
 
-from pipeline.sources.documents.cells import as_shown
+from pipeline.sources.documents import limits
 from pipeline.sources.documents.office import checked_archive
-from pipeline.sources.documents.parts import Heading, Part, Refused, check_length
-from pipeline.sources.documents.tables import sheet_blocks
-from pipeline.values.source import Locator
+from pipeline.sources.documents.parts import Part, Refused
+from pipeline.sources.documents.sheets import Cell, Formatted, Sheet, workbook_parts
 
 EAST_ASIAN_FORMATS = (
     dict.fromkeys([*range(27, 32), 36, 50, 51, 53, 54, 58], "y-m-d")
@@ -21,57 +23,66 @@ EAST_ASIAN_FORMATS = (
     | dict.fromkeys([*range(32, 36), 55, 56], "h:m")
 )
 """Chinese Excel stores formats such as 2026年2月1日 by these numbers alone, which the library does not know."""
+_ROW_WITH_VALUE = re.compile(rb"(?:[/:]v|[/:]is)>(?:[^w]++|w(?!>))*+w>")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 
 
 def read(data: bytes) -> Iterator[Part]:
-    has_values = False
-    for sheet in _visible_sheets(data, values=True):
-        if blocks := list(sheet_blocks(_rows(_cells(sheet)))):
-            has_values = True
-            yield from (Locator(unit="sheet", name=sheet.title), Heading(sheet.title, 1), *blocks)
-    if not has_values:
-        for sheet in _visible_sheets(data, values=False):
-            if any(cell.data_type == "f" for cell in sheet._cells.values()):
-                raise Refused("uncalculated")
+    archive = checked_archive(data, limits.MAX_UNPACKED_WORKBOOK_BYTES)
+    book = load_workbook(archive, read_only=True, data_only=True, keep_links=False)
+    sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    # Counting rows in the XML takes a fraction of the time that parsing it does.
+    rows = sum(1 for sheet in sheets for _ in _ROW_WITH_VALUE.finditer(sheet._get_source().read()))
+    if rows > limits.MAX_WORKBOOK_ROWS * limits.SPARE_ROWS:
+        raise Refused("too_many_rows")
+    parts = list(workbook_parts(Sheet(sheet.title, _rows(_cells(sheet))) for sheet in sheets))
+    if not parts and any(_FORMULA.search(sheet._get_source().read()) for sheet in sheets):
+        raise Refused("uncalculated")
+    yield from parts
 
 
-def _visible_sheets(data: bytes, values: bool) -> list[Worksheet]:
-    book = load_workbook(checked_archive(data), data_only=values, keep_links=False)
-    return [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-
-
-def _cells(sheet: Worksheet) -> dict[int, dict[int, str]]:
-    """What each cell shows, by row and column."""
-    cells: dict[int, dict[int, str]] = defaultdict(dict)
-    # The public `iter_rows` would create every empty cell up to the farthest one that is used.
-    for (row, column), cell in sheet._cells.items():
-        if cell.value is not None:
-            cells[row][column] = _shown(cell)
+def _cells(sheet: ReadOnlyWorksheet) -> dict[int, dict[int, Cell]]:
+    """By row and column. The public `iter_rows` gives no merged cells here, and makes up every empty one."""
+    book, format_of = sheet.parent, cache(partial(_format, sheet))
+    parser = WorkSheetParser(
+        sheet._get_source(), sheet._shared_strings, True, book.epoch, book._date_formats, book._timedelta_formats
+    )
+    cells: dict[int, dict[int, Cell]] = defaultdict(dict)
+    for row, found in parser.parse():
+        for cell in found:
+            value = cell["value"]
+            if isinstance(value, str):
+                if value.strip():
+                    cells[row][cell["column"]] = value
+            elif value is not None:
+                number_format, is_date = format_of(cell["style_id"])
+                value = from_excel(value, book.epoch) if is_date and cell["data_type"] == "n" else value
+                cells[row][cell["column"]] = Formatted(value, number_format)
     # A title is often merged across the whole sheet, so only rows and columns with a value of their own are filled.
     rows, columns = sorted(cells), sorted({column for row in cells.values() for column in row})
-    for merged in sheet.merged_cells.ranges:
-        if text := cells.get(merged.min_row, {}).get(merged.min_col):
+    for merged in parser.merged_cells.mergeCell if parser.merged_cells else []:
+        if first := cells.get(merged.min_row, {}).get(merged.min_col):
             for row in _between(rows, merged.min_row, merged.max_row):
-                cells[row] |= dict.fromkeys(_between(columns, merged.min_col, merged.max_col), text)
+                cells[row] |= dict.fromkeys(_between(columns, merged.min_col, merged.max_col), first)
     return cells
 
 
-def _shown(cell: Cell) -> str:
-    date_format = cell.has_style and EAST_ASIAN_FORMATS.get(cell._style.numFmtId)
-    if date_format and cell.data_type == "n":
-        return as_shown(from_excel(cell.value, cell.parent.parent.epoch), date_format)
-    return as_shown(cell.value, cell.number_format)
+def _format(sheet: ReadOnlyWorksheet, style: int) -> tuple[str, bool]:
+    """A style's number format, and whether it is that of a date which the library takes for a number."""
+    cell = ReadOnlyCell(sheet, 1, 1, None, style_id=style or 0)
+    date_format = EAST_ASIAN_FORMATS.get(cell.style_array.numFmtId)
+    return date_format or cell.number_format, bool(date_format)
 
 
 def _between(ordered: list[int], first: int, last: int) -> list[int]:
     return ordered[bisect_left(ordered, first) : bisect_right(ordered, last)]
 
 
-def _rows(cells: dict[int, dict[int, str]]) -> Iterator[list[str]]:
-    """Empty columns are left out, and any run of empty rows becomes one."""
+def _rows(cells: dict[int, dict[int, Cell]]) -> list[list[Cell]]:
+    """Empty columns are left out."""
     columns = sorted({column for row in cells.values() for column in row})
-    check_length(len(columns) * len(cells))
-    for row in sorted(cells):
-        if row - 1 not in cells:
-            yield []
-        yield [cells[row].get(column, "") for column in columns]
+    if len(columns) * len(cells) > limits.MAX_CELLS:
+        raise Refused("too_long")
+    rows = (cells.pop(number, None) for number in range(1, max(cells, default=0) + 1))
+    empty: list[Cell] = []
+    return [[row.get(column, "") for column in columns] if row else empty for row in rows]

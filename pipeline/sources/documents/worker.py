@@ -1,20 +1,19 @@
 """The process that reads one file: its bytes on standard input, a page or a cause as JSON on standard output."""
 
-import resource
 import sys
 import warnings
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from importlib import import_module
 
 from pydantic_core import to_json
 
-from pipeline.sources.documents.limits import MAX_SECONDS, Cause
+from pipeline.sources.apart import confine
+from pipeline.sources.documents.limits import Cause
 from pipeline.sources.documents.parts import Part, Refused, assemble
-from pipeline.values.source import Page
+from pipeline.sources.table_rows import Document
 
 
-def outcome(read: Callable[[bytes], Iterable[Part]], data: bytes) -> Page | Cause:
+def outcome(read: Callable[[bytes], Iterable[Part]], data: bytes) -> Document | Cause:
     try:
         return assemble(read(data))
     except Refused as refused:
@@ -27,17 +26,9 @@ def outcome(read: Callable[[bytes], Iterable[Part]], data: bytes) -> Page | Caus
 
 
 def main() -> None:
-    module, memory = sys.argv[1:]
+    module, memory, seconds = sys.argv[1:]
     warnings.simplefilter("ignore")
-    # The limit on processor time ends a reader whose bot was killed before it could.
-    for limit, value in (
-        (resource.RLIMIT_AS, int(memory)),
-        (resource.RLIMIT_CPU, 2 * MAX_SECONDS),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        # macOS refuses to limit memory, and any system refuses to raise a limit that is lower already.
-        with suppress(ValueError):
-            resource.setrlimit(limit, (value, value))
+    confine(int(memory), int(seconds))
     reader = import_module(f"pipeline.sources.documents.{module}")
     sys.stdout.buffer.write(to_json(outcome(reader.read, sys.stdin.buffer.read())))
 

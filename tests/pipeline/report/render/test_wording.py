@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import bot.wording
+from pipeline.report.remarks import REMARKS
 from pipeline.report.wording import WORDING, Catalogue, gap_text, left_out_text, usage_text
 from pipeline.values.report import Gap, LeftOut
 from pipeline.values.usage import Usage
@@ -10,6 +11,7 @@ from pipeline.values.usage import Usage
 
 def test_both_languages_have_the_same_phrases_with_the_same_blanks():
     assert WORDING.placeholders("zh") == WORDING.placeholders("en")
+    assert REMARKS.placeholders("zh") == REMARKS.placeholders("en")
 
 
 def test_a_gap_names_its_subject_and_each_query_once():

@@ -31,7 +31,8 @@ def test_a_workbook_reads_the_same_in_either_format_and_under_the_old_ending():
 
     page = read("sales.xls", old_workbook())
 
-    assert page == read("sales.xlsx", saved(new)) == read("sales.xls", saved(new))
+    for other in read("sales.xlsx", saved(new)), read("sales.xls", saved(new)):
+        assert (other.text, other.marks, other.rows) == (page.text, page.marks, page.rows)
     assert list(located(page)) == ["sheet 销售"] and "| North | 2026-03-01 | -0.3 |" in page.text
 
 

@@ -9,9 +9,7 @@ from tests.pipeline.sources.documents.files import edited, read, saved, typeset,
 
 BOOK = saved(workbook(Notes=[["Otters hold hands."]]))
 SHEET = "xl/worksheets/sheet1.xml"
-ALL_CELLS_MERGED = edited(
-    BOOK, SHEET, b"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="A1:XFD1048576"/></mergeCells>'
-)
+MANY_CELLS = (b"1," * 199 + b"1\n") * 50_000
 
 
 @pytest.fixture
@@ -77,7 +75,7 @@ def test_a_locked_office_file_is_told_from_an_old_one(name):
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_not_opened(monkeypatch):
-    monkeypatch.setattr(office, "MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_WORKBOOK_BYTES", 100_000)
 
     assert read("bomb.xlsx", edited(BOOK, SHEET, b"<sheetData>", b"<sheetData>" + b" " * 100_000)) == "too_complex"
 
@@ -95,20 +93,20 @@ def test_an_office_file_cannot_pull_in_another_file(tmp_path):
 
 
 async def test_a_file_that_needs_too_much_memory_ends_only_its_reader(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_MEMORY", 150 * 2**20)
+    monkeypatch.setattr(limits, "MAX_TABLE_MEMORY", 150 * 2**20)
 
-    assert await cause_of("merged.xlsx", ALL_CELLS_MERGED) == "too_complex"
+    assert await cause_of("many.csv", MANY_CELLS) == "too_complex"
 
 
 async def test_a_slow_file_has_its_reader_ended(readers, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_SECONDS", 0.1)
+    monkeypatch.setattr(limits, "MAX_TABLE_SECONDS", 0.1)
 
-    assert await cause_of("merged.xlsx", ALL_CELLS_MERGED) == "too_slow"
+    assert await cause_of("many.csv", MANY_CELLS) == "too_slow"
     assert [process.returncode for process in readers] == [-signal.SIGKILL]
 
 
 async def test_only_a_few_files_are_read_at_once_and_cancelling_ends_their_readers(readers):
-    reading = [asyncio.create_task(read_document("merged.xlsx", ALL_CELLS_MERGED)) for _ in range(5)]
+    reading = [asyncio.create_task(read_document("many.csv", MANY_CELLS)) for _ in range(5)]
     while len(readers) < limits.MAX_AT_ONCE:  # noqa: ASYNC110
         await asyncio.sleep(0.02)
     await asyncio.sleep(0.05)
