@@ -83,10 +83,11 @@ def follow_up_run(message_id: str) -> Place:
 
 
 def check_run(
-    key: str, text: Page, language: str, scope: Scope, materials: list[Page], excluded: Sequence[str]
+    key: str, text: Page, language: str, scope: Scope, materials: list[Page], sources: Sequence[str]
 ) -> Place:
+    """`sources` names the excluded sites and the connected sources."""
     offered = sorted(digest(it.url, it.title, it.text, *(table.key for table in it.tables)) for it in materials)
-    offered += sorted(excluded)
+    offered += sorted(sources)
     return Place(f"check/{key}-{digest(text.url, text.title, text.text, language, stable_json(scope), *offered)}")
 
 
