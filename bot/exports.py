@@ -41,6 +41,7 @@ async def export_record(store: Store, session: Session) -> bytes:
         steering=session.steering,
         follow_ups=await store.follow_ups.all(session.id),
         report=await latest_report(store, session),
+        visits=await store.visits.all(session.id),
     )
     return record.model_dump_json(indent=2).encode()
 

@@ -217,6 +217,15 @@ class Settings(BaseSettings):
             credit_price=self.credit_price,
         )
 
+    def refuses(self, user: str, channel: str, *, in_dm: bool) -> Literal["user", "channel"] | None:
+        """Which list of those who may use the bot lacks them."""
+        if self.users and user not in self.users:
+            return "user"
+        # A list of channels shuts DMs too, except for people who are listed themselves.
+        if self.channels and channel not in self.channels and not (self.users and in_dm):
+            return "channel"
+        return None
+
     def budget(self) -> Budget:
         return Budget(Cap(self.session_budget, self.session_tokens), Cap(self.daily_budget, self.daily_tokens))
 

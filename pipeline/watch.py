@@ -10,7 +10,7 @@ from pipeline.ledger import names
 from pipeline.ledger.concurrency import compute
 from pipeline.ledger.once import keep
 from pipeline.report.tree import blocks_in, running_text
-from pipeline.sources.versions import Wording
+from pipeline.sources.versions import Wording, says_the_same
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.compare import Doubt, compare
 from pipeline.stages.news import QUERIES, find_news, search_since, write_queries
@@ -57,7 +57,7 @@ async def visit(
         reached = cited.keys() - set(map(address, pages.unreachable))
         doubts = await _doubts(watched, {at: current[at] for at in reached}, ctx)
         comparison = await compare(doubts[:JUDGED], current, job)
-        repeated = [each for each in comparison.changes if _was_reported(each, outline, earlier)]
+        repeated = [each for each in comparison.changes if _was_reported(each, outline, earlier, watched)]
         changes = [each for each in comparison.changes if each not in repeated]
 
         queries = await write_queries(job)
@@ -66,9 +66,10 @@ async def visit(
         outdated = {old.id for each in comparison.changes for old in each.was}
         told = [*(each.now for each in changes if each.now), *(each for each in watched if each.id not in outdated)]
         unread = [*pages.changed, *pages.replaced, *found]
-        changes += await find_news(unread, known, told, queries, _news_tokens(report), job)
+        decided = outdated | {each.id for each in comparison.moved}
+        waiting = {it.passage.id for each in doubts if each.statement.id not in decided for it in each.gone}
+        changes += await find_news(unread, known, told, waiting, queries, _news_tokens(report), job)
 
-        after = await _spent(ctx)
         rated = {it.source.key: it.source for each in changes for it in each.after}
         return Visit(
             number=number,
@@ -82,7 +83,7 @@ async def visit(
             pages=len(cited),
             unreachable=pages.unreachable,
             searched=queries,
-            usage=Usage(**{name: getattr(after, name) - getattr(before, name) for name in Usage.model_fields}),
+            usage=await _spent(ctx) - before,
         )
 
     return await job.once(place, Visit, work)
@@ -119,7 +120,8 @@ def _watched(report: Report, earlier: list[Visit], known: KnownPages) -> list[Wa
         for statement, about in _statements(report)
         if not statement.example
     ]
-    watched, reported = {each.id: each for each in written}, []
+    watched = {each.id: each for each in written}
+    reported: list[str] = []
     for each in earlier:
         watched |= {moved.id: moved for moved in each.moved if moved.id in watched}
         for outdated in [*each.settled, *(old.id for change in each.changes for old in change.was)]:
@@ -153,12 +155,18 @@ async def _doubts(watched: list[Watched], reached: dict[str, Source], ctx: Conte
     return [doubt for doubt in doubts if doubt.gone]
 
 
-def _was_reported(change: Change, outline: Outline, earlier: list[Visit]) -> bool:
-    """An edition that was not an update repeats outdated statements in other words, from the same passages."""
+def _was_reported(change: Change, outline: Outline, earlier: list[Visit], watched: list[Watched]) -> bool:
+    """An edition that was no update repeats outdated statements, and one may have had to wait for this visit."""
     old, new = ({it.passage.id for it in side} for side in (change.before, change.after))
-    return any(
-        not old.isdisjoint(it.passage.id for it in told.before) and new <= {it.passage.id for it in told.after}
-        for each in earlier
-        if each.version != outline.version
-        for told in each.changes
-    )
+    believed = {each.id for each in watched}
+
+    def is_it(told: Change, version: int) -> bool:
+        if told.now and told.now.id not in believed:
+            return False
+        if told.now and change.now and says_the_same(told.now.text, change.now.text):
+            return True
+        was_before = not old.isdisjoint(it.passage.id for it in told.before)
+        is_in_place = was_before and new <= {it.passage.id for it in told.after}
+        return is_in_place and (version != outline.version or told.kind == change.kind == "dropped")
+
+    return any(is_it(told, each.version) for each in earlier for told in each.changes)

@@ -10,6 +10,9 @@ from pipeline.values.usage import Usage
 HELD_BACK = 0.4
 """The share of a session's cap that gathering may not touch, so that what was found can be written up and checked."""
 
+VISIT_SHARE = 0.2
+"""The cap of one visit of a watch, as a share of a session's."""
+
 Reason = Literal["stopped", "gathering_budget", "session_budget", "daily_budget"]
 
 
@@ -33,6 +36,10 @@ class Cap:
 class Budget:
     session: Cap
     day: Cap
+
+    @property
+    def visit(self) -> Cap:
+        return Cap(self.session.dollars * VISIT_SHARE, math.ceil(self.session.tokens * VISIT_SHARE))
 
 
 NO_BUDGET = Budget(Cap(math.ulp(0), 1), Cap(math.ulp(0), 1))

@@ -46,7 +46,7 @@ class StoredLedger:
     async def open(cls, database: Database, session: Session, budget: Budget) -> Self:
         database = database.in_background()
         names = await database.run(select(_table.c.name).where(_table.c.session == session.id))
-        spent = total((await Accounts(database).by_stage(session.id)).values())
+        spent = total(_without_visits(await Accounts(database).by_stage(session.id)).values())
         return cls(database, session, budget, {name for (name,) in names}, spent)
 
     async def once(self, name: str, shape: type[T], work: Callable[[], Awaitable[T]]) -> T:
@@ -78,7 +78,7 @@ class StoredLedger:
         await self._accounts.add(self._session.id, stage, usage)
 
     async def usage(self) -> dict[Stage, Usage]:
-        return await self._accounts.by_stage(self._session.id)
+        return _without_visits(await self._accounts.by_stage(self._session.id))
 
     async def _insert(self, entries: list[dict[str, str]]) -> None:
         await self._database.run(self._inserting, *entries)
@@ -86,7 +86,10 @@ class StoredLedger:
     async def _reason_to_refuse(self, _: list[None]) -> Reason | None:
         if self._budget.day.share(await self._accounts.of_today() + total(self._in_flight)) > 1:
             return "daily_budget"
-        return None if await Sessions(self._database).may_spend(self._session.id, self._session.attempt) else "stopped"
+        return None if await self._may_spend() else "stopped"
+
+    async def _may_spend(self) -> bool:
+        return await Sessions(self._database).may_spend(self._session.id, self._session.attempt)
 
     async def _reserve(self, stage: Stage, expected: Usage) -> None:
         gathering = stage in GATHERING
@@ -114,3 +117,8 @@ class StoredLedger:
             raise self._refuse("stopped")  # The session was deleted under this attempt.
         result: T = _adapter(shape).validate_json(rows[0].data)
         return result
+
+
+def _without_visits(usage: dict[Stage, Usage]) -> dict[Stage, Usage]:
+    """A watch's visits have budgets of their own, and are no part of what a report or an answer cost."""
+    return {stage: used for stage, used in usage.items() if stage != "watch"}

@@ -71,8 +71,11 @@ class Outbox:
     def closing(self, thread: Thread, key: str, note: str, data: str | None = None) -> Executable:
         return _editing(thread, key, "close").values(closing=note, data=data or _table.c.data)
 
+    def redrawing(self, thread: Thread, key: str, data: str) -> Executable:
+        return _editing(thread, key, "progress").values(data=data)
+
     async def show_progress(self, thread: Thread, key: str, data: str) -> None:
-        await self._database.run(_editing(thread, key, "progress").values(data=data))
+        await self._database.run(self.redrawing(thread, key, data))
 
     async def get(self, thread: Thread, key: str) -> Item | None:
         return await self._first(_BY_KEY, thread=thread.key, key=key)

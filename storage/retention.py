@@ -32,11 +32,11 @@ async def clear_if_deleted(database: Database, session: Session) -> None:
 
 
 async def expire(database: Database, keep_days: int) -> None:
-    """Deletes the sessions that have been idle for so many days (none if 0), and what belongs to no session."""
+    """Deletes the sessions idle for so many days (none if 0) and not watched, and what belongs to no session."""
     sessions, inbox, outbox, usage = tables.sessions, tables.inbox, tables.outbox, tables.usage
     if keep_days:
         idle = select(sessions.c.id, sessions.c.thread).where(sessions.c.updated_at < time.time() - keep_days * DAY)
-        for id, thread in await database.run(idle):
+        for id, thread in await database.run(idle.where(sessions.c.visit_due.is_(None))):
             await _delete(database, id, Thread.of(thread))
         await database.run(_unused_notes(time.time() - keep_days * DAY))
     ids, threads, long_ago = select(sessions.c.id), select(sessions.c.thread), time.time() - REDELIVERY_DAYS * DAY

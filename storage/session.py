@@ -12,6 +12,7 @@ from pipeline.values.usage import Usage
 from pipeline.values.value import Value
 from storage.budget import Reason
 from storage.estimates import Baseline
+from storage.watch import Terms, Watch
 
 Origin = Literal["slack", "terminal", "mcp"]
 State = Literal["clarifying", "outlining", "reviewing", "researching", "done"]
@@ -53,6 +54,8 @@ class Note(Value):
     text: str
     reshapes: bool = False
     """It asks for an edition of the report."""
+    updates: bool = False
+    """The edition is to take in the changes that a watch has reported."""
 
 
 class Job(Value):
@@ -129,6 +132,14 @@ class Session(Value):
     reported_version: int = 0
     """Of the outline that the latest report was written from."""
     follow_ups: int = 0
+
+    watch: Watch | None = None
+    watch_offer: Terms | None = None
+    """What the latest confirmation of a watch showed."""
+    watched: bool = False
+    """It has had a watch."""
+    next_visit: int = 1
+    """Goes up whenever a visit or a watch ends. Only the visit with this number may spend and report."""
 
     allowance: int = 1
     """How many times the session's cap it may spend."""

@@ -48,6 +48,15 @@ class Sessions:
     async def working(self) -> list[Session]:
         return await self._where(_IN_SLACK & _table.c.working)
 
+    async def due_for_a_visit(self, now: float) -> list[Session]:
+        return await self._where(_table.c.visit_due <= now)
+
+    async def watched_for(self, user: str) -> list[Session]:
+        """Those that this person asked or had watched, the next to be visited first."""
+        watches = [(it.watch, it) for it in await self._where(_table.c.visit_due.is_not(None)) if it.watch]
+        watches.sort(key=lambda each: each[0].due or 0)
+        return [session for watch, session in watches if user in (watch.terms.user, session.owner)]
+
     async def listening(self, done_since: float) -> list[Session]:
         """The Slack sessions in which a reply is likely, the most recently active first."""
         likely = or_(_table.c.state != "done", _table.c.updated_at > done_since)
@@ -82,6 +91,7 @@ class Sessions:
             "state": saved.status,
             "working": saved.working,
             "attempt": saved.attempt,
+            "visit_due": saved.watch and saved.watch.due,
             "revision": saved.revision,
             "data": saved.model_dump_json(),
             "updated_at": time.time(),

@@ -7,6 +7,7 @@ from pathlib import Path
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report
+from pipeline.values.watch import Visit
 from storage.database import Database
 from storage.estimates import Ratios
 from storage.feedback import Feedback
@@ -26,6 +27,8 @@ class Store:
         self.reports = Results(database, "report", Report)
         """Each has the number of the outline version that it was written from."""
         self.follow_ups = Results(database, "follow_up", FollowUp)
+        self.visits = Results(database, "visit", Visit)
+        """Those of a watch that finished, and whose changes people were told."""
         self.ratios = Results(database, "ratios", Ratios)
         """Numbered like the reports. Not every report has one."""
         self.feedback = Feedback(database)

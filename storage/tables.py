@@ -19,6 +19,8 @@ sessions = Table(
     Column("created_at", Double, nullable=False),
     Column("updated_at", Double, nullable=False, index=True),
     Column("origin", Text, nullable=False, server_default="slack"),
+    # Null unless the session is being watched.
+    Column("visit_due", Double, index=True),
 )
 
 results = Table(

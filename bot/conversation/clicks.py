@@ -1,6 +1,6 @@
 """What buttons, menus and the Revise modal do."""
 
-from bot.conversation import requests, steps
+from bot.conversation import requests, steps, watching
 from bot.conversation.events import Clicked, Revised
 from bot.conversation.outgoing import Files
 from bot.conversation.turn import Turn
@@ -18,6 +18,9 @@ def on_click(turn: Turn, click: Clicked) -> None:
         return
     if click.action == "lift":
         requests.lift(turn, click.user, [click.choice])
+        return
+    if click.action in watching.ACTIONS:
+        watching.on_click(turn, click)
         return
     if click.action == "feedback":
         turn.votes.append(Vote(click.message, click.user, positive=click.choice == "positive"))

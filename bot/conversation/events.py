@@ -12,8 +12,19 @@ from pipeline.values.report import Gap, Report
 from pipeline.values.shape import Length
 from pipeline.values.usage import Usage
 from pipeline.values.value import Value
+from pipeline.values.watch import Visit
 from storage.estimates import Baseline, Ratios
 from storage.session import Attachment, Pause, Session
+
+
+class Prospect(Value):
+    """What watching the report would involve, for the confirmation."""
+
+    zone: str
+    web: bool
+    cost: Usage
+    has_sources: bool
+    """Something is left to read again, which without the web takes a connected source."""
 
 
 class Said(Value):
@@ -35,6 +46,8 @@ class Said(Value):
     outside_thread: bool = False
     """It was typed in a DM, and not in any of its threads."""
     reading: Reading | None = None
+    prospect: Prospect | None = None
+    """Added before its turn, if it asks for a watch of a report in Slack."""
 
 
 class Clicked(Value):
@@ -108,10 +121,10 @@ class FoundNothing(Value):
 
 
 class NotReshaped(Value):
-    """The report has no findings to write an edition from."""
+    """The report has no findings to write an edition from, or lacks no change that an update would bring."""
 
     type: Literal["not_reshaped"] = "not_reshaped"
-    reason: Literal["quick", "unfinished"]
+    reason: Literal["quick", "unfinished", "unchanged"]
 
 
 class Halted(Value):
@@ -134,10 +147,24 @@ class Finished(Value):
     """The ids of the attachments that could not be read."""
 
 
-Event = Said | Clicked | Revised | Refused | Unread | Finished
+class Visited(Value):
+    """A watch's visit has ended."""
+
+    type: Literal["visited"] = "visited"
+    number: int
+    visit: Visit | None = None
+    failure: str = ""
+    """The reason of a pause, or "closed" if the bot can no longer post in the thread."""
+
+
+Event = Said | Clicked | Revised | Refused | Unread | Finished | Visited
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])
 
 
 def finished_key(session: Session) -> str:
     """The inbox key of the current attempt's `Finished`, which is taken only once."""
     return f"{session.id}/finished/{session.attempt}"
+
+
+def visited_key(session: Session) -> str:
+    return f"{session.id}/visited/{session.next_visit}"

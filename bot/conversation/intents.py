@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from bot.conversation.phrases import Phrase, folded, mentions_stopping, phrase_of, without_quick
+from bot.conversation.watch_phrases import watch_intent
 from pipeline.values.intent import FileFormat, Intent, Reading, Situation
 from storage.session import Session
 
@@ -53,6 +54,7 @@ def situation_of(session: Session | None, *, outside_thread: bool = False) -> Si
         state=session.state,
         paused=session.pause is not None,
         has_report=session.reported_version > 0,
+        watched=session.watched,
         outside_thread=outside_thread,
         question=session.request.question,
         steering={steer.id: steer.text for steer in session.steering_in_force},
@@ -79,6 +81,8 @@ def known(text: str, situation: Situation) -> Meaning | None:
     if quick:
         return Meaning("research" if may_be_new else _fitted("follow_up", situation))
     plain = folded(text)
+    if of_a_watch := watch_intent(plain, situation):
+        return Meaning(of_a_watch)
     for intent, label in _LABELS.items():
         if label.match(plain):
             return Meaning(intent)
@@ -128,6 +132,8 @@ def _fitted(intent: Intent, situation: Situation) -> Intent:
             return intent
         case "reshape" if state == "done":
             return intent
+        case "update" if not situation.watched:
+            return _fitted("deepen", situation)
         case "lift" if situation.steering:
             return intent
         case "research" | "answer" | "revise" | "steer" | "lift" | "follow_up" | "deepen" | "reshape":

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from bot.conversation import requests, steps
+from bot.conversation import requests, steps, watching
 from bot.conversation.events import Said
 from bot.conversation.intents import Meaning, decide, known, situation_of
 from bot.conversation.limits import excess, refuse_if_too_much
@@ -44,6 +44,8 @@ def on_message(turn: Turn, said: Said) -> None:
     if meaning.intent != "stop":
         if refuse_if_too_much(turn, said, session.language) or requests.answers_deletion(turn, said):
             return
+        if watching.answers_offer(turn, said):
+            return
         steps.attach(turn, said.attachments)
     if said.attachments and (meaning.intent == "chatter" or not said.text):
         _on_attachments(turn, said)
@@ -81,7 +83,13 @@ def _act(turn: Turn, said: Said, meaning: Meaning) -> None:
             _on_question(turn, said, reshapes=True)
         case "remember" | "forget" | "list_notes":
             on_notes(turn, said, meaning.intent, turn.language)
-        case "check" | "watch" | "other":
+        case "watch":
+            watching.on_request(turn, said)
+        case "unwatch":
+            watching.end(turn, said.user)
+        case "update":
+            watching.ask_for_update(turn, said.user)
+        case "check" | "other":
             turn.say("cannot")
         case _:
             assert_never(meaning.intent)

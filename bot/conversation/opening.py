@@ -37,7 +37,9 @@ def on_opening(turn: Turn, said: Said) -> None:
             turn.say("help", language)
         case "remember" | "forget" | "list_notes":
             on_notes(turn, said, intent, language)
-        case "check" | "watch" | "other":
+        case "watch" | "unwatch" | "update":
+            turn.say("watch.no_report" if turn.origin == "slack" else "watch.slack_only", language)
+        case "check" | "other":
             turn.say("cannot", language)
         case (
             "answer" | "skip" | "revise" | "reject" | "approve" | "steer" | "lift" | "stop" | "resume" | "status"

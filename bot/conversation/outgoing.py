@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
 from pipeline.values.report import Gap, Report
+from pipeline.values.watch import Visit
 from storage.notes import StandingNote
 from storage.session import Pause, Session
+from storage.watch import Terms, Watch
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,42 @@ class NoteList:
 
 
 @dataclass(frozen=True)
+class WatchOffer:
+    session: Session
+    terms: Terms
+    first: float
+    """When its first run would be."""
+
+
+@dataclass(frozen=True)
+class WatchCard:
+    session: Session
+    watch: Watch
+    now: float
+    ended: bool = False
+
+
+@dataclass(frozen=True)
+class WatchNotice:
+    """A line from a watch, which has to reach `user` even if the thread is closed."""
+
+    session: Session
+    user: str
+    wording: str
+    failure: str = ""
+    renews: bool = False
+
+
+@dataclass(frozen=True)
+class ChangesFound:
+    session: Session
+    user: str
+    visit: Visit
+    part: range
+    """Which of its changes this message has."""
+
+
+@dataclass(frozen=True)
 class Closing:
     """Ends a prompt: a note on who did what takes the place of its controls."""
 
@@ -127,4 +165,7 @@ class Closing:
 Prompt = Questions | Proposal | NoReport | Researching | Paused
 """What people can act on. A session has one open prompt at most."""
 
-Outgoing = Notice | Prompt | Confirmation | ReportAnswer | FollowUpAnswer | Files | NoteList
+OfAWatch = WatchOffer | WatchCard | WatchNotice | ChangesFound
+"""Only Slack has watches."""
+
+Outgoing = OfAWatch | Notice | Prompt | Confirmation | ReportAnswer | FollowUpAnswer | Files | NoteList

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from bot.conversation.clicks import on_click, on_revision
-from bot.conversation.events import Clicked, Event, Finished, Refused, Revised, Said, Unread
+from bot.conversation.events import Clicked, Event, Finished, Refused, Revised, Said, Unread, Visited
 from bot.conversation.messages import on_message
 from bot.conversation.opening import on_opening
 from bot.conversation.outcomes import on_finished, on_unread
 from bot.conversation.steps import move_on
 from bot.conversation.turn import Turn
+from bot.conversation.watching import on_visited
 
 
 def play(turn: Turn, events: Iterable[Event]) -> None:
@@ -34,12 +35,14 @@ def play(turn: Turn, events: Iterable[Event]) -> None:
                 on_click(turn, event)
             case Revised():
                 on_revision(turn, event)
-            case Unread() | Finished() if not turn.has_session:
+            case Unread() | Finished() | Visited() if not turn.has_session:
                 pass  # The session was deleted while its job ran.
             case Unread():
                 on_unread(turn, event)
             case Finished():
                 on_finished(turn, event)
+            case Visited():
+                on_visited(turn, event)
             case _:
                 assert_never(event)
     if turn.has_session:

@@ -12,10 +12,12 @@ from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline, Steer
 from pipeline.values.report import LeftOut, Report
 from pipeline.values.usage import Usage
+from pipeline.values.watch import Visit
 from storage.estimates import Baseline, Ratios
 from storage.feedback import Vote
 from storage.notes import StandingNote
 from storage.session import Attachment, Job, Note, Origin, Pause, Session, State, Thread
+from storage.watch import Terms, Watch
 
 
 class Changes(TypedDict, total=False):
@@ -47,6 +49,10 @@ class Changes(TypedDict, total=False):
     baseline: Baseline | None
     reported_version: int
     follow_ups: int
+    watch: Watch | None
+    watch_offer: Terms | None
+    watched: bool
+    next_visit: int
     allowance: int
     writing_up: bool
 
@@ -70,14 +76,18 @@ class Turn:
     """In a new thread of a DM: the DM's latest session that has yet to finish."""
     stored_notes: tuple[StandingNote, ...] = ()
     """The channel's standing notes. They are read only for a turn that has a message."""
+    now: float = 0
 
     outgoing: dict[str, Outgoing] = field(default_factory=dict)
+    edits: dict[str, Outgoing] = field(default_factory=dict)
+    """By key, what earlier messages are to show from now on."""
     closings: dict[str, Closing] = field(default_factory=dict)
     reports: dict[int, Report] = field(default_factory=dict)
     ratios: dict[int, Ratios] = field(default_factory=dict)
     follow_ups: dict[int, FollowUp] = field(default_factory=dict)
     passed_on: list[tuple[Thread, Said]] = field(default_factory=list)
     """Messages that were meant for another thread."""
+    visits: list[Visit] = field(default_factory=list)
     votes: list[Vote] = field(default_factory=list)
     deleted: bool = False
 
@@ -142,7 +152,10 @@ class Turn:
         self.send(Confirmation(self.session, action, prompt if of_prompt else key, values), key)
         self.change(confirmation=key)
 
+    def close(self, key: str, wording: str, **values: str | Person) -> None:
+        self.closings[key] = Closing(Notice(f"closed.{wording}", self.language, values))
+
     def close_confirmation(self, wording: str, **values: str | Person) -> None:
         if self.session.confirmation:
-            self.closings[self.session.confirmation] = Closing(Notice(f"closed.{wording}", self.language, values))
+            self.close(self.session.confirmation, wording, **values)
             self.change(confirmation="")

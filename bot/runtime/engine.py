@@ -1,4 +1,4 @@
-"""DBOS: durable queues for turns and jobs. Each workflow is one step, which is safe to run again from the start."""
+"""DBOS: durable queues for turns, jobs and visits. Each workflow is one step, safe to run again from the start."""
 
 import asyncio
 import logging
@@ -21,7 +21,7 @@ VERSION = "1"
 """Fixed, so that an upgrade carries on the workflows of the release before. Keep their names and arguments."""
 MAX_RECOVERIES = 20
 HISTORY_DAYS = 3
-_QUEUES = ("turns", "drafts", "research")
+_QUEUES = ("turns", "drafts", "research", "visits")
 _UNDER_WAY = ["ENQUEUED", "PENDING"]
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,10 @@ class Engine:
 
     @asynccontextmanager
     async def running(
-        self, take_turn: Callable[[Thread], Awaitable[None]], attempt_job: Callable[[str, int], Awaitable[None]]
+        self,
+        take_turn: Callable[[Thread], Awaitable[None]],
+        attempt_job: Callable[[str, int], Awaitable[None]],
+        make_visit: Callable[[str, int], Awaitable[None]],
     ) -> AsyncIterator[None]:
         """Leave this before closing anything that a step uses, or the step would fail for good."""
         DBOS(config=self._config())
@@ -54,6 +57,10 @@ class Engine:
         async def job_step(session: str, attempt: int) -> None:
             await self._tracked(partial(attempt_job, session, attempt))
 
+        @DBOS.step(name="make_visit")
+        async def visit_step(session: str, number: int) -> None:
+            await self._tracked(partial(make_visit, session, number))
+
         @DBOS.workflow(name="turn", max_recovery_attempts=MAX_RECOVERIES)
         async def turn(thread: str) -> None:
             await self._begin_workflow()
@@ -64,14 +71,19 @@ class Engine:
             await self._begin_workflow()
             await job_step(session, attempt)
 
-        self._turn, self._job = turn, job
+        @DBOS.workflow(name="visit", max_recovery_attempts=MAX_RECOVERIES)
+        async def visit(session: str, number: int) -> None:
+            await self._begin_workflow()
+            await visit_step(session, number)
+
+        self._turn, self._job, self._visit = turn, job, visit
         try:
             DBOS.launch()
             for queue in _QUEUES:
                 await DBOS.register_queue_async(
                     queue,
                     partition_concurrency=1,
-                    global_concurrency=self._settings.max_runs if queue == "research" else None,
+                    global_concurrency=self._settings.max_runs if queue in ("research", "visits") else None,
                     # A sole worker wakes its queues whenever it enqueues, so it can poll less often.
                     polling_interval_sec=1 if self._settings.database_url else 3,
                     on_conflict="always_update",
@@ -94,17 +106,22 @@ class Engine:
             await DBOS.enqueue_workflow_async(queue, self._job, session.id, session.attempt)
         DBOS.wake_queue(queue)
 
+    async def enqueue_visit(self, session: Session) -> None:
+        """Enqueueing it again, from any worker, does nothing. Its own queue keeps it out of the way of jobs."""
+        with SetWorkflowID(_visit_id(session)), SetEnqueueOptions(queue_partition_key=session.id):
+            await DBOS.enqueue_workflow_async("visits", self._visit, session.id, session.next_visit)
+        DBOS.wake_queue("visits")
+
     async def threads_with_turns(self) -> set[str | None]:
         turns = await DBOS.list_workflows_async(name="turn", status=_UNDER_WAY, load_input=False, load_output=False)
         return {turn.queue_partition_key for turn in turns}
 
     async def jobs_under_way(self, sessions: list[Session]) -> dict[str, bool]:
         """By session: whether its attempt is still queued or running. One that was never enqueued is absent."""
-        ids = {_job_id(session): session.id for session in sessions}
-        jobs = (
-            await DBOS.list_workflows_async(workflow_ids=list(ids), load_input=False, load_output=False) if ids else []
-        )
-        return {ids[job.workflow_id]: job.status in _UNDER_WAY for job in jobs}
+        return await _under_way({_job_id(session): session.id for session in sessions})
+
+    async def visits_under_way(self, sessions: list[Session]) -> dict[str, bool]:
+        return await _under_way({_visit_id(session): session.id for session in sessions})
 
     async def requeue_stranded(self) -> None:
         """DBOS takes a workflow for running, and keeps its place in the queue, if it could not write down its end."""
@@ -183,6 +200,11 @@ class Engine:
         }
 
 
+async def _under_way(ids: dict[str, str]) -> dict[str, bool]:
+    found = await DBOS.list_workflows_async(workflow_ids=list(ids), load_input=False, load_output=False) if ids else []
+    return {ids[workflow.workflow_id]: workflow.status in _UNDER_WAY for workflow in found}
+
+
 async def _pending(worker: str) -> set[str]:
     found = await DBOS.list_workflows_async(status="PENDING", executor_id=worker, load_input=False, load_output=False)
     return {workflow.workflow_id for workflow in found}
@@ -195,3 +217,7 @@ def _wake_queues() -> None:
 
 def _job_id(session: Session) -> str:
     return f"{session.id}-{session.attempt}"
+
+
+def _visit_id(session: Session) -> str:
+    return f"{session.id}-visit-{session.next_visit}"

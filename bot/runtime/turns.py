@@ -7,10 +7,11 @@ from typing import assert_never
 
 from sqlalchemy import Executable
 
-from bot.conversation.events import Clicked, Event, Finished, Halted, Refused, Revised, Said
+from bot.conversation.events import Clicked, Event, Finished, Halted, Refused, Revised, Said, Visited
 from bot.conversation.play import play
 from bot.conversation.turn import Turn
 from bot.logs import SESSION
+from bot.runtime import clock
 from bot.settings import Settings
 from pipeline.values.usage import total
 from storage.accounts import Accounts
@@ -61,7 +62,7 @@ async def _prepare(store: Store, settings: Settings, thread: Thread, origin: Ori
     session = await store.sessions.in_thread(thread)
     messages = [event for event in events if isinstance(event, Said)]
     notes = await store.notes.of(thread.channel) if messages and origin == "slack" else []
-    turn = Turn(thread, origin, settings, session, stored_notes=tuple(notes))
+    turn = Turn(thread, origin, settings, session, stored_notes=tuple(notes), now=clock.now())
     if session and session.version:
         turn.outlines.append(await store.outlines.get(session.id, session.version))
     if session and messages:
@@ -93,6 +94,8 @@ async def _prepare_in_slack(store: Store, turn: Turn, writers: set[str]) -> None
 def _as_failure(event: Event) -> Event:
     if isinstance(event, Finished):
         return Finished(attempt=event.attempt, outcome=Halted(pause=Pause(reason="error")))
+    if isinstance(event, Visited):
+        return Visited(number=event.number, failure="error")
     return Refused(user=event.user, reason="error") if isinstance(event, Said | Clicked | Revised) else event
 
 
@@ -105,6 +108,8 @@ def _results(store: Store, turn: Turn, known: int) -> Iterator[Executable]:
         yield store.ratios.adding(turn.session.id, number, ratios)
     for number, follow_up in turn.follow_ups.items():
         yield store.follow_ups.adding(turn.session.id, number, follow_up)
+    for visit in turn.visits:
+        yield store.visits.adding(turn.session.id, visit.number, visit)
     for vote in turn.votes:
         yield store.feedback.giving(turn.session.id, vote)
     yield from (store.notes.removing(turn.thread.channel, it) for it in turn.stored_notes if it not in turn.notes)

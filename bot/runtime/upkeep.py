@@ -1,9 +1,10 @@
-"""Enqueues work that a crash or an outage left out of the queues, or stranded in them. Deletes what is old."""
+"""Enqueues visits that are due, and work that a crash or an outage lost or stranded. Deletes what is old."""
 
 import time
 from dataclasses import dataclass
 
-from bot.conversation.events import Finished, Halted, finished_key
+from bot.conversation.events import Finished, Halted, Visited, finished_key, visited_key
+from bot.runtime import clock
 from bot.runtime.engine import Engine
 from bot.runtime.event_queue import EventQueue
 from storage.retention import expire
@@ -36,7 +37,18 @@ class Upkeep:
                 # If the attempt reported its own end, the key is taken and this does nothing. Otherwise it crashed.
                 failed = Finished(attempt=session.attempt, outcome=Halted(pause=Pause(reason="error")))
                 await self.events.put(session.thread, finished_key(session), failed)
+        await self._start_visits()
 
     async def clear(self) -> None:
         await expire(self.store.database, self.keep_days)
         await self.engine.forget_history()
+
+    async def _start_visits(self) -> None:
+        sessions = await self.store.sessions.due_for_a_visit(clock.now())
+        under_way = await self.engine.visits_under_way(sessions)
+        for session in sessions:
+            if session.id not in under_way:
+                await self.engine.enqueue_visit(session)
+            elif not under_way[session.id]:
+                crashed = Visited(number=session.next_visit, failure="error")
+                await self.events.put(session.thread, visited_key(session), crashed)

@@ -134,12 +134,7 @@ class Intake:
             affiliation = await self._membership.of(user, team, thread)
             if affiliation != "colleague":
                 return "external" if affiliation == "outsider" else "unknown"
-        if settings.users and user not in settings.users:
-            return "user"
-        # A list of channels shuts DMs too, except for people who are listed themselves.
-        if settings.channels and channel not in settings.channels and not (settings.users and is_dm(channel)):
-            return "channel"
-        return None
+        return settings.refuses(user, channel, in_dm=is_dm(channel))
 
     async def _owns_session(self, user: str, thread: Thread) -> bool:
         session = await self._store.sessions.in_thread(thread)

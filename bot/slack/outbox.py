@@ -10,6 +10,7 @@ from pydantic import Field, TypeAdapter
 from sqlalchemy import Executable
 
 from bot.conversation.outgoing import (
+    ChangesFound,
     Confirmation,
     Files,
     FollowUpAnswer,
@@ -23,9 +24,13 @@ from bot.conversation.outgoing import (
     Questions,
     ReportAnswer,
     Researching,
+    WatchCard,
+    WatchNotice,
+    WatchOffer,
 )
 from bot.conversation.turn import Turn
 from bot.settings import Settings
+from bot.slack.blocks.changes import changes_message
 from bot.slack.blocks.confirmation import confirmation_message
 from bot.slack.blocks.elements import Message, notice
 from bot.slack.blocks.notes import notes_message
@@ -34,6 +39,7 @@ from bot.slack.blocks.pause import pause_message
 from bot.slack.blocks.progress import progress_message
 from bot.slack.blocks.questions import answered_message, questions_message
 from bot.slack.blocks.report import follow_up_message, report_message
+from bot.slack.blocks.watch import card_message, offer_message, watch_notice
 from bot.wording import Words, person
 from pipeline.values.value import Value
 from storage.outbox import Deleted, Outbox
@@ -71,6 +77,8 @@ DRAWN: TypeAdapter[Drawn] = TypeAdapter(Annotated[Drawn, Field(discriminator="ty
 def outbox_rows(outbox: Outbox, turn: Turn) -> Iterator[Executable]:
     for key, outgoing in turn.outgoing.items():
         yield outbox.adding(turn.thread, key, draw(outgoing, key, turn.settings).model_dump_json())
+    for key, edit in turn.edits.items():
+        yield outbox.redrawing(turn.thread, key, draw(edit, key, turn.settings).model_dump_json())
     for key, closing in turn.closings.items():
         data = Post(message=answered_message(closing.answered.session)).model_dump_json() if closing.answered else None
         yield outbox.closing(turn.thread, key, _text(closing.note), data)
@@ -102,6 +110,14 @@ def draw(it: Outgoing, key: str, settings: Settings) -> Drawn:
             return Post(message=follow_up_message(it.session, it.asker, it.follow_up, key), or_to=it.asker)
         case NoteList():
             return Post(message=notes_message(it))
+        case WatchOffer():
+            return Post(message=offer_message(it, key, settings.budget().visit))
+        case WatchCard():
+            return Post(message=card_message(it, settings.budget().visit))
+        case WatchNotice():
+            return Post(message=watch_notice(it), or_to=it.user)
+        case ChangesFound():
+            return Post(message=changes_message(it, key), or_to=it.user)
         case Files():
             return Upload(result=it.result, formats=it.formats, or_to=it.recipient)
         case _:

@@ -25,6 +25,7 @@ from bot.slack.intake import Intake
 from bot.slack.sender import Sender
 from bot.slack.sharing import is_internal
 from bot.slack.views import Views
+from bot.slack.watches import Watches
 from bot.slack.workflows import Workflows
 from bot.store import store_of
 from bot.work.attempt import Attempts
@@ -72,9 +73,9 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
         )
         reader = Reader(store, reading_model(model_config), search, settings.budget())
         stack.push_async_callback(reader.model.close)
-        sender = Sender(store, slack)
-        workflows = Workflows(settings, store, engine, events, attempts, reader, sender, editor, background)
-        await enter(engine.running(workflows.turn, workflows.job))
+        sender, watches = Sender(store, slack), Watches(settings, store, slack, events, attempts)
+        workflows = Workflows(settings, store, engine, events, attempts, reader, watches, sender, editor, background)
+        await enter(engine.running(workflows.turn, workflows.job, watches.visit))
         stack.push_async_callback(background.close)
 
         upkeep = Upkeep(store, engine, events, settings.keep_days)

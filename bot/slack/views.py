@@ -37,7 +37,8 @@ class Views:
 
     async def show_home(self, user: str) -> None:
         sessions = await self._store.sessions.latest(LISTED, requester=user)
-        await self._slack.call("views.publish", user_id=user, view=home_view(sessions, self._identity.address_of))
+        view = home_view(sessions, self._identity.address_of, await self._store.sessions.watched_for(user))
+        await self._slack.call("views.publish", user_id=user, view=view)
 
     async def _modal(self, action: str, target: Target, posted_at: str | None) -> Block | None:
         session = await self._store.sessions.in_thread(target.thread)

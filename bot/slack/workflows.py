@@ -1,4 +1,4 @@
-"""What the engine's two workflows do."""
+"""What the engine's workflows for turns and jobs do."""
 
 import asyncio
 import logging
@@ -20,6 +20,7 @@ from bot.slack.blocks.progress import progress_message
 from bot.slack.editor import Editor
 from bot.slack.outbox import Post, outbox_rows
 from bot.slack.sender import Sender
+from bot.slack.watches import Watches
 from bot.work.attempt import Attempts
 from bot.work.progress import JobProgress, ProgressReporter
 from bot.work.reader import Reader
@@ -41,6 +42,7 @@ class Workflows:
     events: EventQueue
     attempts: Attempts
     reader: Reader
+    watches: Watches
     sender: Sender
     editor: Editor
     background: BackgroundTasks
@@ -49,7 +51,8 @@ class Workflows:
 
     async def turn(self, thread: Thread) -> None:
         events = await self._events_with_files_read(thread)
-        events = dict(zip(events, await self.reader.read(thread, list(events.values())), strict=True))
+        read = await self.reader.read(thread, list(events.values()))
+        events = dict(zip(events, await self.watches.with_prospects(thread, read), strict=True))
         try:
             async with self._deciding:
                 turn = await self._take_turn(thread, events)
@@ -63,6 +66,8 @@ class Workflows:
                 log.info("The session is %s", session.status)
             if session.job and not session.pause:
                 self.background.start(self.engine.enqueue_job(session))
+            if session.watch and session.watch.due and session.watch.due <= turn.now:
+                self.background.start(self.engine.enqueue_visit(session))
         for other, _ in turn.passed_on:
             self.background.start(self.engine.enqueue_turn(other))
         self.editor.wake()

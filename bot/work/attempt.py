@@ -52,7 +52,7 @@ class Attempts:
         try:
             finished = await self._work(job, session, progress, emit)
         except Exception as error:
-            finished = Finished(attempt=session.attempt, outcome=Halted(pause=_pause_for(error)))
+            finished = Finished(attempt=session.attempt, outcome=Halted(pause=pause_for(error)))
         log.info("Attempt %d ends: %s", session.attempt, finished.outcome.type if finished else "prepared")
         # Nobody waits for preparing. If it failed, research repeats the work and reports the failure then.
         if finished and job.kind != "prepare":
@@ -132,7 +132,7 @@ def _unread_key(session: Session, attachment: Attachment, unread: Unread) -> str
     return f"{key}/{attachment.resent}" if attachment.resent else key
 
 
-def _pause_for(error: Exception) -> Pause:
+def pause_for(error: Exception) -> Pause:
     match error:
         case CallRefused():
             return Pause(reason=error.reason)

@@ -45,9 +45,15 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
             reported = await store.outlines.get(session.id, session.reported_version)
             words = [*outline.feedback, *notes] if session.state == "outlining" else notes
             try:
-                edition = await planning.plan_edition(brief, reported, words, session.version + 1, ctx)
+                if any(note.updates for note in job.notes):
+                    visits = await store.visits.all(session.id)
+                    edition = await planning.plan_update(brief, reported, visits, session.version + 1, ctx)
+                else:
+                    edition = await planning.plan_edition(brief, reported, words, session.version + 1, ctx)
             except NoEdition as refusal:
                 return NotReshaped(reason=refusal.reason)
+            if session.state == "outlining":
+                edition = edition.model_copy(update={"visits": outline.visits})  # An update that is revised stays one.
             return await drafted(brief, edition)
         case "prepare":
             await planning.prepare(brief, outline, ctx)

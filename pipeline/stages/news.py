@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from pipeline.checking.figures import unsupported_figures
 from pipeline.errors import RequestFailed
 from pipeline.ledger import names
-from pipeline.ledger.concurrency import compute
+from pipeline.ledger.concurrency import both, compute
 from pipeline.prompting.asking import NoEvidence, Preamble, Task, ask, ask_with_sources
 from pipeline.prompting.briefing import people_wrote
 from pipeline.prompting.material import PromptMaterial, clip
@@ -22,7 +22,7 @@ from pipeline.stages.compare import as_claim, checked
 from pipeline.stages.rate import rate, worth_reading
 from pipeline.stages.reread import KnownPages, address, may_use, rated_as
 from pipeline.stages.search import Queries
-from pipeline.stages.searching import merged, search_all, sendable
+from pipeline.stages.searching import merged, search_all, search_connected, sendable
 from pipeline.stages.statements import ClaimReader, Written, check_language
 from pipeline.stages.verify import Verification, verify
 from pipeline.values.outline import Scope, Subtopic
@@ -81,13 +81,15 @@ async def search_since(
     since: date, queries: list[str], scope: Scope, known: KnownPages, reread: set[str], job: Assignment
 ) -> list[Source]:
     """The pages that are new, or have new text, besides those at the addresses that were `reread`."""
-    if scope.end_date and scope.end_date <= since:
-        return []
+    is_past = scope.end_date is not None and scope.end_date <= since
     recent = scope.model_copy(update={"start_date": max(since, scope.start_date or since)})
-    searches = await search_all(job.place, queries, RESULTS, recent, "watch", job.ctx)
+    searches, connected = await both(
+        search_all(job.place, [] if is_past else queries, RESULTS, recent, "watch", job.ctx),
+        search_connected(job.place, queries, RESULTS, job.outline.connections(scope), scope, "watch", job.ctx),
+    )
     searches.require_any()
     found, page = [], job.ctx.pages.page
-    for source in merged(searches.results):
+    for source in [*merged(searches.results), *connected.sources]:
         if address(source) in reread or not admits(recent, source):
             continue
         if (old := known.latest.get(address(source))) is None:
@@ -99,14 +101,22 @@ async def search_since(
 
 
 async def find_news(
-    sources: list[Source], known: KnownPages, watched: list[Watched], queries: list[str], room: int, job: Assignment
+    sources: list[Source],
+    known: KnownPages,
+    watched: list[Watched],
+    waiting: set[str],
+    queries: list[str],
+    room: int,
+    job: Assignment,
 ) -> list[Change]:
     """`watched` is all that readers have been told, with what they should be reminded of first.
 
+    What took the place of a `waiting` passage is left to the visit that settles its statements.
     `room` is how many tokens of new text are read. Raises `RequestFailed`, so that unread text stays new.
     """
     job, index = replace(job, place=job.place / "searched"), await job.ctx.pages.index(sources)
     new = await _new_passages(index, known, [job.brief.request.question, *queries], job)
+    new = [each for each in new if not (each.earlier and each.earlier.id in waiting)]
     if not new:
         return []
     candidates = await job.once(job.place / "draft", list[Candidate], lambda: _write(new, watched, index, room, job))

@@ -10,6 +10,7 @@ from pipeline.ledger.once import Meter
 from pipeline.ledger.runs import find_run, result_at
 from pipeline.sources.identity import source_id
 from pipeline.sources.scope import is_excluded
+from pipeline.sources.searchable import Connection
 from pipeline.sources.versions import is_same_page, is_unchanged
 from pipeline.stages.assignment import Assignment
 from pipeline.values.outline import Outline, Scope
@@ -56,7 +57,10 @@ class KnownPages:
         texts: defaultdict[str, list[Source]] = defaultdict(list)
         for source in {it.key: it for it in [*read, *(it for visit in earlier for it in visit.replaced)]}.values():
             texts[address(source)].append(source)
-        return cls({it.id: it for it in found}, {address(it): it for it in read}, dict(texts))
+        # What an earlier visit told may rest on a page that a later version's research did not find.
+        told = [it.source for visit in earlier for change in visit.changes for it in change.after]
+        told += [it.source for visit in earlier for statement in visit.moved for it in statement.evidence]
+        return cls({it.id: it for it in found}, {address(it): it for it in [*told, *read]}, dict(texts))
 
 
 def may_use(source: Source, ctx: Context) -> bool:
@@ -67,7 +71,8 @@ def may_use(source: Source, ctx: Context) -> bool:
 
 
 def can_be_reread(source: Source, scope: Scope, ctx: Context) -> bool:
-    return source.via not in ("file", "query") and scope.uses(source.via, source.site) and may_use(source, ctx)
+    in_use = scope.uses("connected", source.connection) if source.connection else scope.web and not source.internal
+    return in_use and may_use(source, ctx)
 
 
 async def reread(cited: list[Source], scope: Scope, job: Assignment) -> Reread:
@@ -90,8 +95,8 @@ async def _from_connections(cited: Iterable[Source], scope: Scope, meter: Meter,
     """A connected source fetches by ids of its own, so a page is found again by its title."""
 
     async def find(source: Source) -> list[Page]:
-        pages = await ctx.connected[source.connection].search(source.title, _BY_TITLE, scope, meter)
-        return [page.model_copy(update={"via": "connected", "connection": source.connection}) for page in pages]
+        connection = Connection(source.connection, ctx.connected[source.connection])
+        return await connection.search(source.title, _BY_TITLE, scope, meter)
 
     found = await salvage(find(source) for source in cited if source.connection)
     return [page for pages in found.results for page in pages or []]

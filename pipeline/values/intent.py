@@ -7,7 +7,7 @@ from pipeline.values.value import Value
 Intent = Literal[
     "research", "answer", "skip", "revise", "reject", "approve", "steer", "lift", "stop", "resume",
     "status", "help", "chatter", "follow_up", "deepen", "reshape", "export", "delete",
-    "remember", "forget", "list_notes", "check", "watch", "other",
+    "remember", "forget", "list_notes", "check", "watch", "unwatch", "update", "other",
 ]  # fmt: skip
 FileFormat = Literal["pdf", "html", "docx", "md", "json"]
 
@@ -18,6 +18,8 @@ class Situation(Value):
     state: Literal["none", "clarifying", "outlining", "reviewing", "researching", "done"] = "none"
     paused: bool = False
     has_report: bool = False
+    watched: bool = False
+    """Its report is being watched, or has been."""
     outside_thread: bool = False
     """The message begins a new thread of the DM in which this session is open."""
     question: str = ""

@@ -35,6 +35,9 @@ class Usage(Value):
     def __add__(self, other: "Usage") -> "Usage":
         return total([self, other])
 
+    def __sub__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: getattr(self, name) - getattr(other, name) for name in Usage.model_fields})
+
 
 def total(usages: Iterable[Usage]) -> Usage:
     listed = list(usages)

@@ -7,6 +7,7 @@ import pytest
 
 from pipeline.errors import NoEdition, RequestFailed
 from pipeline.planning import plan_update
+from pipeline.values.source import Page
 from pipeline.watch import visit
 from tests.pipeline import changing_web as web
 from tests.pipeline.desk import TODAY, at, texts
@@ -203,9 +204,32 @@ async def test_edition_that_repeats_an_outdated_statement_does_not_have_it_repor
     assert made.settled and not made.changes
 
 
-async def test_without_the_web_nothing_goes_to_tavily(watch):
-    sent = len(watch.desk.tavily.calls)
+class Wiki:
+    def __init__(self, text):
+        self.text, self.queries = text, []
 
-    made = await watch.visit(web.CHANGES["a new price"], web=False)
+    async def search(self, query, limit, scope, meter):
+        self.queries.append(query)
+        return [Page(url="", title="Our help desk budget", text=f"# Our help desk budget\n\n{self.text}")]
 
-    assert len(watch.desk.tavily.calls) == sent and not made.changes and not made.unreachable
+
+async def test_connected_page_is_read_again_only_while_it_may_be_and_shapes_no_web_query(desk):
+    budget = "Project Kestrel gives our small support team ${} per month for a help desk from Acme or Birch."
+    wiki = desk.connected["wiki"] = Wiki(budget.format(120))
+    desk.tavily.pages = web.pages()
+    watch = Watch(desk, await desk.run(web.QUESTION, *web.TOPICS, kind="comparison", connected=["wiki"]))
+    assert "Kestrel" in texts(watch.report)
+
+    wiki.text = budget.format(150)
+    assert told(await watch.visit()) == [("changed", wiki.text)]
+    (writing,) = desk.calls("watch_queries")
+    assert "Kestrel" not in str([writing.arguments, desk.tavily.queries])
+
+    wiki.text, sent = budget.format(180), len(desk.tavily.calls)
+    assert told(await watch.visit(web=False)) == [("changed", wiki.text)]
+    assert len(desk.tavily.calls) == sent
+
+    del desk.connected["wiki"]
+    wiki.text, asked, prompts = budget.format(210), len(wiki.queries), len(desk.server.calls)
+    assert told(await watch.visit(web.CHANGES["a new price"])) == [("changed", web.NEW_PRICE)]
+    assert len(wiki.queries) == asked and "Kestrel" not in str([it.arguments for it in desk.server.calls[prompts:]])

@@ -17,6 +17,7 @@ from bot.logs import configure_logs
 from bot.sandbox import scripted
 from bot.sandbox.choice import ServiceChoice
 from bot.sandbox.page import add_page
+from bot.sandbox.samples.later import change_for_each_watch
 from bot.sandbox.services import Services
 from bot.sandbox.slack import File
 from bot.settings import SettingError, load_settings
@@ -36,7 +37,7 @@ async def browse(port: int | None, corpus: Path | None) -> None:
         note(choice.banner)
         result(f"Open {services.url} in a browser.", "bold")
         note("Ctrl-C stops the sandbox, which then forgets its threads and files.")
-        await asyncio.Future()
+        await (asyncio.Future() if corpus else change_for_each_watch(services.slack, services.tavily))
 
 
 async def play(question: str, corpus: Path | None, out: Path | None) -> None:

@@ -9,6 +9,7 @@ from bot.cli.files import write_file
 from bot.cli.output import ERR, OUT, note, show
 from bot.cli.terminal.views import answer_view
 from bot.conversation.outgoing import (
+    ChangesFound,
     Confirmation,
     Files,
     FollowUpAnswer,
@@ -21,6 +22,9 @@ from bot.conversation.outgoing import (
     Questions,
     ReportAnswer,
     Researching,
+    WatchCard,
+    WatchNotice,
+    WatchOffer,
 )
 from bot.exports import export, latest_report
 from bot.wording import CATALOGUE, Words
@@ -49,6 +53,8 @@ class Results:
                 self._formats += outgoing.formats
             case FollowUpAnswer():
                 _show_follow_up(outgoing)
+            case WatchOffer() | WatchCard() | WatchNotice() | ChangesFound():
+                pass  # Only Slack has watches.
             case _:
                 assert_never(outgoing)
 

@@ -12,6 +12,7 @@ _IN_ANY_STATE = {
     "remember": r"^(?:please )?remember\b|^from now on\b|记住",
     "forget": r"^(?:please )?forget (?!it\b)|忘掉|忘记",
     "other": r"^(?:(?:can|could) you |please )?(?:e-?mail|book|schedule|forward|post)\b|发邮件|转发给|帮我订",
+    "unwatch": r"\bno more updates\b|不用再?更新",
     "watch": r"^(?:watch|keep an eye on) (?:this|it)\b|每[天周月].*更新",
     "check": r"^(?:fact.?)?check(?: this)?:|核实",
     "delete": r"\b(?:delete|erase|wipe)\b.*\b(?:session|everything)\b|[删清].*(?:会话|记录)|(?:会话|记录).*[删清]",

@@ -47,13 +47,18 @@ def news(prompt: Prompt) -> Json:
     known, asked = [line["text"] for line in prompt.lines("known")], key_terms(prompt.subject)
     best: dict[str, Sentence] = {}
     for each in in_own_language(sentences_of(list(prompt.passages.values())), prompt):
-        is_known = any(likeness(each.text, it.text) >= _ALIKE for it in earlier) or any(
+        is_known = any(_is_reworded(it.text, each.text) for it in earlier) or any(
             each.terms <= set(terms(text)) for text in known
         )
         source = each.passage.source["source"]
         if not is_known and len(asked & each.terms) > 1:
             best[source] = max(best.get(source, each), each, key=lambda it: it.worth(asked))
     return {"findings": [statement(each.worded(prompt), [each.passage.label]) for each in best.values()][:2]}
+
+
+def _is_reworded(old: str, new: str) -> bool:
+    alike = likeness(old, new) >= _ALIKE and set(_FIGURE.findall(old)) >= set(_FIGURE.findall(new))
+    return alike and bool(_WITHDRAWN.search(old)) == bool(_WITHDRAWN.search(new))
 
 
 def _pieces(passage: Shown) -> list[Sentence]:

@@ -124,6 +124,8 @@ class Workspace:
         self.uploads_enabled = True
         self.triggers: dict[str, Trigger] = {}
         self.trigger_lifetime = 3.0
+        self.time_zones: dict[str, str] = {}
+        """By person, if it is not London's."""
         self.homes: dict[str, View] = {}
         self.pings: list[str] = []
         """Whom the bot's messages have notified: user ids, and "here", "channel" or "everyone"."""

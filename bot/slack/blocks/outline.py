@@ -27,6 +27,7 @@ def outline_message(session: Session, outline: Outline, key: str, *, overtaken: 
     """An `overtaken` version is already being revised, so its opening mentions nobody."""
     words, target = Words(session.language), Target(thread=session.thread, message=key)
     purpose = "edition" if outline.edition_of else "reissue" if session.reported_version else "opening"
+    purpose = "update" if outline.visits else purpose
     opening = words.to(session.owner, f"outline.{'overtaken' if overtaken else purpose}", version=outline.version)
     changes = [section(words("outline.changes", text=outline.changes))] if outline.changes else []
     subtopics = [

@@ -11,6 +11,7 @@ def info(workspace: Workspace, arguments: Arguments) -> Json:
     if not user.startswith("U"):
         raise SlackError("user_not_found")
     profile: Json = {"id": user, "name": user.lower(), "team_id": team_of(user), "is_bot": False, "deleted": False}
+    profile["tz"] = workspace.time_zones.get(user, "Europe/London")
     if workspace.enterprise:
         enterprise = "E0ELSEWHERE" if user == OUTSIDER else workspace.enterprise
         profile["enterprise_user"] = {"id": user, "enterprise_id": enterprise, "teams": [team_of(user)]}

@@ -1,0 +1,54 @@
+"""A watch's visit, as a call to the pipeline. However it ends, the session hears of it as an event."""
+
+import logging
+from datetime import UTC, datetime
+
+from bot.conversation.events import Prospect, Visited
+from bot.runtime import clock
+from bot.work.attempt import Attempts, pause_for
+from pipeline.context import Context
+from pipeline.sources.wishes import may_limit_sources, rules_out_web
+from pipeline.watch import usual_cost, visit
+from storage.session import Session
+from storage.visit_ledger import VisitLedger
+
+log = logging.getLogger(__name__)
+
+
+async def prospect_of(session: Session, words: str, zone: str, attempts: Attempts) -> Prospect:
+    outline = await attempts.store.outlines.get(session.id, session.reported_version)
+    report = await attempts.store.reports.get(session.id, session.reported_version)
+    # A doubt goes against the web. The confirmation says which it is.
+    web = outline.scope.web and not (rules_out_web(words) or may_limit_sources(words))
+    return Prospect(
+        zone=zone,
+        web=web,
+        cost=usual_cost(report, attempts.model, attempts.search, web=web),
+        has_sources=web or bool(outline.connections(outline.scope)),
+    )
+
+
+async def make_visit(session: Session, attempts: Attempts) -> Visited:
+    store, number = attempts.store, session.next_visit
+    assert session.watch and session.brief
+    log.info("Visit %d begins", number)
+    try:
+        outline = await store.outlines.get(session.id, session.reported_version)
+        report = await store.reports.get(session.id, session.reported_version)
+        earlier = await store.visits.all(session.id)
+        async with attempts.sources.opened(session) as connected:
+            ctx = Context(
+                attempts.model,
+                attempts.search,
+                await VisitLedger.open(store.database, session, attempts.budget),
+                today=datetime.fromtimestamp(clock.now(), UTC).date(),
+                excluded_sites=list(attempts.excluded_sites),
+                connected=connected,
+            )
+            made = await visit(number, session.brief, outline, report, earlier, ctx, web=session.watch.terms.web)
+    except Exception as error:
+        reason = pause_for(error).reason
+        log.info("Visit %d ends: %s", number, reason)
+        return Visited(number=number, failure=reason)
+    log.info("Visit %d ends: %d changes", number, len(made.changes))
+    return Visited(number=number, visit=made)
