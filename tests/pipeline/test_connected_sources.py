@@ -1,6 +1,7 @@
 """A wiki behind a real MCP server, in the method."""
 
 import json
+import re
 
 import pytest
 
@@ -94,6 +95,7 @@ async def test_the_wiki_reaches_the_report_and_no_prompt_that_writes_a_web_query
 
     outward = on_the_web_alone(report)
     assert outward and len(outward) < len(statements(report)) and not any(MARKER in each.text for each in outward)
+    assert re.search(r"\[wiki\]\(https://wiki.example/queue\S* \S+, internal", (await render(report, "md")).decode())
     assert any(source.connection for each in (await desk.record(edition)).subtopics for source in each.sources)
 
 

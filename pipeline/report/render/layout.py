@@ -92,6 +92,8 @@ class Layout:
             caveat = self.statements.line([summary.caveat], around)
             yield Prose([Span(self.say("summary.caveat"), strong=True), Span(self.say("colon")), *caveat])
         warnings = [self.say("summary.cut_short")] if report.cut_short else []
+        if report.all_internal:
+            warnings.append(self.say("summary.internal"))
         if publisher := one_line(report.main_publisher):
             warnings.append(self.say("summary.one_publisher", publisher=publisher))
         if doubts(report, self.language):
@@ -135,7 +137,8 @@ class Layout:
 
     def source(self, source: CitedSource) -> ListedSource:
         details = [
-            one_line(source.site) if source.url else self.say("source.file"),
+            one_line(source.site) if source.url or source.connection else self.say("source.file"),
+            self.say("source.internal") if source.connection else "",
             source.published.isoformat() if source.published else "",
             self.say(f"source.{source.standing}") if source.standing != "unknown" else "",
             self.say("source.excerpt_only") if source.excerpt_only else "",

@@ -29,6 +29,7 @@ class Statements:
         self._language = report.language
         self._passages = report.passages
         self._sources = {source.id: source for source in report.sources}
+        self._marks_internal = not report.all_internal
         self._used: set[str] = set()
         self._explained: set[str] = set()
         self.anchors = {key: f"passage-{index}" for index, key in enumerate(report.passages, 1)}
@@ -119,6 +120,10 @@ class Statements:
         if source.excerpt_only:
             self._used.add("excerpt_only")
             details.append(self._say("source.excerpt_only"))
+        # In a cell, the name alone sets it apart from the web's pages, which have only their numbers.
+        is_named = source.internal or not in_cell
+        if source.internal and self._marks_internal and not in_cell:
+            details.append(self._say("source.internal"))
         comma = self._say("comma")
         detail = one_line(comma.join(dict.fromkeys(filter(None, details))))
         anchor = f"citation-{next(self._numbers)}"
@@ -126,8 +131,8 @@ class Statements:
             self.cited_at[key].append(anchor)
         return Reference(
             number=source.number,
-            name="" if in_cell and source.url else one_line(source.site),
-            detail=detail and (" " if in_cell and source.url else comma) + detail,
+            name=one_line(source.site) if is_named else "",
+            detail=detail and (comma if is_named else " ") + detail,
             url=web_url(source.url),
             passages=[self.anchors[key] for key in keys],
             anchor=anchor,
