@@ -16,6 +16,7 @@ def computed_evidence(text: str, computation: Computation) -> list[str]:
     return [
         "\n".join(f"| {' | '.join(row)} |" for row in [header, *cells]),
         *computation.given,
+        "; ".join(computation.periods),
         *(table.sheet for table in computation.tables),
         *(f"{count} rows" for count in counts),
     ]

@@ -12,6 +12,7 @@ from pipeline.values.tables import Column, Computation, Remark, TableRead
 from pipeline.values.value import digest
 
 _PERIOD = re.compile(r"(?<![\d.])(?:19|20)\d\d(?:-\d\d){0,2}(?![\d.])")
+_FEW_YEARS = 3
 
 
 def result_page(sql: str, result: Result, tables: Mapping[str, Attached]) -> Page:
@@ -21,13 +22,14 @@ def result_page(sql: str, result: Result, tables: Mapping[str, Attached]) -> Pag
         )
         for name in sorted(result.read, key=list(tables).index)
     ]
-    remarks, given = [], []
+    remarks, given, periods = [], [], []
     for each in reads:
         table = tables[each.name].table
         columns = [column for column in table.columns if column.name in result.read[each.name]]
         own = [*table.remarks, *(remark for column in columns for remark in column.remarks)]
         remarks += [remark.model_copy(update={"table": each.label}) for remark in own]
-        given += [*table.titles, *(text for column in columns for text in (column.heading, *_periods(sql, column)))]
+        given += [*table.titles, *map(_described, columns)]
+        periods += [period for column in columns for period in _periods(sql, column)]
     if result.count > len(result.rows):
         remarks.append(Remark(kind="cut", count=result.count - len(result.rows), table=reads[0].label))
     files = {source_id(tables[each.name].file): each.file for each in reads}
@@ -37,6 +39,7 @@ def result_page(sql: str, result: Result, tables: Mapping[str, Attached]) -> Pag
         remarks=remarks,
         headings=[column.heading for column in result.columns],
         given=list(dict.fromkeys(filter(None, given))),
+        periods=list(dict.fromkeys(periods)),
         cited_as=digest(*files, length=8) if len(files) > 1 else next(iter(files)),
     )
     sheets = ", ".join(dict.fromkeys(each.sheet for each in reads if each.sheet))
@@ -46,12 +49,21 @@ def result_page(sql: str, result: Result, tables: Mapping[str, Attached]) -> Pag
     return page.model_copy(update={"via": "query", "title": " + ".join(files.values()), "computation": computation})
 
 
+def _described(column: Column) -> str:
+    return f"{column.heading}: {' to '.join(column.values)}" if column.kind == "date" else column.heading
+
+
 def _periods(sql: str, column: Column) -> Iterator[str]:
-    """The years and days that the query names, if the column reaches them. The data vouches for those."""
-    span = [found[0] for value in column.values if (found := _PERIOD.match(value))]
+    """The years and days that the query names, if the column reaches them, and the months of those years.
+
+    A query may name a month without its year, so a column of only a few years gives the months of them all.
+    """
+    span = [found[0][:4] for value in column.values if (found := _PERIOD.match(value))]
     if not span or len(span) < len(column.values):
         return
-    first, last = min(span), max(span)
-    yield from (period for period in _PERIOD.findall(sql) if first[:4] <= period[:4] <= last[:4])
+    years = range(int(min(span)), int(max(span)) + 1)
+    named = [period for period in _PERIOD.findall(sql) if int(period[:4]) in years]
+    yield from named
     if column.kind == "date":
-        yield from map(str, range(int(first[:4]), int(last[:4]) + 1) if int(last[:4]) - int(first[:4]) < 10 else [])
+        for year in years if len(years) <= _FEW_YEARS else {int(period[:4]): None for period in named}:
+            yield from (f"{year}-{month:02}" for month in range(1, 13))

@@ -9,7 +9,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from sqlglot import TokenType, exp, parse_one, tokenize
-from sqlglot.errors import SqlglotError
 from sqlglot.optimizer.qualify import qualify
 
 from pipeline.queries import origins
@@ -46,14 +45,15 @@ class _Scope:
 def trace(sql: str, tables: Mapping[str, DataTable], given: Collection[float | str]) -> list[Origin]:
     """Raises `BadQuery`, also for a misspelt name in double quotes, which SQLite would take for a string."""
     schema: dict[str, object] = {name: {each.name: "TEXT" for each in it.columns} for name, it in tables.items()}
+    known = {name: _Relation([(it.name, _stored(it)) for it in table.columns], True) for name, table in tables.items()}
     try:
         query = qualify(
             parse_one(_without_remainders_in_limits(sql), dialect="sqlite"), dialect="sqlite", schema=schema
         )
-    except (SqlglotError, RecursionError) as error:
+        return [origin for _, origin in _relation(query, _Scope(given, known)).columns]
+    # The parser promises no particular exception for SQL that it does not know. What is not traced is no evidence.
+    except Exception as error:
         raise BadQuery(str(error).partition("\n")[0]) from None
-    known = {name: _Relation([(it.name, _stored(it)) for it in table.columns], True) for name, table in tables.items()}
-    return [origin for _, origin in _relation(query, _Scope(given, known)).columns]
 
 
 def _without_remainders_in_limits(sql: str) -> str:

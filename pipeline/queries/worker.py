@@ -78,8 +78,10 @@ def _shown(cell: object, unit: str) -> str:
         return text if len(text) <= MAX_CELL_CHARACTERS else text[:MAX_CELL_CHARACTERS].rstrip("0123456789.,") + "…"
     sign, (whole, point, decimals) = "-" * text.startswith("-"), text.lstrip("-").partition(".")
     digits = f"{int(whole):,}{point}{decimals}" if unit or isinstance(cell, float) else whole
+    if len(decimals) == 1 and (unit.endswith(CURRENCIES) or len(whole) > 3):
+        digits += "0"
     if unit.endswith(CURRENCIES):
-        return f"{sign}{unit}{digits}{'0' * (len(decimals) == 1)}"
+        return f"{sign}{unit}{digits}"
     return f"{sign}{digits}{unit if unit == '%' else f' {unit}'}".strip()
 
 

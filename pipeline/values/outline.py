@@ -25,6 +25,9 @@ class Scope(Value):
 
     def uses(self, via: Via, name: str) -> bool:
         """A link that was read while the web was allowed stays in use."""
+        if via == "query":
+            # The result of a join is named after all its files.
+            return not any(f" + {file} + " in f" + {name} + " for file in self.without)
         return self.web if via == "web" else name not in self.without
 
     def with_sources_of(self, other: "Scope") -> "Scope":

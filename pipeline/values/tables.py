@@ -76,6 +76,8 @@ class Computation(Value):
     """For each column of the result, the file's heading that gives its unit, if any. None marks a column that holds
     the query's own words, which are no evidence."""
     given: list[str] = []
-    """What the files say around the result: titles, the headings of the columns read, and the periods they cover."""
+    """What the files say around the result: titles, and the headings of the columns that were read."""
+    periods: list[str] = []
+    """Years, months and days within the years of those columns. A statement may name them."""
     cited_as: str
     """The id of the source that a report lists for it, which all results from the same files share."""

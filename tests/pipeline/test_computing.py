@@ -76,3 +76,4 @@ async def test_no_query_is_written_without_tables_or_for_one_that_was_ruled_out(
     await follow_up("1", BY_REGION, desk.brief, outline, [], desk.context())
 
     assert not desk.calls("compute")
+    assert not outline.scope.uses("query", "targets.xlsx + orders.csv")

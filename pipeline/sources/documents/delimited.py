@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pipeline.sources.documents.limits import MAX_BYTES, MAX_CSV_ROWS, SPARE_ROWS
 from pipeline.sources.documents.parts import Part, Refused
 from pipeline.sources.documents.plain import decode
-from pipeline.sources.documents.sheets import sheet_parts
+from pipeline.sources.documents.sheets import Sheet, sheet_parts
 
 # On a tie the earlier wins: commas in a file of semicolons are decimal commas.
 DELIMITERS = "\t;,|"
@@ -36,7 +36,7 @@ def read(data: bytes) -> Iterator[Part]:
     # A quotation mark that is never closed swallows the rest of the file, our empty last line included.
     if rows[-1]:
         raise Refused("open_quote")
-    yield from sheet_parts(rows, MAX_CSV_ROWS)
+    yield from sheet_parts(Sheet("", rows, decimal_comma=delimiter == ";" or None), MAX_CSV_ROWS)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:

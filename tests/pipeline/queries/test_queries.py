@@ -102,7 +102,7 @@ def test_aliases_labels_and_conditions_vouch_for_nothing_but_a_year_that_the_dat
     passage = run(sql, SALES)
     evidence = computed_evidence(passage.text, passage.computation)
 
-    assert unsupported_figures("In 2025 it was $649.50.", evidence) == []
+    assert unsupported_figures("From February 2025 to the end of 2025 it was $649.50.", evidence) == []
     assert unsupported_figures("In 1999, 58 were up 37% or 41%, to €649.50.", evidence) == [
         "1999",
         "58",

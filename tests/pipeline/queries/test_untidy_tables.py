@@ -17,13 +17,13 @@ def column(*values, heading="x"):
 @pytest.mark.parametrize(
     ("written", "meant", "said"),
     [
-        (["1.234,50", "2.000", "7"], ["1,234.5", "2,000", "7"], {}),
+        (["1.234,50", "2.000", "7"], ["1,234.50", "2,000", "7"], {}),
         (
             ["1,234.50", "2,000", "1 000", "1'000.5", "12,34,567"],
-            ["1,234.5", "2,000", "1,000", "1,000.5", "1,234,567"],
+            ["1,234.50", "2,000", "1,000", "1,000.50", "1,234,567"],
             {},
         ),
-        (["1.234,50", "1,234.50", "2.000"], ["1,234.5", "1,234.5", "2"], {"decimal_point": 1}),
+        (["1.234,50", "1,234.50", "2.000"], ["1,234.50", "1,234.50", "2"], {"decimal_point": 1}),
         (["1.234", "2.500"], ["1.234", "2.5"], {"decimal_point": 2}),
         (["1,234", "2,500"], ["1234", "2500"], {}),
         (
@@ -63,6 +63,7 @@ def test_values_are_read_as_they_were_meant_or_the_doubt_is_named(written, meant
         ("Region,Item,Sum\n合　计,,7\nN,a,1\nN,b,2\nN小计,,3\nS,a,4", {"total": 2}),
         ("Region,Item,Sum\nN,a,1\nN,b,2\nRegion,Item,Sum\nS,a,4", {"note": 1}),
         ("Region,Item,Sum\nN,Total Care,1\nN,Total Care,2\nS,Average,4", {}),
+        ("Region,Item,Sum\nN,subtotal was wrong,1\nN,b,2\nS,a,4", {}),
         ("Region,Item,Sum\nN,a,1\n,b,2\nS,a,4", {"filled": 1}),
         ("Region,Item,Sum\nN,a,1\n\nN,b,2\n\nS,a,4\n\n", {}),
     ],
@@ -97,6 +98,23 @@ def test_a_header_of_two_rows_names_its_columns_with_both(head):
     table = document(f"{head}\nN,1,2,3,4\nS,5,6,7,8")
 
     assert cells(run("SELECT region, sales_q2 FROM t", table)) == [["N", "2"], ["S", "6"]]
+
+
+@pytest.mark.parametrize(
+    ("table", "total"),
+    [
+        ("Item;Kg\na;1,250\nb;2,500", "3.75"),
+        ("Item\tKg\nb\t0,5\n" + "".join(f"a\t1,{n}\n" for n in range(100, 125)), "28.3"),
+    ],
+)
+def test_a_decimal_comma_that_little_speaks_for_is_named(table, total):
+    passage = run("SELECT SUM(kg) FROM t", document(table))
+
+    assert (cells(passage), list(remarks(passage))) == ([[total]], ["decimal_comma"])
+
+
+def test_a_row_of_units_belongs_to_the_header():
+    assert cells(run("SELECT COUNT(*), SUM(price_eur) FROM t", document("Item,Price\n,EUR\na,1\nb,2"))) == [["2", "3"]]
 
 
 def test_lines_that_head_groups_become_a_column():

@@ -41,7 +41,7 @@ def has_decimal_commas(columns: Iterable[Cells]) -> bool | None:
 
 def typed(grid: Grid, at: int, decimal_comma: bool | None) -> Typed:
     """A column is of the type that most of its cells have. `decimal_comma` is the custom of the rest of the table."""
-    sample = [cell for cell in _sample(grid.columns[at]) if not _is_missing(cell)]
+    sample = [cell for cell in _sample(grid.columns[at]) if not is_missing(cell)]
     heading = grid.header[at]
 
     def mostly(read: Callable[[Cell], object]) -> bool:
@@ -59,7 +59,7 @@ def _sample(cells: Cells) -> Cells:
     return filled[:: len(filled) // _SAMPLE + 1]
 
 
-def _is_missing(cell: Cell) -> bool:
+def is_missing(cell: Cell) -> bool:
     return isinstance(cell, str) and bool(_MISSING.fullmatch(plain(cell)))
 
 
@@ -76,7 +76,11 @@ def _are_identifiers(cells: Cells, heading: str) -> bool:
         return bool(_PADDED.fullmatch(plain(cell)))
 
     if _IDENTIFIER.search(heading):
-        return any(is_padded(cell) or not _text(cell).isdecimal() for cell in set(cells) if not _is_missing(cell))
+        return any(
+            is_padded(cell) or not _text(cell).removesuffix(".0").isdecimal()
+            for cell in set(cells)
+            if not is_missing(cell)
+        )
     sample = _sample(cells)
     return 50 * sum(map(is_padded, sample)) > len(sample) and not any(re.search(r"\d[.,]", _text(it)) for it in sample)
 
@@ -90,16 +94,11 @@ def _numbers(grid: Grid, at: int, in_table: bool | None) -> Typed:
     cells = grid.columns[at]
     read = {cell: number for cell in set(cells) if (number := number_in(cell))}
     own = _custom(read.values())
-    is_mixed = own is None and any(None in number for number in read.values())
     comma = bool(in_table if own is None else own)
-    ambiguous = {cell for cell, number in read.items() if number.is_ambiguous} if own is None else set()
-    if not is_mixed and not comma:
-        # Where nothing speaks of decimal commas, 1,234 is a thousand. 1.234 may be one too, unless other columns tell.
-        ambiguous = {cell for cell in ambiguous if in_table is None and "." in _text(cell)}
     values: dict[Cell, Stored] = {cell: number.value(comma) for cell, number in read.items()}
     is_whole = all(isinstance(value, float) and value.is_integer() and abs(value) < 1e15 for value in values.values())
     column = _with_unread(grid, at, "integer" if is_whole else "decimal", values)
-    column.remarks += _about(grid, at, "decimal_comma" if comma else "decimal_point", ambiguous)
+    column.remarks += _about(grid, at, "decimal_comma" if comma else "decimal_point", _in_doubt(read, in_table))
     units = {number.unit for number in read.values()}
     # A bare 1200 beside $900 is dollars too, but a bare 0.12 beside 15% may be 12% or 0.12%.
     units -= set() if "%" in units else {""}
@@ -111,6 +110,18 @@ def _numbers(grid: Grid, at: int, in_table: bool | None) -> Typed:
     else:
         column.unit = next(iter(units), "")
     return column
+
+
+def _in_doubt(read: Mapping[Cell, Number], in_table: bool | None) -> set[Cell]:
+    """Those with two readings, unless the column's other numbers settle it. A slip or two among many do not."""
+    ambiguous = {cell for cell, number in read.items() if number.is_ambiguous}
+    own, telling = _custom(read.values()), sum(None in number for number in read.values())
+    if own is not None and 20 * telling >= len(ambiguous):
+        return set()
+    if own or (own is None and (telling or in_table)):
+        return ambiguous
+    # Where nothing speaks of decimal commas, 1,234 is a thousand. 1.234 may be one too, unless other columns tell.
+    return {cell for cell in ambiguous if "." in _text(cell) and (telling or in_table is None)}
 
 
 def _dates(grid: Grid, at: int, day_first: bool) -> Typed:
@@ -138,7 +149,7 @@ def _with_unread(grid: Grid, at: int, kind: ColumnKind, values: Mapping[Cell, St
     column = Typed(kind, list(map(values.get, cells)))
     column.remarks += _about(grid, at, "unreadable", {cell for cell, text in unread.items() if text})
     column.remarks += _about(grid, at, "empty", {cell for cell, text in unread.items() if not text})
-    if not all(map(_is_missing, unread)):
+    if not all(map(is_missing, unread)):
         column.beside["unread"] = [unread.get(cell) or None for cell in cells]
     return column
 
@@ -154,7 +165,9 @@ def _texts(grid: Grid, at: int) -> Typed:
             if (spelling := usual.setdefault(texts[cell].casefold(), texts[cell])) != texts[cell]:
                 texts[cell] = spelling
                 respelt.add(cell)
-    return Typed("text", [texts[cell] or None for cell in grid.columns[at]], "", _about(grid, at, "spelling", respelt))
+    empty = {cell for cell, text in texts.items() if not text}
+    remarks = [*_about(grid, at, "spelling", respelt), *_about(grid, at, "empty", empty)]
+    return Typed("text", [texts[cell] or None for cell in grid.columns[at]], "", remarks)
 
 
 def _text(cell: Cell) -> str:

@@ -33,6 +33,8 @@ class Sheet(NamedTuple):
     name: str
     rows: Sequence[Cells]
     """From the sheet's first row on, empty ones included."""
+    decimal_comma: bool | None = None
+    """What the way it was saved suggests, for numbers that do not tell."""
 
 
 @dataclass

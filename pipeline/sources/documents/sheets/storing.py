@@ -7,7 +7,7 @@ from contextlib import closing
 
 from pipeline.sources.documents.parts import Rows
 from pipeline.sources.documents.sheets.columns import Typed, has_decimal_commas, typed
-from pipeline.sources.documents.sheets.rows import Grid
+from pipeline.sources.documents.sheets.rows import Grid, Sheet
 from pipeline.sources.documents.sheets.tidying import tidied
 from pipeline.sources.table_rows import pack, sql_name, written
 from pipeline.values.tables import Column, ColumnKind, DataTable
@@ -19,9 +19,10 @@ _EXAMPLES = 5
 _LONGEST_VALUE = 60
 
 
-def stored(grid: Grid, sheet: str) -> Rows | None:
+def stored(grid: Grid, sheet: Sheet) -> Rows | None:
     """None if no row of data is left."""
-    decimal_comma = has_decimal_commas(grid.columns)
+    if (decimal_comma := has_decimal_commas(grid.columns)) is None:
+        decimal_comma = sheet.decimal_comma
     grid, remarks = tidied(grid, bool(decimal_comma))
     if not grid.numbers:
         return None
@@ -41,7 +42,7 @@ def stored(grid: Grid, sheet: str) -> Rows | None:
         packed = pack(database.serialize())
     table = DataTable(
         key=digest(packed, length=16),
-        sheet=sheet,
+        sheet=sheet.name,
         titles=[title[:200] for title in grid.titles],
         count=len(grid.numbers),
         columns=[_described(name, heading[:200], column) for name, (heading, column) in columns.items()],

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from itertools import accumulate, takewhile
+from dataclasses import replace
+from itertools import accumulate, pairwise, takewhile
 
+from pipeline.sources.documents.sheets.columns import is_missing
 from pipeline.sources.documents.sheets.numbers import number_in
 from pipeline.sources.documents.sheets.rows import Cell, Cells, Grid, shown
 from pipeline.sources.documents.sheets.totals import totals_in
@@ -14,7 +16,7 @@ _LABEL_COLUMNS = 2
 
 
 def tidied(grid: Grid, decimal_comma: bool) -> tuple[Grid, list[Remark]]:
-    grid, notes = _without_notes(grid)
+    grid, notes = _without_notes(_with_units_in_header(grid))
     totals, doubtful = totals_in(grid, decimal_comma)
     remarks = [*notes, *grid.remark("total", totals), *grid.remark("maybe_total", doubtful)]
     grid = grid.without(set(totals))
@@ -26,6 +28,18 @@ def tidied(grid: Grid, decimal_comma: bool) -> tuple[Grid, list[Remark]]:
         grid.columns[at] = _filled_downwards(cells)
         remarks += [each.model_copy(update={"column": grid.header[at]}) for each in grid.remark("filled", blanks, at)]
     return grid, remarks
+
+
+def _with_units_in_header(grid: Grid) -> Grid:
+    """A first row that has nothing but a word above each of some numbers gives their units."""
+    if len(grid.numbers) < 2 or len(grid.columns) < 2 or grid.columns[0][0]:
+        return grid
+    filled = [(first, second) for first, second in zip(grid.row(0), grid.row(1), strict=True) if first]
+    if any(number_in(first) or is_missing(first) or not number_in(second) for first, second in filled):
+        return grid
+    units = (shown(cell).strip("()[]（）") for cell in grid.row(0))
+    header = [f"{name} ({unit})" if unit else name for name, unit in zip(grid.header, units, strict=True)]
+    return replace(grid.without({0}), header=header)
 
 
 def _without_notes(grid: Grid) -> tuple[Grid, list[Remark]]:
@@ -76,11 +90,15 @@ def _repeated(grid: Grid) -> list[int]:
 
 
 def _labels_groups(cells: Cells) -> bool:
-    """Whether each label is written once, at the first row of its group, as merged cells are saved in CSV."""
+    """Whether each label is written only at the first row of its group, as merged cells are saved in CSV."""
     labels = list(filter(None, cells))
     is_sparse = bool(labels and cells[0]) and 3 * len(labels) <= 2 * len(cells)
-    return is_sparse and len(set(labels)) == len(labels) and not any(map(number_in, labels))
+    return is_sparse and all(one != other for one, other in pairwise(labels)) and not any(map(number_in, labels))
 
 
 def _filled_downwards(cells: Cells) -> Cells:
-    return list(accumulate(cells, lambda above, cell: cell or above))
+    return list(accumulate(cells, _or_above))
+
+
+def _or_above(above: Cell, cell: Cell) -> Cell:
+    return cell or above

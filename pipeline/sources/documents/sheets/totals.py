@@ -9,7 +9,7 @@ from itertools import accumulate
 from pipeline.sources.documents.sheets.numbers import number_in
 from pipeline.sources.documents.sheets.rows import Grid, plain
 
-_CERTAIN = re.compile(r"(?:.*\W)?(?:grand total|sub[- ]?total)s?(?:\W.*)?|.*(?<![a-z])[合小总總共]\s*[计計](?:\W.*)?")
+_CERTAIN = re.compile(r"(?:.*\W)?(?:grand total|sub[- ]?total)s?\W*|.*(?<![a-z])[合小总總共]\s*[计計](?:\W.*)?")
 _BARE = re.compile(r"(?:totals?|sum|summe|gesamt|汇总|总和|总额|总数|average|mean|平均值?)\W*")
 _POSSIBLE = re.compile(
     r"\b(?:total|sum\b|summe|gesamt|average|mean\b)|sub-?total|[合小总總共]\s*[计計]|汇总|总[和额数]|平均"
@@ -30,13 +30,15 @@ def totals_in(grid: Grid, decimal_comma: bool) -> tuple[list[int], list[int]]:
         is_bare, is_alone = bool(_BARE.fullmatch(label)), len(rows) == 1 and not search.words(rows[0]) > 1
         is_last = is_bare and is_alone and rows[0] >= len(grid.numbers) - _LAST_ROWS
         tried = rows[:100]
-        likely = sum(search.looks_like_total(row, is_bare) for row in tried)
+        # A label that many rows share, and that says more than total, is a name unless those rows have gaps.
+        may_add_up = is_bare or len(rows) == len(tried)
+        likely = sum(search.has_gaps(row) or (may_add_up and search.adds_up(row, is_bare)) for row in tried)
         if _CERTAIN.fullmatch(label) or is_last or 2 * likely > len(tried):
             totals.update(rows)
         elif is_alone or (is_bare and label not in ("average", "mean")):
             doubtful.update(rows)
     for row in search.unlabelled:
-        if search.adds_up(row, fewest=2):
+        if search.adds_up(row, is_bare=False):
             totals.add(row)
         elif row == len(grid.numbers) - 1:
             doubtful.add(row)
@@ -61,12 +63,13 @@ class _Search:
     def words(self, row: int) -> int:
         return sum(number_in(cell) is None for cell in self._grid.row(row) if cell)
 
-    def looks_like_total(self, row: int, is_bare: bool) -> bool:
-        gaps = sum(not self._grid.columns[at][row] for at in self._usual)
-        return gaps >= self.words(row) or self.adds_up(row, fewest=1 if is_bare or self.words(row) == 1 else 2)
+    def has_gaps(self, row: int) -> bool:
+        return sum(not self._grid.columns[at][row] for at in self._usual) >= self.words(row)
 
-    def adds_up(self, row: int, fewest: int) -> bool:
+    def adds_up(self, row: int, is_bare: bool) -> bool:
         """Whether half of its numbers are the sum of the group above it, of the group below it, or of all rows."""
+        # Any row may happen to equal the one before it.
+        fewest = 1 if is_bare or self.words(row) == 1 else 2
         above, below = self._neighbours[row]
         spans = [(above + 1, row), (row + 1, below), (0, row), (0, len(self._grid.numbers))]
         numbers = {at: found for at, cell in enumerate(self._grid.row(row)) if (found := number_in(cell))}

@@ -1,6 +1,6 @@
 """What a file's sheets give: each table's rows for queries, and as text either the table or a description of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from pipeline.sources.documents.limits import MAX_CELLS, MAX_CHARACTERS, MAX_COLUMNS, MAX_WORKBOOK_ROWS
 from pipeline.sources.documents.parts import Block, Heading, Part, Refused, Table
@@ -22,9 +22,9 @@ def workbook_parts(sheets: Iterable[Sheet]) -> Iterator[Part]:
             yield from (Locator(unit="sheet", name=sheet.name), Heading(sheet.name, 1), *parts)
 
 
-def sheet_parts(rows: Sequence[Cells], most_rows: int) -> Iterator[Part]:
+def sheet_parts(sheet: Sheet, most_rows: int) -> Iterator[Part]:
     """Of a file that is one sheet."""
-    return _Writer(most_rows).parts(Sheet("", rows))
+    return _Writer(most_rows).parts(sheet)
 
 
 class _Writer:
@@ -39,7 +39,7 @@ class _Writer:
             if width * len(rows) > MAX_CELLS:
                 raise Refused("too_long")
             grid = grid_of(sheet.rows, positions)
-            data = stored(grid, sheet.name) if grid.numbers and len(grid.columns) <= MAX_COLUMNS else None
+            data = stored(grid, sheet) if grid.numbers and len(grid.columns) <= MAX_COLUMNS else None
             self._rows -= data.table.count if data else 0
             if self._rows < 0:
                 raise Refused("too_many_rows")
