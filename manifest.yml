@@ -10,6 +10,11 @@ features:
     home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
+  shortcuts:
+    - name: Check with Footnote
+      type: message
+      callback_id: check
+      description: Check each sentence of this message, its file or its link against sources
 oauth_config:
   scopes:
     bot:
@@ -17,6 +22,7 @@ oauth_config:
       - channels:history
       - channels:read
       - chat:write
+      - commands
       - files:read
       - files:write
       - groups:history

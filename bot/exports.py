@@ -5,7 +5,8 @@ import textwrap
 from typing import cast
 
 from pipeline.record import compile_record
-from pipeline.report.render import Format, render
+from pipeline.report.render import Format, render, render_check
+from pipeline.values.check import Check
 from pipeline.values.report import Report
 from storage.budget import NO_BUDGET
 from storage.ledger import StoredLedger
@@ -13,9 +14,11 @@ from storage.session import Session
 from storage.store import Store
 
 
-async def report_behind(store: Store, session: Session, message: str) -> Report:
-    """The report, or the answer to a follow-up, that the message with this key announced."""
+async def result_behind(store: Store, session: Session, message: str) -> Report | Check:
+    """The report, the check or the answer to a follow-up that the message with this key announced."""
     kind, _, number = message.partition("-")
+    if kind == "check":
+        return await store.checks.get(session.id, int(number))
     if kind == "report":
         return await store.reports.get(session.id, int(number))
     report = (await store.follow_ups.get(session.id, int(number))).report
@@ -27,9 +30,15 @@ async def latest_report(store: Store, session: Session) -> Report | None:
     return await store.reports.get(session.id, session.reported_version) if session.reported_version else None
 
 
-async def export(store: Store, session: Session, report: Report, format: str) -> bytes:
+async def export(store: Store, session: Session, result: Report | Check, format: str) -> bytes:
     """Raises `MissingFont` for a PDF in a script that has no font."""
-    return await export_record(store, session) if format == "json" else await render(report, cast(Format, format))
+    if isinstance(result, Check):
+        return (
+            result.model_dump_json(indent=2).encode()
+            if format == "json"
+            else await render_check(result, cast(Format, format))
+        )
+    return await export_record(store, session) if format == "json" else await render(result, cast(Format, format))
 
 
 async def export_record(store: Store, session: Session) -> bytes:
@@ -46,7 +55,9 @@ async def export_record(store: Store, session: Session) -> bytes:
     return record.model_dump_json(indent=2).encode()
 
 
-def file_name(report: Report, format: str) -> str:
-    words = " ".join(re.findall(r"[^\W_]+", report.title)) or "report"
+def file_name(result: Report | Check, format: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", result.title)) or "report"
     stem = textwrap.wrap(words, 60)[0].replace(" ", "-")
+    if isinstance(result, Check):
+        return "check.json" if format == "json" else f"check-{stem}.{format}"
     return "research.json" if format == "json" else f"{stem}.{format}"

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from pipeline.errors import Cause, Service
 from pipeline.values.brief import Answer, Brief, Clarification, Request
-from pipeline.values.outline import Steer
+from pipeline.values.outline import Scope, Steer
 from pipeline.values.report import LeftOut
 from pipeline.values.usage import Usage
 from pipeline.values.value import Value
@@ -16,7 +16,9 @@ from storage.watch import Terms, Watch
 
 Origin = Literal["slack", "terminal", "mcp"]
 State = Literal["clarifying", "outlining", "reviewing", "researching", "done"]
-JobKind = Literal["clarify", "plan_quickly", "draft", "prepare", "research", "follow_up", "plan_edition"]
+JobKind = Literal[
+    "clarify", "plan_quickly", "draft", "prepare", "research", "follow_up", "plan_edition", "size_check", "check"
+]
 
 
 class Thread(Value):
@@ -56,6 +58,35 @@ class Note(Value):
     """It asks for an edition of the report."""
     updates: bool = False
     """The edition is to take in the changes that a watch has reported."""
+
+
+class CheckSize(Value):
+    words: int
+    estimate: Usage
+    minutes: int
+    connected: list[str] = []
+    """The connected sources that it will search."""
+
+
+class PendingCheck(Value):
+    """A check that was asked for and is not finished."""
+
+    id: str
+    user: str
+    """Who asked. Empty if an app did."""
+    text: str = ""
+    document: Attachment | None = None
+    """The file or link that holds the text, if it was not typed."""
+    sources: list[Attachment] = []
+    """What to check it against, besides the web."""
+    wishes: list[str] = []
+    """What people said of how to check it. The text is never among them."""
+    web: bool | None = None
+    """None until the thread's own choice is filled in, if the request did not say."""
+    scope: Scope | None = None
+    size: CheckSize | None = None
+    """With `scope`, what its offer shows."""
+    approved: bool = False
 
 
 class Job(Value):
@@ -133,6 +164,20 @@ class Session(Value):
     """Of the outline that the latest report was written from."""
     follow_ups: int = 0
 
+    began_with_check: bool = False
+    only_checks: bool = False
+    """It has had no research question since, so `request` holds only a title."""
+    check: PendingCheck | None = None
+    """The one that has the thread's prompt and job. `state` is where the session goes on afterwards."""
+    waiting_checks: list[PendingCheck] = []
+    checked: int = 0
+    """How many checks are finished."""
+    checked_after: int = 0
+    """What `reported_version` was when the latest one finished."""
+    checks_use_web: bool = True
+    check_sources: list[Attachment] = []
+    """With `checks_use_web`, the terms of the latest check, which the next one keeps."""
+
     watch: Watch | None = None
     watch_offer: Terms | None = None
     """What the latest confirmation of a watch showed."""
@@ -174,5 +219,12 @@ class Session(Value):
         return [steer for steer in of_that_run if steer.id not in self.lifted]
 
     @property
-    def status(self) -> State | Literal["paused"]:
-        return "paused" if self.pause else self.state
+    def status(self) -> State | Literal["paused", "checking"]:
+        return "paused" if self.pause else "checking" if self.check else self.state
+
+    @property
+    def latest_result(self) -> str:
+        """The key of the message that announced its latest report or check. Empty if it has neither."""
+        if self.checked and self.checked_after == self.reported_version:
+            return f"check-{self.checked}"
+        return f"report-{self.reported_version}" if self.reported_version else ""

@@ -73,7 +73,8 @@ class Sessions:
         return await self._count(_table.c.requester == requester, _table.c.created_at > since)
 
     async def count_researching(self, besides: str) -> int:
-        return await self._count(_IN_SLACK, _table.c.working, _table.c.state == "researching", _table.c.id != besides)
+        running = _table.c.state.in_(("researching", "checking"))
+        return await self._count(_IN_SLACK, _table.c.working, running, _table.c.id != besides)
 
     async def may_spend(self, id: str, attempt: int) -> bool:
         return bool(await self._database.run(_SPENDING, {"id": id, "attempt": attempt}))

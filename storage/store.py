@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from pipeline.values.check import Check
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report
@@ -29,6 +30,7 @@ class Store:
         self.follow_ups = Results(database, "follow_up", FollowUp)
         self.visits = Results(database, "visit", Visit)
         """Those of a watch that finished, and whose changes people were told."""
+        self.checks = Results(database, "check", Check)
         self.ratios = Results(database, "ratios", Ratios)
         """Numbered like the reports. Not every report has one."""
         self.feedback = Feedback(database)

@@ -3,6 +3,7 @@
 import typer
 
 from bot.cli.ask import ask
+from bot.cli.check import check
 from bot.cli.delete import delete
 from bot.cli.doctor import doctor
 from bot.cli.export import export
@@ -19,6 +20,7 @@ app.callback(invoke_without_command=True)(start)
 app.command()(serve)
 app.command()(sandbox)
 app.command()(ask)
+app.command()(check)
 app.command()(mcp)
 app.command()(init)
 app.command()(doctor)

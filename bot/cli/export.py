@@ -30,7 +30,7 @@ def export(
         ),
     ] = None,
 ) -> None:
-    """Write a session's report or research record."""
+    """Write a session's report or research record, or its latest check."""
     run(_export(id, format.value, out))
 
 
@@ -41,14 +41,21 @@ async def _export(id: str, format: str, out: str | None) -> None:
     from bot.settings import load_settings
     from bot.store import store_of
     from pipeline.report.render import MissingFont
+    from pipeline.values.check import Check
+    from pipeline.values.report import Report
 
     async with store_of(load_settings()) as store:
         session = await find_session(store, id)
-        if format == "json":
+        result: Report | Check | None = await exports.latest_report(store, session)
+        if session.only_checks:
+            if not session.checked:
+                fail(f"Session {session.id} has no finished check.")
+            result = await store.checks.get(session.id, session.checked)
+        if format == "json" and not session.only_checks:
             content = await exports.export_record(store, session)
-        elif report := await exports.latest_report(store, session):
+        elif result:
             try:
-                content = await exports.export(store, session, report, format)
+                content = await exports.export(store, session, result, format)
             except MissingFont as error:
                 fail(f"{error}. --format html or docx has the whole report.")
         else:

@@ -9,7 +9,7 @@ from storage.session import Session
 
 def default_name(session: Session) -> str:
     """The id keeps one session's files from replacing another's."""
-    return f"footnote-report-{session.id}"
+    return f"footnote-{'check' if session.only_checks else 'report'}-{session.id}"
 
 
 def make_folder(folder: Path) -> None:

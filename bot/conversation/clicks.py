@@ -1,6 +1,6 @@
 """What buttons, menus and the Revise modal do."""
 
-from bot.conversation import requests, steps, watching
+from bot.conversation import checks, requests, steps, watching
 from bot.conversation.events import Clicked, Revised
 from bot.conversation.outgoing import Files
 from bot.conversation.turn import Turn
@@ -43,6 +43,10 @@ def on_click(turn: Turn, click: Clicked) -> None:
         case "revise":
             # Intake opens the modal. The click comes this far only if Slack would not.
             turn.say("what_should_change")
+        case "check":
+            checks.approve(turn, click.user)
+        case "stop" if turn.session.check:
+            checks.stop(turn, click.user)
         case "stop":
             steps.stop(turn, click.user)
         case "delete" | "keep":
@@ -52,6 +56,9 @@ def on_click(turn: Turn, click: Clicked) -> None:
 
 
 def on_revision(turn: Turn, revision: Revised) -> None:
+    if turn.session.check:
+        turn.say_to(revision.user, "check.comes_first")
+        return
     if turn.session.state not in ("outlining", "reviewing"):
         turn.say_to(revision.user, "click.too_late_to_revise", text=revision.text)
         return
@@ -64,6 +71,8 @@ def _on_outdated(turn: Turn, click: Clicked) -> None:
     session = turn.session
     if click.message.startswith("outline") and session.status in ("outlining", "reviewing"):
         turn.say_to(click.user, "click.old_outline", version=session.version + (session.state == "outlining"))
+    elif session.only_checks and session.status == "done":
+        turn.say_to(click.user, "check.none_running")
     elif click.action != "pick":
         turn.say_to(click.user, f"status.{session.status}")
 

@@ -5,16 +5,17 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from pipeline.values.brief import Brief, Clarification, Request
+from pipeline.values.check import Check
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.intent import Reading
-from pipeline.values.outline import Outline
+from pipeline.values.outline import Outline, Scope
 from pipeline.values.report import Gap, Report
 from pipeline.values.shape import Length
 from pipeline.values.usage import Usage
 from pipeline.values.value import Value
 from pipeline.values.watch import Visit
 from storage.estimates import Baseline, Ratios
-from storage.session import Attachment, Pause, Session
+from storage.session import Attachment, CheckSize, Pause, PendingCheck, Session
 
 
 class Prospect(Value):
@@ -46,6 +47,8 @@ class Said(Value):
     outside_thread: bool = False
     """It was typed in a DM, and not in any of its threads."""
     reading: Reading | None = None
+    check: PendingCheck | None = None
+    """The check that it asks for, if the text is not in the message: another message's, or a command's."""
     prospect: Prospect | None = None
     """Added before its turn, if it asks for a watch of a report in Slack."""
 
@@ -127,12 +130,31 @@ class NotReshaped(Value):
     reason: Literal["quick", "unfinished", "unchanged"]
 
 
+class Sized(Value):
+    type: Literal["sized"] = "sized"
+    size: CheckSize
+    scope: Scope
+
+
+class NotCheckable(Value):
+    type: Literal["not_checkable"] = "not_checkable"
+    reason: Literal["too_long", "no_words", "link_needs_web", "unread"]
+    words: int = 0
+    unread: Unread | None = None
+
+
+class Checked(Value):
+    type: Literal["checked"] = "checked"
+    check: Check
+
+
 class Halted(Value):
     type: Literal["halted"] = "halted"
     pause: Pause
 
 
-Outcome = Asked | Drafted | Reported | Answered | FoundNothing | NotReshaped | Halted
+CheckOutcome = Sized | NotCheckable | Checked
+Outcome = CheckOutcome | Asked | Drafted | Reported | Answered | FoundNothing | NotReshaped | Halted
 
 
 class Finished(Value):

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import assert_never
 
+from bot.conversation.check_requests import asks_for_check
 from bot.conversation.phrases import Phrase, folded, mentions_stopping, phrase_of, without_quick
 from bot.conversation.watch_phrases import watch_intent
 from pipeline.values.intent import FileFormat, Intent, Reading, Situation
@@ -25,7 +26,6 @@ _EXPORT = re.compile(
 _LABELS: dict[Intent, re.Pattern[str]] = {
     "remember": re.compile(r"(?:remember|记住) ?:"),
     "forget": re.compile(r"(?:forget|忘记|忘掉) ?:"),
-    "check": re.compile(r"(?:check|核查) ?:"),
 }
 _NEW_QUESTION = re.compile(
     r"(?:what|why|how|which|who|when|where|should|compare|research|explain|look into)\b(?!.*\b(?:you|this thing)\b)"
@@ -51,12 +51,12 @@ def situation_of(session: Session | None, *, outside_thread: bool = False) -> Si
     if session is None:
         return Situation()
     return Situation(
-        state=session.state,
+        state="checking" if session.check else "checked" if session.only_checks else session.state,
         paused=session.pause is not None,
         has_report=session.reported_version > 0,
         watched=session.watched,
         outside_thread=outside_thread,
-        question=session.request.question,
+        question="" if session.only_checks else session.request.question,
         steering={steer.id: steer.text for steer in session.steering_in_force},
     )
 
@@ -67,14 +67,16 @@ def decide(text: str, situation: Situation, reading: Reading | None) -> Meaning:
         return meaning
     if reading:
         return Meaning(_fitted(reading.intent, situation), False, tuple(reading.formats), tuple(reading.lifts))
-    if situation.state == "researching" and not situation.paused and mentions_stopping(text):
+    if situation.state in ("researching", "checking") and not situation.paused and mentions_stopping(text):
         return Meaning("stop", sure=False)
     return Meaning(_usual(situation), sure=False)
 
 
 def known(text: str, situation: Situation) -> Meaning | None:
     """What code can tell by itself. None if it takes the model."""
-    may_be_new = situation.state == "none" or situation.outside_thread
+    if asks_for_check(text):
+        return Meaning("check")
+    may_be_new = situation.state in ("none", "checked") or situation.outside_thread
     question, quick = without_quick(text)
     if phrase := phrase_of(question):
         return _of_phrase(phrase, situation) if question.strip() else Meaning("help")
@@ -120,9 +122,11 @@ def _fitted(intent: Intent, situation: Situation) -> Intent:
     match intent:
         case "approve" if situation.paused:
             return "resume"
-        case "approve" if state in ("clarifying", "done"):
+        case "approve" if state in ("clarifying", "done", "checked"):
             return "skip" if state == "clarifying" else "chatter"
-        case "research" if situation.outside_thread:
+        case "research" if situation.outside_thread or state == "checked":
+            return intent
+        case "deepen" | "reshape" if state == "checking" and situation.has_report:
             return intent
         case "follow_up" | "research" if situation.has_report or state == "researching":
             return "follow_up"
@@ -151,7 +155,7 @@ def _usual(situation: Situation) -> Intent:
             return "revise"
         case "researching":
             return "steer"
-        case "done":
+        case "done" | "checking" | "checked":
             return "follow_up"
         case _:
             assert_never(situation.state)

@@ -1,5 +1,6 @@
 """The most that one message may hold."""
 
+from bot.conversation.check_requests import asks_for_check, split
 from bot.conversation.events import Said
 from bot.conversation.turn import Turn
 
@@ -18,11 +19,13 @@ def refuse_if_too_much(turn: Turn, said: Said, language: str) -> bool:
 def excess(said: Said) -> tuple[str, int, int] | None:
     """What the message has too much of, how much, and the limit."""
     files = sum(attachment.kind == "file" for attachment in said.attachments)
+    # The text of a check has a limit of its own, and its links are citations.
+    holds_text = asks_for_check(said.text) and split(said.text, said.attachments).text
     for name, count, limit in (
         ("characters", len(said.text), MAX_CHARACTERS),
         ("files", files, MAX_FILES),
         ("links", len(said.attachments) - files, MAX_LINKS),
     ):
-        if count > limit:
+        if count > limit and (name == "files" or not holds_text):
             return name, count, limit
     return None

@@ -2,7 +2,8 @@
 
 from typing import assert_never
 
-from bot.conversation import requests, steps, watching
+from bot.conversation import check_messages, checks, requests, steps, watching
+from bot.conversation.check_requests import asks_for_check
 from bot.conversation.events import Said
 from bot.conversation.intents import Meaning, decide, known, situation_of
 from bot.conversation.limits import excess, refuse_if_too_much
@@ -32,6 +33,8 @@ def new_files(session: Session, said: Said) -> list[Attachment]:
     """The files that this message will add to the session."""
     if stops(session, said) or not _is_for_the_bot(session, said) or excess(said):
         return []
+    if session.check or session.only_checks or asks_for_check(said.text):
+        return []  # A check reads its own files.
     held = {attachment.id for attachment in session.attachments}
     return [attachment for attachment in said.attachments if attachment.kind == "file" and attachment.id not in held]
 
@@ -46,6 +49,9 @@ def on_message(turn: Turn, said: Said) -> None:
             return
         if watching.answers_offer(turn, said):
             return
+    if check_messages.handles(turn, said, meaning):
+        return
+    if meaning.intent not in ("stop", "check"):
         steps.attach(turn, said.attachments)
     if said.attachments and (meaning.intent == "chatter" or not said.text):
         _on_attachments(turn, said)
@@ -89,7 +95,9 @@ def _act(turn: Turn, said: Said, meaning: Meaning) -> None:
             watching.end(turn, said.user)
         case "update":
             watching.ask_for_update(turn, said.user)
-        case "check" | "other":
+        case "check":
+            check_messages.ask_for_check(turn, said)
+        case "other":
             turn.say("cannot")
         case _:
             assert_never(meaning.intent)
@@ -102,7 +110,7 @@ def _is_for_the_bot(session: Session, said: Said) -> bool:
 
 def _is_heeded(session: Session, said: Said, meaning: Meaning) -> bool:
     """The owner needs no mention to stop, resume or ask how it goes. Their "hang on" may be for a colleague."""
-    if _is_for_the_bot(session, said):
+    if _is_for_the_bot(session, said) or check_messages.overhears(session, said, meaning):
         return True
     return said.user == session.owner and meaning.intent in _NEED_NO_MENTION and phrase_of(said.text) != "wait"
 
@@ -155,7 +163,9 @@ def _on_question(turn: Turn, said: Said, *, reshapes: bool = False) -> None:
     turn.change(questions=[*turn.session.questions, note])
     if turn.session.status == "researching":
         turn.say("question_waits")
-    elif turn.session.pause and not steps.stopped_reissue(turn.session):
+    elif turn.session.check and turn.session.working:
+        turn.say("check.question_waits")
+    elif turn.session.pause and not (steps.stopped_reissue(turn.session) or checks.is_idle(turn.session)):
         turn.say_to(said.user, "noted_while_paused")
 
 

@@ -4,12 +4,18 @@ import uuid
 from datetime import UTC, datetime
 from typing import assert_never
 
+from bot.conversation import checks
+from bot.conversation.check_messages import accepted_check
+from bot.conversation.check_requests import asks_for_check
+from bot.conversation.check_texts import language_for
 from bot.conversation.events import Said
 from bot.conversation.intents import decide, known, situation_of
 from bot.conversation.limits import excess, refuse_if_too_much
 from bot.conversation.notes import on_notes
 from bot.conversation.phrases import language_of, without_quick
 from bot.conversation.turn import Turn
+from bot.wording import Words
+from bot.wording.checks import title_of
 from pipeline.values.brief import Request
 from pipeline.values.intent import Situation
 from storage.session import Session
@@ -25,7 +31,7 @@ def opening_needs_reading(open_nearby: Session | None, said: Said) -> bool:
 
 
 def on_opening(turn: Turn, said: Said) -> None:
-    language = language_of(said.text)
+    language = language_for(said) if asks_for_check(said.text) else language_of(said.text)
     if not said.addressed or refuse_if_too_much(turn, said, language):
         return
     nearby = turn.open_nearby if said.outside_thread else None
@@ -39,7 +45,9 @@ def on_opening(turn: Turn, said: Said) -> None:
             on_notes(turn, said, intent, language)
         case "watch" | "unwatch" | "update":
             turn.say("watch.no_report" if turn.origin == "slack" else "watch.slack_only", language)
-        case "check" | "other":
+        case "check":
+            _open_for_check(turn, said, language)
+        case "other":
             turn.say("cannot", language)
         case (
             "answer" | "skip" | "revise" | "reject" | "approve" | "steer" | "lift" | "stop" | "resume" | "status"
@@ -59,6 +67,16 @@ def _pass_on(turn: Turn, said: Said, nearby: Session | None, language: str) -> N
         turn.say("passed_on", nearby.language, question=nearby.request.question[:200])
     else:
         turn.say("which_session", nearby.language, question=nearby.request.question[:200])
+
+
+def _open_for_check(turn: Turn, said: Said, language: str) -> None:
+    if check := accepted_check(turn, said, language):
+        _open_session(
+            turn, said.model_copy(update={"text": title_of(check, Words(language)), "attachments": []}), language
+        )
+        if turn.has_session:
+            turn.change(began_with_check=True, only_checks=True, state="done")
+            checks.add(turn, check)
 
 
 def _open_session(turn: Turn, said: Said, language: str) -> None:

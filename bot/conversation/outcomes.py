@@ -2,10 +2,11 @@
 
 from typing import assert_never
 
-from bot.conversation import steps
+from bot.conversation import checks, steps
 from bot.conversation.events import (
     Answered,
     Asked,
+    CheckOutcome,
     Drafted,
     Finished,
     FoundNothing,
@@ -38,6 +39,9 @@ def on_finished(turn: Turn, finished: Finished) -> None:
         return  # It was stopped or overtaken. Whatever it paid for is in the ledger.
     if isinstance(outcome, Halted):
         steps.pause(turn, outcome.pause)
+        return
+    if isinstance(outcome, CheckOutcome):
+        checks.on_outcome(turn, outcome)
         return
     steps.end_job(turn)
     known = {attachment.id for attachment in turn.session.attachments}

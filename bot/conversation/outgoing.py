@@ -6,12 +6,13 @@ Those that hold a session hold it as it was at that moment, since a later event 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from pipeline.values.check import Check
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
 from pipeline.values.report import Gap, Report
 from pipeline.values.watch import Visit
 from storage.notes import StandingNote
-from storage.session import Pause, Session
+from storage.session import Attachment, Pause, PendingCheck, Session
 from storage.watch import Terms, Watch
 
 
@@ -71,7 +72,9 @@ class Paused:
 
     @property
     def may_write_up(self) -> bool:
-        return self.pause.reason == "gathering_budget" and self.session.state == "researching"
+        return self.pause.reason == "gathering_budget" and (
+            self.session.state == "researching" or bool(self.session.check)
+        )
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,29 @@ class FollowUpAnswer:
     session: Session
     asker: str
     follow_up: FollowUp
+
+
+@dataclass(frozen=True)
+class CheckOffer:
+    """A check that waits for approval, with its cost."""
+
+    session: Session
+    check: PendingCheck
+    sources: list[Attachment]
+
+
+@dataclass(frozen=True)
+class Checking:
+    session: Session
+    check: PendingCheck
+    queued: bool = False
+
+
+@dataclass(frozen=True)
+class CheckAnswer:
+    session: Session
+    asker: str
+    check: Check
 
 
 @dataclass(frozen=True)
@@ -162,10 +188,10 @@ class Closing:
     """The questions with their answers, if the prompt asked them."""
 
 
-Prompt = Questions | Proposal | NoReport | Researching | Paused
+Prompt = Questions | Proposal | NoReport | Researching | Paused | CheckOffer | Checking
 """What people can act on. A session has one open prompt at most."""
 
 OfAWatch = WatchOffer | WatchCard | WatchNotice | ChangesFound
 """Only Slack has watches."""
 
-Outgoing = OfAWatch | Notice | Prompt | Confirmation | ReportAnswer | FollowUpAnswer | Files | NoteList
+Outgoing = OfAWatch | Notice | Prompt | Confirmation | ReportAnswer | FollowUpAnswer | CheckAnswer | Files | NoteList

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import assert_never
 
+from bot.conversation import checks
 from bot.conversation.clicks import on_click, on_revision
 from bot.conversation.events import Clicked, Event, Finished, Refused, Revised, Said, Unread, Visited
 from bot.conversation.messages import on_message
@@ -45,5 +46,5 @@ def play(turn: Turn, events: Iterable[Event]) -> None:
                 on_visited(turn, event)
             case _:
                 assert_never(event)
-    if turn.has_session:
+    if turn.has_session and not checks.move_on(turn):
         move_on(turn)

@@ -20,12 +20,16 @@ def tell_status(turn: Turn) -> None:
         state = "reading"
     elif session.prompt.startswith("nothing"):
         state = "found_nothing"
+    elif session.prompt.startswith("offer"):
+        state = "check_offered"
+    elif state == "done" and session.only_checks:
+        state = "checked"
     turn.say(f"now.{state}", minutes=max(session.minutes, 1), spent=usage_text(turn.spent, session.language))
 
 
 def export(turn: Turn, user: str, formats: Sequence[str]) -> None:
-    if version := turn.session.reported_version:
-        turn.send(Files(f"report-{version}", tuple(dict.fromkeys(formats)) or turn.settings.formats or ("md",), user))
+    if result := turn.session.latest_result:
+        turn.send(Files(result, tuple(dict.fromkeys(formats)) or turn.settings.formats or ("md",), user))
     else:
         turn.say("no_report_yet")
 
@@ -39,7 +43,7 @@ def lift(turn: Turn, user: str, ids: Sequence[str]) -> None:
         turn.say_to(user, "nothing_lifted")
 
 
-def ask_to_confirm(turn: Turn, user: str, action: Literal["approve", "resume"]) -> None:
+def ask_to_confirm(turn: Turn, user: str, action: Literal["approve", "resume", "check"]) -> None:
     """Shows a button of the open prompt again, for a message that may mean it."""
     if steps.may_spend(turn, user):
         turn.confirm(action, of_prompt=True)

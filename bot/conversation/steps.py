@@ -134,7 +134,8 @@ def resume(turn: Turn, user: str, *, write_up: bool = False) -> None:
 
 def may_spend(turn: Turn, user: str) -> bool:
     """Whether this person may start spending. One who may not is told so."""
-    if user == turn.session.requester or turn.session.from_app or turn.settings.anyone_approves:
+    asked_for_check = turn.session.check is not None and user == turn.session.check.user
+    if user == turn.session.requester or asked_for_check or turn.session.from_app or turn.settings.anyone_approves:
         return True
     turn.say_to(user, "click.not_yours", requester=Person(turn.session.requester))
     return False

@@ -8,6 +8,7 @@ from bot.conversation.events import Said
 from bot.conversation.outgoing import Closing, Confirmation, Notice, Outgoing, Person, Prompt, Questions
 from bot.settings import Settings
 from pipeline.values.brief import Answer, Brief, Clarification, Request
+from pipeline.values.check import Check
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline, Steer
 from pipeline.values.report import LeftOut, Report
@@ -16,7 +17,7 @@ from pipeline.values.watch import Visit
 from storage.estimates import Baseline, Ratios
 from storage.feedback import Vote
 from storage.notes import StandingNote
-from storage.session import Attachment, Job, Note, Origin, Pause, Session, State, Thread
+from storage.session import Attachment, Job, Note, Origin, Pause, PendingCheck, Session, State, Thread
 from storage.watch import Terms, Watch
 
 
@@ -49,6 +50,15 @@ class Changes(TypedDict, total=False):
     baseline: Baseline | None
     reported_version: int
     follow_ups: int
+    quick: bool
+    began_with_check: bool
+    only_checks: bool
+    check: PendingCheck | None
+    waiting_checks: list[PendingCheck]
+    checked: int
+    checked_after: int
+    checks_use_web: bool
+    check_sources: list[Attachment]
     watch: Watch | None
     watch_offer: Terms | None
     watched: bool
@@ -85,6 +95,7 @@ class Turn:
     reports: dict[int, Report] = field(default_factory=dict)
     ratios: dict[int, Ratios] = field(default_factory=dict)
     follow_ups: dict[int, FollowUp] = field(default_factory=dict)
+    checks: dict[int, Check] = field(default_factory=dict)
     passed_on: list[tuple[Thread, Said]] = field(default_factory=list)
     """Messages that were meant for another thread."""
     visits: list[Visit] = field(default_factory=list)

@@ -101,7 +101,7 @@ class Engine:
     async def enqueue_job(self, session: Session) -> None:
         """Enqueueing an attempt again does nothing. Preparing shares research's queue, so that they never overlap."""
         assert session.job
-        queue = "research" if session.job.kind in ("prepare", "research") else "drafts"
+        queue = "research" if session.job.kind in ("prepare", "research", "check") else "drafts"
         with SetWorkflowID(_job_id(session)), SetEnqueueOptions(queue_partition_key=session.id):
             await DBOS.enqueue_workflow_async(queue, self._job, session.id, session.attempt)
         DBOS.wake_queue(queue)

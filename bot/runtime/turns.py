@@ -81,12 +81,13 @@ async def _prepare(store: Store, settings: Settings, thread: Thread, origin: Ori
 
 async def _prepare_in_slack(store: Store, turn: Turn, writers: set[str]) -> None:
     """Only Slack limits sessions an hour, queues research, and can deliver a reply before the prompt is posted."""
-    if (session := turn.stored) is None:
+    session = turn.stored
+    if writers or (session and (session.version or session.quick or session.check)):
+        turn.runs = await store.sessions.count_researching(besides=session.id if session else "")
+    if session is None:
         for user in writers:
             turn.started_this_hour[user] = await store.sessions.count_started(user, time.time() - HOUR)
         return
-    if session.version or session.quick:
-        turn.runs = await store.sessions.count_researching(besides=session.id)
     if writers and (prompt := await store.outbox.get(turn.thread, session.prompt)):
         turn.shown_at = prompt.ts
 
@@ -110,6 +111,8 @@ def _results(store: Store, turn: Turn, known: int) -> Iterator[Executable]:
         yield store.follow_ups.adding(turn.session.id, number, follow_up)
     for visit in turn.visits:
         yield store.visits.adding(turn.session.id, visit.number, visit)
+    for number, check in turn.checks.items():
+        yield store.checks.adding(turn.session.id, number, check)
     for vote in turn.votes:
         yield store.feedback.giving(turn.session.id, vote)
     yield from (store.notes.removing(turn.thread.channel, it) for it in turn.stored_notes if it not in turn.notes)

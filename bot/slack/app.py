@@ -12,6 +12,7 @@ from bot.slack.api import Payload, Slack
 from bot.slack.blocks.elements import Target
 from bot.slack.identity import Identity
 from bot.slack.intake import Intake
+from bot.slack.shortcut import Shortcut
 from bot.slack.views import Views
 from bot.wording import Words
 
@@ -20,6 +21,7 @@ def build_app(
     slack: Slack,
     identity: Identity,
     intake: Intake,
+    shortcut: Shortcut,
     views: Views,
     background: BackgroundTasks,
     signing_secret: str | None,
@@ -78,6 +80,8 @@ def build_app(
                 await on_event(body)
             case "block_actions":
                 await on_action(body)
+            case "message_action":
+                background.start(shortcut.used(body))
             case "view_submission":
                 answer = await on_submission(body)
         return BoltResponse(status=200, body=answer or "")

@@ -72,7 +72,7 @@ class Intake:
         text = reading.text_of(message, self._identity.user)
         # An edit that adds the mention makes it a new message to the bot.
         key = f"{channel}/{message['ts']}" + ("" if addressed else "/aside")
-        if reason := await self._refusal(user, team, thread, among_colleagues):
+        if reason := await self.refusal(user, team, thread, among_colleagues):
             if addressed or (reason == "unknown" and await self._owns_session(user, thread)):
                 await self._events.put(thread, key, Refused(user=user, reason=reason, language=language_of(text)))
             return
@@ -95,7 +95,7 @@ class Intake:
     async def admits(self, body: Payload, target: Target, key: str) -> bool:
         """Whether the person behind a click or a modal may use the bot. If not, they are told."""
         user = body["user"]
-        if reason := await self._refusal(user["id"], user.get("team_id"), target.thread):
+        if reason := await self.refusal(user["id"], user.get("team_id"), target.thread):
             session = await self._store.sessions.in_thread(target.thread)
             refused = Refused(user=user["id"], reason=reason, language=session.language if session else "en")
             await self._put(body, target, key, refused)
@@ -126,7 +126,7 @@ class Intake:
         view = body["view"]["id"]
         await self._put(body, target, view, Revised(user=body["user"]["id"], id=view, text=text))
 
-    async def _refusal(
+    async def refusal(
         self, user: str, team: str | None, thread: Thread, among_colleagues: bool = False
     ) -> Literal["external", "unknown", "channel", "user"] | None:
         settings, channel = self._settings, thread.channel

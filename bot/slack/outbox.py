@@ -11,6 +11,9 @@ from sqlalchemy import Executable
 
 from bot.conversation.outgoing import (
     ChangesFound,
+    CheckAnswer,
+    Checking,
+    CheckOffer,
     Confirmation,
     Files,
     FollowUpAnswer,
@@ -31,6 +34,7 @@ from bot.conversation.outgoing import (
 from bot.conversation.turn import Turn
 from bot.settings import Settings
 from bot.slack.blocks.changes import changes_message
+from bot.slack.blocks.check import check_message, check_offer_message, checking_message
 from bot.slack.blocks.confirmation import confirmation_message
 from bot.slack.blocks.elements import Message, notice
 from bot.slack.blocks.notes import notes_message
@@ -108,6 +112,12 @@ def draw(it: Outgoing, key: str, settings: Settings) -> Drawn:
             return Post(message=message, or_to=it.session.owner)
         case FollowUpAnswer():
             return Post(message=follow_up_message(it.session, it.asker, it.follow_up, key), or_to=it.asker)
+        case CheckOffer():
+            return Post(message=check_offer_message(it, key))
+        case Checking():
+            return Post(message=checking_message(it, key))
+        case CheckAnswer():
+            return Post(message=check_message(it, key), or_to=it.asker)
         case NoteList():
             return Post(message=notes_message(it))
         case WatchOffer():

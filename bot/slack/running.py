@@ -22,8 +22,10 @@ from bot.slack.editor import Editor
 from bot.slack.history import discussion_before
 from bot.slack.identity import Identity
 from bot.slack.intake import Intake
+from bot.slack.quoting import with_replied_to
 from bot.slack.sender import Sender
 from bot.slack.sharing import is_internal
+from bot.slack.shortcut import Shortcut
 from bot.slack.views import Views
 from bot.slack.watches import Watches
 from bot.slack.workflows import Workflows
@@ -74,7 +76,10 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
         reader = Reader(store, reading_model(model_config), search, settings.budget())
         stack.push_async_callback(reader.model.close)
         sender, watches = Sender(store, slack), Watches(settings, store, slack, events, attempts)
-        workflows = Workflows(settings, store, engine, events, attempts, reader, watches, sender, editor, background)
+        quoting = partial(with_replied_to, slack, identity)
+        workflows = Workflows(
+            settings, store, engine, events, attempts, reader, watches, quoting, sender, editor, background
+        )
         await enter(engine.running(workflows.turn, workflows.job, watches.visit))
         stack.push_async_callback(background.close)
 
@@ -87,7 +92,13 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
 
         intake = Intake(settings, store, slack, identity, events, background)
         app = build_app(
-            slack, identity, intake, Views(store, slack, identity), background, credential if http else None
+            slack,
+            identity,
+            intake,
+            Shortcut(slack, identity, intake, events),
+            Views(store, slack, identity),
+            background,
+            credential if http else None,
         )
         catch_up = CatchUp(store.sessions, slack, intake)
         if http:

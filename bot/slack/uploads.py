@@ -3,7 +3,7 @@
 import json
 import logging
 
-from bot.exports import export, file_name, report_behind
+from bot.exports import export, file_name, result_behind
 from bot.slack.api import Slack, SlackUnavailable, sorting_failures
 from bot.slack.blocks.elements import notice
 from bot.slack.history import find
@@ -43,11 +43,11 @@ class Uploads:
         await self._store.outbox.add(session.thread, f"{item.key}/{wording}", post.model_dump_json())
 
     async def _render(self, session: Session, item: Item, upload: Upload) -> list[tuple[str, bytes]]:
-        report = await report_behind(self._store, session, upload.result)
+        result = await result_behind(self._store, session, upload.result)
         files, wanted = [], list(upload.formats)
         for format in wanted:
             try:
-                files.append((file_name(report, format), await export(self._store, session, report, format)))
+                files.append((file_name(result, format), await export(self._store, session, result, format)))
             except MissingFont:
                 await self.explain(session, item, upload, "no_font")
                 wanted += [] if "html" in wanted else ["html"]

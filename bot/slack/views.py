@@ -3,13 +3,15 @@
 import asyncio
 import logging
 
-from bot.exports import report_behind
+from bot.exports import result_behind
 from bot.slack.api import Slack, SlackRefused, SlackUnavailable
+from bot.slack.blocks.check import check_evidence_modal
 from bot.slack.blocks.elements import Block, Target
 from bot.slack.blocks.evidence import evidence_modal
 from bot.slack.blocks.home import LISTED, home_view
 from bot.slack.blocks.outline import revise_modal
 from bot.slack.identity import Identity
+from pipeline.values.check import Check
 from storage.store import Store
 
 TRIGGER_SECONDS = 3
@@ -45,5 +47,8 @@ class Views:
         if session is None or not session.posted(posted_at):
             return None
         if action == "evidence":
-            return evidence_modal(await report_behind(self._store, session, target.message), session.language)
+            result = await result_behind(self._store, session, target.message)
+            if isinstance(result, Check):
+                return check_evidence_modal(result, session.language)
+            return evidence_modal(result, session.language)
         return revise_modal(session, target) if session.prompt == target.message else None

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -9,6 +10,7 @@ from sqlalchemy import Executable
 
 from bot.conversation.events import Event, Said, Unread
 from bot.conversation.messages import new_files
+from bot.conversation.outgoing import Checking
 from bot.conversation.turn import Turn
 from bot.logs import SESSION
 from bot.runtime.background import BackgroundTasks
@@ -16,6 +18,7 @@ from bot.runtime.engine import Engine
 from bot.runtime.event_queue import EventQueue
 from bot.runtime.turns import take_turn
 from bot.settings import Settings
+from bot.slack.blocks.check import checking_message
 from bot.slack.blocks.progress import progress_message
 from bot.slack.editor import Editor
 from bot.slack.outbox import Post, outbox_rows
@@ -43,6 +46,7 @@ class Workflows:
     attempts: Attempts
     reader: Reader
     watches: Watches
+    with_replied_to: Callable[[Thread, Event], Awaitable[Event]]
     sender: Sender
     editor: Editor
     background: BackgroundTasks
@@ -52,6 +56,7 @@ class Workflows:
     async def turn(self, thread: Thread) -> None:
         events = await self._events_with_files_read(thread)
         read = await self.reader.read(thread, list(events.values()))
+        read = [await self.with_replied_to(thread, event) for event in read]
         events = dict(zip(events, await self.watches.with_prospects(thread, read), strict=True))
         try:
             async with self._deciding:
@@ -82,6 +87,10 @@ class Workflows:
         if session.job.kind == "research":
             outline = await self.store.outlines.get(id, session.version)
             progress = ProgressReporter(partial(self._show_progress, session, outline), PROGRESS_SECONDS)
+        elif session.check and session.job.kind == "check":
+            progress = ProgressReporter(
+                partial(self._show_checking, Checking(session, session.check)), PROGRESS_SECONDS
+            )
         await self.attempts.run(session, progress, partial(self._emit, session))
 
     async def _emit(self, session: Session, key: str, event: Event) -> None:
@@ -109,6 +118,11 @@ class Workflows:
             return [*map(inbox.handling, events), *passed, *outbox_rows(self.store.outbox, turn)]
 
         return await take_turn(self.store, self.settings, thread, "slack", list(events.values()), rows)
+
+    async def _show_checking(self, checking: Checking, progress: JobProgress) -> None:
+        session = checking.session
+        post = Post(message=checking_message(checking, session.prompt, progress))
+        await self.store.outbox.show_progress(session.thread, session.prompt, post.model_dump_json())
 
     async def _show_progress(self, session: Session, outline: Outline, progress: JobProgress) -> None:
         steered = await self.store.sessions.get(session.id) or session

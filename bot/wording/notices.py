@@ -11,6 +11,7 @@ from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report, Statement
 from pipeline.values.shape import Deliverable, Shape
+from pipeline.values.usage import Usage
 from storage.session import Pause, Session
 
 DOUBTS_SHOWN = 5
@@ -49,10 +50,13 @@ def outline_terms(session: Session, outline: Outline) -> dict[str, str]:
 
 
 def estimate_text(session: Session) -> str:
-    words, usage = Words(session.language), session.estimate
+    return cost_text(session.estimate, session.minutes, Words(session.language))
+
+
+def cost_text(usage: Usage, minutes: int, words: Words) -> str:
     if usage.unpriced_tokens:
-        return words.plain("outline.estimate_tokens", minutes=session.minutes, tokens=round(usage.tokens, -3))
-    return words.plain("outline.estimate", minutes=session.minutes, dollars=max(usage.cost, 0.01) if usage.cost else 0)
+        return words.plain("outline.estimate_tokens", minutes=minutes, tokens=round(usage.tokens, -3))
+    return words.plain("outline.estimate", minutes=minutes, dollars=max(usage.cost, 0.01) if usage.cost else 0)
 
 
 def pause_values(session: Session, pause: Pause, settings: Settings) -> dict[str, object]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 
-from bot.conversation.events import Drafted, Finished, Halted, Reported, Unread, finished_key
+from bot.conversation.events import Drafted, Finished, Halted, Outcome, Reported, Unread, finished_key
+from bot.work.checks import do_check
 from bot.work.connected.access import SourceAccess
 from bot.work.estimates import RUNS_READ, corrected, measured
 from bot.work.jobs import do_job
@@ -74,7 +75,8 @@ class Attempts:
         ledger = await StoredLedger.open(self.store.database, session, self.budget)
         started, spent_before = time.monotonic(), ledger.spent
         request, found = session.request, []
-        if job.kind in ("clarify", "plan_quickly"):
+        # What came before a check may be the text that was checked, which must not pass for somebody's wishes.
+        if job.kind in ("clarify", "plan_quickly") and not session.began_with_check:
             before = await ledger.once(discussion_name(), Discussion, lambda: self.discussion(session))
             request, found = request.model_copy(update={"discussion": before.text}), before.attachments
         offered = {attachment.id for attachment in job.attachments}
@@ -102,7 +104,11 @@ class Attempts:
                 if material.unread:
                     unread.append(attachment.id)
                     await emit(_unread_key(session, attachment, material.unread), material.unread)
-            outcome = await do_job(job, request, session, self.store, _offering(list(read.values()), ctx))
+            ctx = _offering(list(read.values()), ctx)
+            if session.check:
+                outcome: Outcome | None = await do_check(session.check, session.language, self.download, ctx)
+            else:
+                outcome = await do_job(job, request, session, self.store, ctx)
         # A quick answer shows no estimate, and takes too short a way to say anything about the others.
         if isinstance(outcome, Drafted) and job.kind != "plan_quickly":
             outcome = corrected(outcome, await self.store.ratios.latest(RUNS_READ), self.model.names, ledger.spent)

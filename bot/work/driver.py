@@ -7,8 +7,19 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Self
 
+from bot.conversation.checks import is_offered, sources_of
 from bot.conversation.events import Clicked, Event, Finished, Said, Unread
-from bot.conversation.outgoing import NoReport, Outgoing, Paused, Prompt, Proposal, Questions, Researching
+from bot.conversation.outgoing import (
+    Checking,
+    CheckOffer,
+    NoReport,
+    Outgoing,
+    Paused,
+    Prompt,
+    Proposal,
+    Questions,
+    Researching,
+)
 from bot.conversation.turn import Turn
 from bot.runtime.turns import take_turn
 from bot.settings import Settings
@@ -17,7 +28,7 @@ from bot.work.progress import ProgressReporter
 from bot.work.reader import Reader
 from pipeline.values.shape import Length
 from storage.database import Conflict
-from storage.session import Attachment, Origin, Session, Thread
+from storage.session import Attachment, Origin, PendingCheck, Session, Thread
 
 Show = Callable[[Outgoing], None]
 
@@ -35,6 +46,14 @@ def said(user: str, text: str, attachments: Sequence[Attachment] = (), length: L
     return Said(
         user=user, ts=f"{time.time():.6f}", text=text, addressed=True, attachments=list(attachments), length=length
     )
+
+
+def check_of(user: str, text: str | Attachment, *, approved: bool = False, web: bool | None = None) -> Said:
+    """Asks for a check of a text, or of the file or link that holds it. Unless `approved`, it is offered first."""
+    asking = said(user, "check this")
+    typed, document = (text, None) if isinstance(text, str) else ("", text)
+    check = PendingCheck(id=asking.ts, user=user, text=typed, document=document, approved=approved, web=web)
+    return asking.model_copy(update={"check": check})
 
 
 class Driver:
@@ -71,6 +90,12 @@ class Driver:
             return self._prompts.get(session.prompt)
         if session.pause:
             return Paused(session, session.pause)
+        if check := session.check:
+            return (
+                CheckOffer(session, check, sources_of(session, check))
+                if is_offered(session)
+                else Checking(session, check)
+            )
         if session.state == "clarifying":
             return Questions(session)
         if session.prompt.startswith("nothing"):

@@ -75,5 +75,7 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
             proposed = latest if session.state == "reviewing" and not latest.edition_of else None
             result = await follow_up(job.notes[0].id, notes[0], brief, outline, earlier, ctx, proposed)
             return await drafted(brief, result) if isinstance(result, Outline) else Answered(follow_up=result)
+        case "size_check" | "check":
+            raise AssertionError("A check has a job of its own")
         case _:
             assert_never(job.kind)

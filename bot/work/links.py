@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from bot.work.checks import scope_of
 from pipeline import planning
 from pipeline.context import Context
 from pipeline.sources.scope import narrowed
@@ -17,6 +18,9 @@ async def scope_for_links(job: Job, request: Request, session: Session, store: S
     notes = [note.text for note in job.notes]
     if job.kind == "clarify" or job.kind == "plan_quickly":
         return await opening_scope(request, "clarify", ctx)
+    if job.kind == "size_check" or job.kind == "check":
+        assert session.check
+        return await scope_of(session.check, ctx)
     if session.brief is None:
         assert session.clarification
         return await planning.first_scope(

@@ -60,16 +60,19 @@ async def read_links(
         return list(filter(None, stored))
     scope = await read_scope()
 
-    async def read_link(link: Attachment) -> Material:
-        pages = (await search.extract([link.id], scope, Meter(ledger, "links"))).pages
-        return Material(page=pages[0]) if pages else Material(unread=Unread(name=link.name, cause="link"))
-
     async def read(link: Attachment, known: Material | None) -> Material:
         if known or not scope.web:
             return known or Material(unread=Unread(name=link.name, cause="no_web"))
-        return await ledger.once(material_name(link.id, link.resent), Material, partial(read_link, link))
+        return await ledger.once(
+            material_name(link.id, link.resent), Material, partial(read_link, link, scope, search, ledger)
+        )
 
     return await together(map(read, links, stored))
+
+
+async def read_link(link: Attachment, scope: Scope, search: Search, ledger: Ledger) -> Material:
+    pages = (await search.extract([link.id], scope, Meter(ledger, "links"))).pages
+    return Material(page=pages[0]) if pages else Material(unread=Unread(name=link.name, cause="link"))
 
 
 async def _stored(attachment: Attachment, ledger: Ledger) -> Material | None:

@@ -82,6 +82,15 @@ def follow_up_run(message_id: str) -> Place:
     return Place(f"follow-up/{message_id}")
 
 
+def check_text(key: str) -> str:
+    """The file or page that a check is about."""
+    return f"check/{key}/text"
+
+
+def check_scope(key: str) -> Place:
+    return Place(f"check/{key}/scope")
+
+
 def check_run(
     key: str, text: Page, language: str, scope: Scope, materials: list[Page], sources: Sequence[str]
 ) -> Place:

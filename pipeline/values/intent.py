@@ -15,7 +15,10 @@ FileFormat = Literal["pdf", "html", "docx", "md", "json"]
 class Situation(Value):
     """A session's state and people's words. It holds nothing that came from a page, or was written from one."""
 
-    state: Literal["none", "clarifying", "outlining", "reviewing", "researching", "done"] = "none"
+    state: Literal["none", "clarifying", "outlining", "reviewing", "researching", "done", "checking", "checked"] = (
+        "none"
+    )
+    """It is `checked` in a thread that holds checks and no research."""
     paused: bool = False
     has_report: bool = False
     watched: bool = False

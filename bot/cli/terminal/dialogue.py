@@ -14,9 +14,11 @@ from bot.cli.terminal.attachments import typed_message
 from bot.cli.terminal.progress import ProgressView
 from bot.cli.terminal.signals import Signals
 from bot.cli.terminal.views import outline_view, question_view
-from bot.conversation.outgoing import NoReport, Paused, Proposal, Questions, Researching
+from bot.conversation.checks import is_offered
+from bot.conversation.outgoing import Checking, CheckOffer, NoReport, Paused, Proposal, Questions, Researching
 from bot.conversation.phrases import phrase_of
 from bot.wording import Words
+from bot.wording.checks import offer_lines, title_of
 from bot.wording.notices import pause_text
 from bot.work.driver import Driver
 from bot.work.progress import ProgressReporter
@@ -70,7 +72,7 @@ class Dialogue:
                 if self.signals.received:
                     raise KeyboardInterrupt
                 match prompt := await self.driver.prompt():
-                    case None | Researching():
+                    case None | Researching() | Checking():
                         await self._work(prompt)
                     case _ if self.driver.session.working:
                         await self._work(None)  # A follow-up is answered while an outline waits.
@@ -78,6 +80,8 @@ class Dialogue:
                         await self._ask_questions(prompt)
                     case Proposal() | NoReport():
                         await self._review(prompt)
+                    case CheckOffer():
+                        await self._offer(prompt)
                     case Paused():
                         await self._on_pause(prompt)
                     case _:
@@ -88,8 +92,8 @@ class Dialogue:
             ERR.print()
             self._leave("terminal.pause.stopped", INTERRUPTED)
 
-    async def _work(self, researching: Researching | None) -> None:
-        view = ProgressView(researching.outline if researching else None, self.words)
+    async def _work(self, running: Researching | Checking | None) -> None:
+        view = ProgressView(running, self.words)
         with Live(view, console=ERR, transient=True, refresh_per_second=8), self.signals.stopping(self.driver):
             await self.driver.work(ProgressReporter(view.show, PROGRESS_SECONDS))
 
@@ -136,6 +140,18 @@ class Dialogue:
             typed = {"y": "yes", "n": "no"}.get(_plain(typed), typed)
             if typed:
                 await self.send(typed)
+
+    async def _offer(self, offer: CheckOffer) -> None:
+        for text in (title_of(offer.check, self.words), *offer_lines(offer.check, offer.sources, self.words)):
+            note(text)
+        if self.yes:
+            await self.driver.click("check")
+        while is_offered(self.driver.session):
+            self._say("terminal.offer")
+            if (typed := self._read()) is None:
+                self._leave("terminal.check_unapproved")
+            if typed:
+                await self.send({"y": "yes", "n": "no"}.get(_plain(typed), typed))
 
     async def _on_pause(self, paused: Paused) -> None:
         driver, pause, may_write_up = self.driver, paused.pause, paused.may_write_up

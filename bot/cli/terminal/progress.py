@@ -7,10 +7,12 @@ from rich.spinner import Spinner
 from rich.table import Table
 
 from bot.cli.output import ERR, line, note
+from bot.conversation.outgoing import Checking, Researching
 from bot.wording import Words
+from bot.wording.checks import title_of
 from bot.work.progress import JobProgress
 from pipeline.report.wording import usage_text
-from pipeline.values.outline import Outline
+from pipeline.values.check import CHECK
 from pipeline.values.progress import SUMMARY, ChiefFinding, Progress
 from pipeline.values.usage import Usage
 
@@ -18,10 +20,12 @@ _MARKS = {"waiting": ("·", "dim"), "done": ("✓", "green"), "gap": ("!", "yell
 
 
 class ProgressView:
-    def __init__(self, outline: Outline | None, words: Words) -> None:
-        """Only research has an outline, whose parts are listed. Any other job shows just the clock."""
-        summary = {SUMMARY: words.plain("progress.summary")}
-        self._names = {it.id: it.topic for it in outline.sub_topics} | summary if outline else {}
+    def __init__(self, running: Researching | Checking | None, words: Words) -> None:
+        """Research and checks have their parts listed. Any other job shows just the clock."""
+        self._names = {CHECK: title_of(running.check, words)} if isinstance(running, Checking) else {}
+        if isinstance(running, Researching):
+            self._names = {it.id: it.topic for it in running.outline.sub_topics}
+            self._names[SUMMARY] = words.plain("progress.summary")
         self._words = words
         self._job = JobProgress()
         self._started = time.monotonic()

@@ -7,9 +7,13 @@ from typing import assert_never
 from bot.cli.exits import fail
 from bot.cli.files import write_file
 from bot.cli.output import ERR, OUT, note, show
+from bot.cli.terminal.checks import check_view
 from bot.cli.terminal.views import answer_view
 from bot.conversation.outgoing import (
     ChangesFound,
+    CheckAnswer,
+    Checking,
+    CheckOffer,
     Confirmation,
     Files,
     FollowUpAnswer,
@@ -26,11 +30,12 @@ from bot.conversation.outgoing import (
     WatchNotice,
     WatchOffer,
 )
-from bot.exports import export, latest_report
+from bot.exports import export, result_behind
 from bot.wording import CATALOGUE, Words
 from bot.wording.notices import follow_up_shortfalls
 from bot.work.driver import Driver
 from pipeline.report.render import MissingFont
+from pipeline.values.check import Check
 from pipeline.values.report import Report
 
 
@@ -45,7 +50,9 @@ class Results:
                 _show_notice(outgoing)
             case Questions() | Proposal() | NoReport() | Researching() | Paused() | Confirmation():
                 pass  # The dialogue draws these when it asks.
-            case ReportAnswer():
+            case CheckOffer() | Checking():
+                pass  # And these.
+            case ReportAnswer() | CheckAnswer():
                 pass  # It is delivered from the store at the end, which also serves a session that was finished before.
             case NoteList():
                 pass  # Only Slack has standing notes.
@@ -59,25 +66,24 @@ class Results:
                 assert_never(outgoing)
 
     async def deliver(self, driver: Driver, folder: Path) -> None:
-        report = await latest_report(driver.store, driver.session)
-        assert report
-        _show_answer(report, Words(driver.session.language))
+        result = await result_behind(driver.store, driver.session, driver.session.latest_result)
+        _show_answer(result, Words(driver.session.language))
         self._formats = ["md", "json", *driver.settings.formats, *self._formats]
         await self.save_files(driver, folder)
 
     async def save_files(self, driver: Driver, folder: Path) -> None:
         store, session = driver.store, driver.session
         formats, self._formats = list(dict.fromkeys(self._formats)), []
-        report = await latest_report(store, session)
-        assert report
+        result = await result_behind(store, session, session.latest_result)
+        stem, record = ("check", "check.json") if isinstance(result, Check) else ("report", "research.json")
         for format in formats:
             try:
-                content = await export(store, session, report, format)
+                content = await export(store, session, result, format)
             except MissingFont:
                 note(Words(session.language).plain("upload.no_font"), "yellow")
                 formats += [] if "html" in formats else ["html"]
             else:
-                write_file(folder / ("research.json" if format == "json" else f"report.{format}"), content, session)
+                write_file(folder / (record if format == "json" else f"{stem}.{format}"), content, session)
 
 
 def _show_notice(notice: Notice) -> None:
@@ -101,8 +107,8 @@ def _show_follow_up(answer: FollowUpAnswer) -> None:
         _show_answer(report, words)
 
 
-def _show_answer(report: Report, words: Words) -> None:
+def _show_answer(result: Report | Check, words: Words) -> None:
     ERR.print()
-    for text in answer_view(report, words):
+    for text in check_view(result, words) if isinstance(result, Check) else answer_view(result, words):
         show(OUT, text)
     OUT.print()

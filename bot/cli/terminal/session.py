@@ -1,4 +1,4 @@
-"""What `footnote ask` does: opens or resumes a session, leads it to its report, and saves the files."""
+"""What `ask` and `check` do: open or resume a session, lead it to its result, and save the files."""
 
 import logging
 import shlex
@@ -16,6 +16,8 @@ from bot.cli.terminal.attachments import read_file, typed_message
 from bot.cli.terminal.dialogue import Dialogue
 from bot.cli.terminal.results import Results
 from bot.cli.terminal.signals import Signals
+from bot.conversation.check_requests import asks_for_check, split
+from bot.conversation.events import Said
 from bot.conversation.phrases import language_of, phrase_of, without_quick
 from bot.logs import SESSION, configure_logs
 from bot.settings import Settings, load_settings
@@ -23,7 +25,7 @@ from bot.store import store_of
 from bot.wording import Words
 from bot.work.attempt import Attempts
 from bot.work.connected.file import listed_sources
-from bot.work.driver import Driver, SessionLost, Show
+from bot.work.driver import Driver, SessionLost
 from bot.work.local import local_attempts
 from pipeline.clients import retries
 from pipeline.sources.wishes import rules_out_web
@@ -49,7 +51,7 @@ class Resumed:
     """Empty if the session is only to go on."""
 
 
-async def run_session(asked: NewQuestion | Resumed, yes: bool, out: Path | None) -> None:
+async def run_session(asked: NewQuestion | Said | Resumed, yes: bool, out: Path | None) -> None:
     settings = load_settings()
     _configure_logs(settings)
     sources = listed_sources(settings)
@@ -60,10 +62,13 @@ async def run_session(asked: NewQuestion | Resumed, yes: bool, out: Path | None)
         signals, results = Signals(), Results()
         if out:
             make_folder(out)
-        if isinstance(asked, NewQuestion):
-            driver = await _start(attempts, settings, asked, results.show)
+        if isinstance(asked, Resumed):
+            driver: Driver | None = Driver(attempts, settings, await _find(store, asked), results.show)
         else:
-            driver = Driver(attempts, settings, await _find(store, asked), results.show)
+            opening = asked if isinstance(asked, Said) else _message(asked, attempts)
+            driver = await Driver.start(attempts, settings, "terminal", opening, results.show)
+        if driver is None:
+            raise typer.Exit(1)
         session = driver.session
         SESSION.set(session.id)
         options = [*(["--yes"] if yes else []), *(["--out", str(out)] if out else [])]
@@ -79,28 +84,37 @@ async def run_session(asked: NewQuestion | Resumed, yes: bool, out: Path | None)
         except SessionLost as lost:
             wording = "terminal.deleted" if lost.deleted else "terminal.taken_over"
             fail(dialogue.words.plain(wording, session=session.id))
-        if not request or driver.session.reported_version != session.reported_version:
+        if not driver.session.latest_result:
+            raise typer.Exit(1)  # Its check was refused or dropped, and the reason has been shown.
+        if not request or driver.session.latest_result != session.latest_result:
             await results.deliver(driver, out or await _default_folder(driver))
 
 
 async def _default_folder(driver: Driver) -> Path:
-    """An edition has a folder of its own, so that it replaces no earlier one."""
+    """An edition or a later check has a folder of its own, so that it replaces no earlier one."""
     session = driver.session
+    if session.latest_result.startswith("check"):
+        return Path(default_name(session) + (f"-{session.checked}" if session.checked > 1 else ""))
     outline = await driver.store.outlines.get(session.id, session.reported_version)
     return Path(default_name(session) + (f"-{outline.version}" if outline.edition_of else ""))
 
 
-async def _needs_web(asked: NewQuestion | Resumed, store: Store) -> bool:
+async def _needs_web(asked: NewQuestion | Said | Resumed, store: Store) -> bool:
     """As far as code can tell before anything is spent."""
+    if isinstance(asked, Said):
+        return True
     if isinstance(asked, NewQuestion):
-        return asked.web and not rules_out_web(asked.text)
+        is_off = split(asked.text, []).web is False if asks_for_check(asked.text) else rules_out_web(asked.text)
+        return asked.web and not is_off
     session = await _find(store, asked)
+    if session.check or session.only_checks:
+        return bool(session.check.web) if session.check else session.checks_use_web
     if session.version:
         return (await store.outlines.get(session.id, session.version)).scope.web and not rules_out_web(asked.request)
     return session.request.web and not rules_out_web(session.request.question)
 
 
-async def _start(attempts: Attempts, settings: Settings, question: NewQuestion, show: Show) -> Driver:
+def _message(question: NewQuestion, attempts: Attempts) -> Said:
     words, (text, quick) = Words(language_of(question.text)), without_quick(question.text)
     if phrase_of(text):
         fail(words.plain("terminal.no_question"))
@@ -108,17 +122,14 @@ async def _start(attempts: Attempts, settings: Settings, question: NewQuestion, 
         fail(words.plain("terminal.quick_has_no_length"))
     if not (question.web or question.files or attempts.sources.listed):
         fail(words.plain("terminal.nothing_to_search"))
-    opening = typed_message(question.text, question.files, question.length).model_copy(update={"web": question.web})
-    if (driver := await Driver.start(attempts, settings, "terminal", opening, show)) is None:
-        raise typer.Exit(1)
-    return driver
+    return typed_message(question.text, question.files, question.length).model_copy(update={"web": question.web})
 
 
 async def _find(store: Store, asked: Resumed) -> Session:
     session = await find_session(store, asked.id)
     if session.origin == "slack":
         fail(f"Session {session.id} is a Slack thread, and goes on there. `footnote export` gives its files.")
-    if asked.request and not session.reported_version:
+    if asked.request and not session.latest_result:
         fail(Words(session.language).plain("terminal.unfinished", session=session.id))
     return session
 

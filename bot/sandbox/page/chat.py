@@ -20,6 +20,7 @@ class Chat:
                 {"ts": thread.ts, "messages": [_shown(message) for message in thread.timeline]}
                 for thread in self._slack.threads()
             ],
+            "shortcuts": self._slack.app.shortcuts,
             "home": home and home.body,
             "modal": modal and modal.body,
             "modal_trigger": modal and self._last_modal()[0],

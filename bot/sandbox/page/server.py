@@ -115,6 +115,8 @@ class _Page:
                 return {"trigger": click.payload["trigger_id"]}
             case "pick", _:
                 await self._chat.message(action["ts"]).pick(action["value"], action_id=action["action_id"])
+            case "shortcut", _:
+                await self._chat.message(action["ts"]).use_shortcut(action["value"])
             case "home", _:
                 await self._slack.open_home()
             case "submit", modal if modal:

@@ -10,6 +10,8 @@ EXAMPLE_QUESTIONS = (
     "Should a small team use PostgreSQL, SQLite or Redis for its job queue?",
     "Compare heat pumps and gas boilers for heating a house in a cold climate",
     "quick: How many jobs per second can a SQLite job queue handle?",
+    "check: Redis was the fastest job queue by a wide margin. Of 240 small teams that Bench Lab surveyed, 65% run "
+    "fewer than 50 jobs per second. SQLite was named after a lighthouse.",
     "小团队的任务队列应该选 PostgreSQL、SQLite 还是 Redis？",
     "快速：空气源热泵在低温下的能效比是多少？",
 )

@@ -14,7 +14,7 @@ _IN_ANY_STATE = {
     "other": r"^(?:(?:can|could) you |please )?(?:e-?mail|book|schedule|forward|post)\b|发邮件|转发给|帮我订",
     "unwatch": r"\bno more updates\b|不用再?更新",
     "watch": r"^(?:watch|keep an eye on) (?:this|it)\b|每[天周月].*更新",
-    "check": r"^(?:fact.?)?check(?: this)?:|核实",
+    "check": r"^(?:(?:can|could) you |please )?(?:fact.?check|verify)\b|^is (?:this|that) (?:true|right)\b|核实",
     "delete": r"\b(?:delete|erase|wipe)\b.*\b(?:session|everything)\b|[删清].*(?:会话|记录)|(?:会话|记录).*[删清]",
     "stop": r"\b(?:kill|halt|scrap|call off|shut) (?:it|this|that)\b|别查了|不做了",
     "status": r"\b(?:how far along|much longer|are you done)\b|还要多久|到哪一步",
@@ -28,6 +28,7 @@ _BY_STATE = {
     },
 }
 _USUAL = {"none": "research", "clarifying": "answer", "researching": "steer", "done": "follow_up"}
+_USUAL |= dict.fromkeys(("checking", "checked"), "follow_up")
 
 
 def intent(prompt: Prompt) -> Json:
@@ -38,6 +39,8 @@ def intent(prompt: Prompt) -> Json:
         patterns["resume"] = r"\b(?:try again|keep going)\b|接着"
     if session.get("outside_thread"):
         patterns["research"] = _QUESTION
+    elif state == "checked":
+        patterns |= {"follow_up": r"\b(?:sentence|text|check)\b|句", "research": _QUESTION}
     elif session.get("has_report") or state == "researching":
         patterns |= {"deepen": r"\bgo deeper\b|深入研究", "follow_up": r"[?？]$"}
     found = next((name for name, pattern in patterns.items() if re.search(pattern, text)), _USUAL.get(state, "revise"))

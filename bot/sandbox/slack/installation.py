@@ -17,6 +17,7 @@ class Installation:
         self.signing_secret = "stand-in-signing-secret"
         self.scopes: set[str] = set(manifest["oauth_config"]["scopes"]["bot"])
         self.events: set[str] = set(manifest["settings"]["event_subscriptions"]["bot_events"])
+        self.shortcuts: dict[str, str] = {it["callback_id"]: it["name"] for it in manifest["features"]["shortcuts"]}
 
     def check_token(self, token: str, *, app_level: bool) -> None:
         if not token:

@@ -8,6 +8,7 @@ from bot.sandbox.calls import Call, Json
 from bot.sandbox.slack.errors import Arguments, SlackError
 from bot.sandbox.slack.methods import METHODS
 from bot.sandbox.slack.rates import Rates
+from bot.sandbox.slack.responses import respond
 from bot.sandbox.slack.workspace import Workspace
 from bot.sandbox.stand_in import Refusal, StandIn, bearer_token, json_object
 
@@ -16,7 +17,7 @@ _SIGN_IN_PAGE = "<!DOCTYPE html><html><head><title>Slack</title></head><body>Sig
 
 
 class Server(StandIn):
-    """Its calls are named after their methods, and "upload" and "download" for a file's bytes.
+    """Its calls are named after their methods, and "upload", "download" and "respond" for what is no method.
 
     Its own kinds of fault are Slack's error codes, such as "not_in_channel".
     """
@@ -32,6 +33,7 @@ class Server(StandIn):
         return [
             web.route("*", "/api/{method}", self._handle_method),
             web.get("/link/", self.deliverer.accept),
+            web.post("/actions/{trigger}", self._handle_response),
             web.post("/upload/v1/{file}", self._handle_upload),
             web.get(r"/files-pri/{team:\w+}-{file:\w+}/{name:.+}", self._handle_download),
         ]
@@ -65,6 +67,15 @@ class Server(StandIn):
         if method.rate:
             self.rates.admit(name, method.rate, arguments)
         return method.run(self.workspace, arguments)
+
+    async def _handle_response(self, request: web.Request) -> web.StreamResponse:
+        message = await json_object(request)
+
+        async def perform() -> web.Response:
+            respond(self.workspace, request.match_info["trigger"], message)
+            return web.Response(text="ok")
+
+        return await self._serve(request, Call("respond", message), perform)
 
     async def _handle_upload(self, request: web.Request) -> web.StreamResponse:
         content = await request.read()

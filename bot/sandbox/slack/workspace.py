@@ -107,6 +107,9 @@ class Trigger:
     user: str
     issued: float = field(default_factory=time.monotonic)
     view: View | None = None
+    about: Post | None = None
+    """The message that a shortcut was used on."""
+    responses: int = 0
 
 
 class Workspace:

@@ -10,7 +10,8 @@ from bot.wording import Markup, Words, escape
 from pipeline.report.remarks import computation_lines
 from pipeline.report.render.passage import as_plain_text
 from pipeline.values import report as tree
-from pipeline.values.report import Report
+from pipeline.values.report import CitedSource, Report
+from pipeline.values.source import Passage
 
 MODAL_BLOCKS = 100
 MODAL_CHARACTERS = 35_000
@@ -26,6 +27,10 @@ def evidence_modal(report: Report, language: str) -> Block:
         blocks += [DIVIDER, section(title), *_passages(statement.passages, report, words)]
     for block in blocks_in(report.summary.sections):
         blocks += _evidence_of(block, report, words)
+    return evidence_view(blocks, words)
+
+
+def evidence_view(blocks: list[Block], words: Words) -> Block:
     fitting = blocks[: MODAL_BLOCKS - 1]
     while len(str(fitting)) > MODAL_CHARACTERS:
         fitting.pop()
@@ -60,19 +65,21 @@ def _evidence_of(block: tree.Block, report: Report, words: Words) -> Iterator[Bl
 
 def _passages(ids: list[str], report: Report, words: Words) -> list[Block]:
     sources = {source.id: source for source in report.sources}
-    blocks = []
-    for passage in (report.passages[id] for id in ids):
-        source = sources[passage.source]
-        about = [
-            citation(source, passage, words.language),
-            escape(source.title, 150) if source.url or source.connection else "",
-            str(source.published or ""),
-            words("evidence.excerpt_only") if source.excerpt_only else "",
-        ]
-        blocks.append(context(words("evidence.source", text=Markup(" · ".join(filter(None, about))))))
-        blocks += _as_written(words.plain("evidence.passage", text=as_plain_text(passage)))
-        if passage.computation:
-            blocks += _as_written("\n".join([passage.computation.query, *computation_lines(passage, words.language)]))
+    passages = (report.passages[id] for id in ids)
+    return [block for it in passages for block in passage_blocks(sources[it.source], it, words)]
+
+
+def passage_blocks(source: CitedSource, passage: Passage, words: Words) -> list[Block]:
+    about = [
+        citation(source, passage, words.language),
+        escape(source.title, 150) if source.url or source.connection else "",
+        str(source.published or ""),
+        words("evidence.excerpt_only") if source.excerpt_only else "",
+    ]
+    heading = context(words("evidence.source", text=Markup(" · ".join(filter(None, about)))))
+    blocks = [heading, *_as_written(words.plain("evidence.passage", text=as_plain_text(passage)))]
+    if passage.computation:
+        blocks += _as_written("\n".join([passage.computation.query, *computation_lines(passage, words.language)]))
     return blocks
 
 

@@ -25,7 +25,7 @@ def home_view(sessions: list[Listed], address_of: Callable[[Thread], str], watch
     for listed in sessions:
         session = listed.session
         about = [
-            words("state.found_nothing" if session.prompt.startswith("nothing") else f"state.{session.status}"),
+            words(f"state.{_state(session)}"),
             str(listed.started.date()),
             escape(usage_text(listed.usage, words.language)),
             link(address_of(session.thread), words.plain("home.open")),
@@ -47,3 +47,11 @@ def _watch(session: Session, address: str, words: Words) -> Block:
     ]
     question = escape(session.request.question, 200)
     return section(words("home.session", question=question, about=Markup(" · ".join(about))))
+
+
+def _state(session: Session) -> str:
+    if session.prompt.startswith("nothing"):
+        return "found_nothing"
+    if session.prompt.startswith("offer"):
+        return "reviewing"
+    return "not_checked" if session.status == "done" and not session.latest_result else session.status

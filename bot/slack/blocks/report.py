@@ -59,20 +59,25 @@ def _body(session: Session, report: Report, key: str) -> list[Block]:
     blocks += table_blocks(report, words)
     blocks += sections(escape(text, 300) for text in shortfalls(report, words))
     accounts = [counts_text(report.counts, session.language), usage_text(report.usage, session.language)]
-    options = [option(words.plain(f"format.{it}"), target.model_copy(update={"choice": it})) for it in DOWNLOADS]
+    return [
+        *blocks,
+        context("\n".join(map(escape, accounts))),
+        *answer_controls(target, words),
+        context(words("report.hint", session=session.id)),
+    ]
+
+
+def answer_controls(target: Target, words: Words, record: str = "format.json") -> list[Block]:
+    """`record` is the key of the JSON file's label."""
+    labels = {it: words.plain(record if it == "json" else f"format.{it}") for it in DOWNLOADS}
+    options = [option(labels[it], target.model_copy(update={"choice": it})) for it in DOWNLOADS]
     menu = {
         "type": "static_select",
         "action_id": "download",
         "placeholder": plain(words.plain("button.download"), 150),
         "options": options,
     }
-    return [
-        *blocks,
-        context("\n".join(map(escape, accounts))),
-        actions(button("evidence", words.plain("button.evidence"), target), menu),
-        feedback_block(target, words),
-        context(words("report.hint", session=session.id)),
-    ]
+    return [actions(button("evidence", words.plain("button.evidence"), target), menu), feedback_block(target, words)]
 
 
 def _answer(report: Report, words: Words) -> Iterator[str]:

@@ -24,6 +24,7 @@ def test_manifest_asks_for_exactly_what_the_code_uses():
     needed = {METHODS[method].scope for method in called} | {SCOPE_OF_EVENT[event] for event in events}
     # The scope that this method needs depends on the kind of channel.
     needed |= {"channels:read", "groups:read"} if "conversations.info" in called else set()
+    needed |= {"commands"} if manifest["features"]["shortcuts"] and '"message_action"' in SOURCE else set()
 
     assert set(manifest["oauth_config"]["scopes"]["bot"]) == needed - {None}
     assert all(f'"{event.partition(".")[0]}"' in SOURCE for event in events)

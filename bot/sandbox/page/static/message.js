@@ -1,6 +1,7 @@
 // One message of a thread: who sent it, its blocks, its files and its reactions.
 import { blockParts } from "./blocks.js";
 import { element, redraw } from "./dom.js";
+import { drawMenu } from "./menu.js";
 import { drawText, names } from "./mrkdwn.js";
 
 const EMOJI = {
@@ -22,20 +23,25 @@ export function drawArticle({ user, bot_id }) {
   return element("article", {}, avatar, element("div", { className: "content" }));
 }
 
-export function fillArticle(article, { body, ephemeral, reactions, values }, act) {
+export function fillArticle(article, { body, ephemeral, reactions, values }, shortcuts, act) {
   const drawWords = () => element("div", { className: "text" }, drawText({ type: "mrkdwn", text: body.text }));
   const content = body.blocks
     ? blockParts(body.blocks, values, (action) => act({ ...action, ts: body.ts }))
     : [[{ text: body.text }, drawWords]];
   redraw(article.lastChild, [
-    ["byline", () => drawByline(body, ephemeral)],
+    ["byline", () => drawByline(body, ephemeral, !ephemeral && drawShortcuts(body, shortcuts, act))],
     ...content,
     ...(body.files ?? []).map((file) => [file, () => drawFile(file)]),
     [reactions, () => element("div", { className: "reactions" }, reactions.map(drawReaction))],
   ]);
 }
 
-function drawByline({ user, bot_id, ts }, ephemeral) {
+function drawShortcuts({ ts }, shortcuts, act) {
+  const options = Object.entries(shortcuts).map(([value, text]) => ({ value, text: { text } }));
+  return drawMenu("More actions", options, (value) => act({ type: "shortcut", ts, value }));
+}
+
+function drawByline({ user, bot_id, ts }, ephemeral, menu) {
   const time = new Date(ts * 1000).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
   return element(
     "header",
@@ -43,6 +49,7 @@ function drawByline({ user, bot_id, ts }, ephemeral) {
     element("strong", {}, names[user]),
     bot_id && element("span", { className: "badge" }, "APP"),
     element("small", {}, time, ephemeral && " · Only visible to you"),
+    menu,
   );
 }
 

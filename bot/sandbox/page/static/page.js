@@ -77,7 +77,7 @@ function drawThread({ messages }) {
   const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 80;
   const [first, last] = [list.firstChild, list.lastChild];
   redraw(list, messages.map(({ body }) => [body.ts, () => drawArticle(body)]));
-  messages.forEach((message, at) => fillArticle(list.children[at], message, actOnMessage));
+  messages.forEach((message, at) => fillArticle(list.children[at], message, workspace.shortcuts, actOnMessage));
   const [switched, added] = [list.firstChild !== first, list.lastChild !== last];
   if (atEnd || switched || (awaitingReply && added)) scroller.scrollTop = scroller.scrollHeight;
   if (switched) document.querySelector("nav [aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });

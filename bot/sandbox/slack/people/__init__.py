@@ -35,6 +35,7 @@ A message is a copy of how it stood when it was looked at, so a click on an old 
     message.now (a fresh copy), .history (every version)
     click = await message.click(action_id, user=, value=)         a Delivery: .acked, .ack_seconds
     click = await message.give_feedback(positive=True, user=)     one of its `feedback_buttons`
+    await message.use_shortcut(callback_id, user=)                a Delivery
     await message.pick(label or value, ..., action_id=, user=)    radio buttons, checkboxes and menus
     message.fill(text, action_id=, user=)                         a text box
     modal = await message.open_modal(action_id, user=)            .text, .links, .blocks, .is_open, .errors
@@ -47,7 +48,7 @@ The workspace:
     slack.pings, slack.unfurls                                   whom the bot notified; what Slack would have fetched
     slack.add_channel(kind="channel", shared=False)              its id
     slack.channel(id).archived, .has_bot; slack.workspace.uploads_enabled, .trigger_lifetime
-    slack.app.scopes, .events                                    sets, filled from the manifest
+    slack.app.scopes, .events, .shortcuts                        filled from the manifest
     slack.workspace.enterprise, slack.deliverer.dead_addresses   a Grid; new socket addresses that never work
     slack.rates.time_scale, .refused
     slack.deliverer.deliveries, .connections, .ack_deadline, .retry_delays, .request_url (deliver over HTTP)

@@ -72,6 +72,25 @@ class Message(Form):
                 return await self._act(block, control, {"value": good if positive else bad}, user)
         raise LookupError(f"There are no feedback buttons among {self.actions} in:\n{self.text}")
 
+    async def use_shortcut(self, callback_id: str, *, user: str | None = None) -> Delivery:
+        """Slack offers an app's shortcuts in every conversation, whether or not the bot is in it."""
+        app, channel = self.workspace.app, self._post.channel.id
+        if callback_id not in app.shortcuts or "commands" not in app.scopes or self.only_for:
+            raise LookupError(f"This message has no shortcut {callback_id!r}")
+        payload = self._interaction("message_action", user or self._viewer)
+        self.workspace.triggers[payload["trigger_id"]].about = self._post
+        payload |= {
+            "callback_id": callback_id,
+            "response_url": f"{self.workspace.url}/actions/{payload['trigger_id']}",
+            "action_ts": self.workspace.new_ts(),
+            "message_ts": self.ts,
+            "channel": {"id": channel, "name": channel.lower()},
+            "message": self.body,
+        }
+        delivery = Delivery("interactive", payload)
+        await self.workspace.deliverer.deliver(delivery)
+        return delivery
+
     async def open_modal(self, action_id: str, *, user: str | None = None, within: float = PATIENCE) -> Modal:
         click = await self.click(action_id, user=user)
         trigger = self.workspace.triggers[click.payload["trigger_id"]]
