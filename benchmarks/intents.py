@@ -32,6 +32,8 @@ SITUATIONS = {
     "paused": Situation(state="researching", question=QUESTION, paused=True),
     "done": Situation(state="done", question=QUESTION, has_report=True),
     "reissue": Situation(state="reviewing", question=QUESTION, has_report=True),
+    "offered": Situation(state="checking"),
+    "checked": Situation(state="checked"),
 }
 
 
