@@ -10,9 +10,9 @@ from pipeline.ledger import names
 from pipeline.ledger.concurrency import compute
 from pipeline.ledger.once import keep
 from pipeline.report.tree import blocks_in, running_text
-from pipeline.sources.versions import Wording, says_the_same
+from pipeline.sources.versions import Wording
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.compare import Doubt, compare
+from pipeline.stages.compare import Doubt, compare, is_same_news
 from pipeline.stages.news import QUERIES, find_news, search_since, write_queries
 from pipeline.stages.reread import KnownPages, address, can_be_reread, may_use, reread
 from pipeline.values.brief import Brief
@@ -163,7 +163,7 @@ def _was_reported(change: Change, outline: Outline, earlier: list[Visit], watche
     def is_it(told: Change, version: int) -> bool:
         if told.now and told.now.id not in believed:
             return False
-        if told.now and change.now and says_the_same(told.now.text, change.now.text):
+        if told.now and change.now and is_same_news(told.now, change.now):
             return True
         was_before = not old.isdisjoint(it.passage.id for it in told.before)
         is_in_place = was_before and new <= {it.passage.id for it in told.after}

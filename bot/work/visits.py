@@ -7,7 +7,7 @@ from bot.conversation.events import Prospect, Visited
 from bot.runtime import clock
 from bot.work.attempt import Attempts, pause_for
 from pipeline.context import Context
-from pipeline.sources.wishes import may_limit_sources, rules_out_web
+from pipeline.sources.wishes import may_limit_sources, names_web, rules_out_web
 from pipeline.watch import usual_cost, visit
 from storage.session import Session
 from storage.visit_ledger import VisitLedger
@@ -20,6 +20,8 @@ async def prospect_of(session: Session, words: str, zone: str, attempts: Attempt
     report = await attempts.store.reports.get(session.id, session.reported_version)
     # A doubt goes against the web. The confirmation says which it is.
     web = outline.scope.web and not (rules_out_web(words) or may_limit_sources(words))
+    if session.watch and not session.watch.terms.web:
+        web = web and names_web(words)  # Another schedule alone does not bring it back.
     return Prospect(
         zone=zone,
         web=web,

@@ -12,7 +12,6 @@ _TOKEN = re.compile(r"[^\W_]+(?:[.,]\d+)*|[$€£¥%<>+.。!?✓✔✅✗✘❌]
 _SAME_PAGE = 0.3
 """The share of its words that a page keeps through any rewrite. An error page or a redirect keeps fewer."""
 _WHOLE = 2 / 3
-_SAME_POINT = 0.7
 
 
 class Wording:
@@ -58,9 +57,8 @@ def counterpart(passage: Passage, others: Iterable[Passage]) -> Passage | None:
 
 
 def says_the_same(one: str, other: str) -> bool:
-    """Nearly the same words, and the same figures."""
-    figures = [{term for term in terms(text) if term.isdigit()} for text in (one, other)]
-    return figures[0] == figures[1] and likeness(one, other) >= _SAME_POINT
+    """The same words in any order. Nearly the same would not do, since one word can be a "not" or another name."""
+    return set(terms(one)) == set(terms(other))
 
 
 def _words(text: str) -> str:

@@ -16,6 +16,7 @@ from pipeline.prompting.asking import Task, ask_with_sources
 from pipeline.prompting.material import PromptMaterial
 from pipeline.sources.index import PassageIndex
 from pipeline.sources.ranking import best_matches
+from pipeline.sources.terms import terms
 from pipeline.sources.versions import counterpart, is_whole, likeness, says_the_same
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.reread import address
@@ -101,7 +102,7 @@ async def compare(doubts: list[Doubt], current: dict[str, Source], job: Assignme
         if reading.kind == "same" or (reading.kind == "dropped" and judged.verdict.ruling == "supported"):
             result.moved.append(_resting_on(doubt.statement, judged.claim.passages, index))
         elif now:
-            twin = next((key for key, it in groups.items() if it.now and says_the_same(it.now.text, now.text)), None)
+            twin = next((key for key, it in groups.items() if it.now and is_same_news(it.now, now)), None)
             _add(groups, twin or reading.first, Change(kind="changed", now=now, after=now.evidence), doubt)
         elif reading.kind == "dropped" and await _are_whole(doubt.gone, current, job):
             after = filter(None, (_in_its_place(it, current, index) for it in doubt.gone))
@@ -124,6 +125,14 @@ async def checked(claims: list[Claim], index: PassageIndex, job: Assignment) -> 
         for each in statements
         if each.kept
     }
+
+
+def is_same_news(one: Watched, other: Watched) -> bool:
+    """Two calls may word one change differently, but then give the same figures from the same passage."""
+    first, second = ({term for term in terms(each.text) if term.isdigit()} for each in (one, other))
+    shared = {it.passage.id for it in one.evidence} & {it.passage.id for it in other.evidence}
+    is_alike = bool(first and shared) and first == second and likeness(one.text, other.text) >= 0.5
+    return is_alike or says_the_same(one.text, other.text)
 
 
 def excerpts(ids: list[str], index: PassageIndex) -> list[Excerpt]:
@@ -161,9 +170,10 @@ def _resting_on(statement: Watched, ids: list[str], index: PassageIndex) -> Watc
 
 
 def _add(groups: dict[str, Change], key: str, change: Change, doubt: Doubt) -> None:
-    """The plainest statement of a change comes first: a fact before an inference, and a sentence before a cell."""
+    """The plainest statement of a change comes first: a fact, a sentence and not a cell, and like the new one."""
     change = groups.get(key, change)
-    was = sorted([*change.was, doubt.statement], key=lambda each: (each.inference, bool(each.about)))
+    now = change.now.text if change.now else ""
+    was = sorted([*change.was, doubt.statement], key=lambda it: (it.inference, bool(it.about), -likeness(it.text, now)))
     before = list({it.passage.id: it for it in [*change.before, *doubt.gone]}.values())
     if change.after:
         before.sort(key=lambda it: -likeness(it.passage.text, change.after[0].passage.text))

@@ -18,7 +18,7 @@ from pipeline.sources.ranking import best_matches
 from pipeline.sources.scope import admits
 from pipeline.sources.versions import Wording, counterpart, is_unchanged, likeness, says_the_same
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.compare import as_claim, checked
+from pipeline.stages.compare import as_claim, checked, is_same_news
 from pipeline.stages.rate import rate, worth_reading
 from pipeline.stages.reread import KnownPages, address, may_use, rated_as
 from pipeline.stages.search import Queries
@@ -138,7 +138,7 @@ async def find_news(
         now = passed.get(candidate.claim.id)
         if now is None or fresh.isdisjoint(it.passage.id for it in now.evidence):
             continue
-        if not any(says_the_same(now.text, it.text) for it in [*watched, *(it.now for it in changes if it.now)]):
+        if not any(is_same_news(now, it) for it in [*watched, *(it.now for it in changes if it.now)]):
             told = {old.id for change in changes for old in change.was}
             suspects = [it for it in watched if it.id in candidate.overturns and it.id not in told]
             changes.append(await _as_change(now, suspects, index, job))

@@ -133,6 +133,19 @@ async def test_second_page_on_the_same_news_is_not_reported_even_if_the_model_of
     assert len(watch.desk.calls("news")) == 2 and not made.changes
 
 
+async def test_news_in_nearly_the_words_of_a_known_statement_is_still_news(watch):
+    gained = web.FEATURE.replace("Birch", "Acme")
+    notice = replace(web.pages()[0], url="https://acme.example/news", text=f"# Acme news\n\n{gained}")
+
+    def judge(reply, prompt):
+        for line, verdict in zip(prompt.lines("statements"), reply["verdicts"], strict=True):
+            if not any(gained in prompt.passages[label].text for label in line["cites"]):
+                verdict["ruling"] = "unsupported"
+
+    watch.desk.edits["verify"] = judge
+    assert told(await watch.visit(lambda pages, today: [*pages, notice])) == [("new", gained)]
+
+
 async def test_change_that_fails_the_check_is_not_reported_and_is_tried_again(watch):
     def invent(reply, prompt):
         for each in reply["differences"]:

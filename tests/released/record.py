@@ -16,6 +16,7 @@ from aiohttp import web
 from typer.testing import CliRunner
 
 from bot.cli import app
+from bot.sandbox.samples.later import later_pages
 from bot.sandbox.services import Services
 from bot.sandbox.slack import PUBLIC
 from tests.bot.team import QUEUES, QUEUES_ZH, SPEED, Bot, at, outline_of, report_of
@@ -123,16 +124,33 @@ async def with_an_edition(folder):
         await bot.stop()
 
 
+async def with_a_watch(folder):
+    """A watched report, whose one visit has found a change that the report lacks."""
+    async with Services() as services:
+        bot = Bot(services, folder)
+        thread = await (await bot.start()).mention(SPEED)
+        await (await thread.wait_for_button("approve")).click("approve")
+        await thread.wait_for_file()
+        await thread.reply("watch this every Monday", mention=True)
+        await (await thread.wait_for_button("watch")).click("watch")
+        services.tavily.pages = later_pages()
+        await (await thread.wait_for_button("look_now")).click("look_now")
+        await thread.wait_for_button("update")
+        await thread.wait_for("(2 of 12)")
+        await bot.idle()
+        await bot.stop()
+
+
 def write_format_1(folder):
     asyncio.run(record(folder))
     (STORED / "1-records.json.xz").write_bytes(lzma.compress(json.dumps({it: records(it) for it in STORES}).encode()))
 
 
-def write_format_2(folder):
-    asyncio.run(with_an_edition(folder))
+def write_database(name, story, folder):
+    asyncio.run(story(folder))
     with closing(sqlite3.connect(folder / "footnote.db")) as database:
         database.execute("VACUUM INTO ?", [str(folder / "whole.db")])
-    (STORED / "2.db.xz").write_bytes(lzma.compress((folder / "whole.db").read_bytes()))
+    (STORED / f"{name}.db.xz").write_bytes(lzma.compress((folder / "whole.db").read_bytes()))
 
 
 if __name__ == "__main__":
@@ -140,4 +158,7 @@ if __name__ == "__main__":
     if any(STORED.glob(f"{format}[.-]*")):
         sys.exit(f"Format {format} is already stored, and its files are never edited.")
     with TemporaryDirectory() as folder:
-        {"1": write_format_1, "2": write_format_2}[format](Path(folder))
+        if format == "1":
+            write_format_1(Path(folder))
+        else:
+            write_database(format, {"2": with_an_edition, "2-watch": with_a_watch}[format], Path(folder))

@@ -7,7 +7,7 @@ from bot.sandbox.slack import Slack
 from bot.sandbox.tavily import Page, Tavily
 
 _EDITS = {
-    "1,500": "1,900",
+    "handled 1,500 jobs per second on a machine": "handled 1,900 jobs per second on a machine",
     "$25 per month": "$32 per month",
     "$12,500": "$11,200",
     "3.5 万个任务": "4.2 万个任务",

@@ -4,10 +4,14 @@ import asyncio
 import signal
 
 import pytest
+from sqlalchemy import update
 
 from benchmarks.crashes import play
 from benchmarks.worker import Worker
+from bot.runtime.upkeep import SWEEP_SECONDS
 from bot.runtime.workers import DEAD_SECONDS
+from storage import tables
+from storage.store import open_store
 from tests.bot.team import SPEED, at, environment, showing
 from tests.postgres import postgres  # noqa: F401
 
@@ -48,6 +52,23 @@ async def test_workers_share_sessions_and_one_takes_over_within_a_minute(service
     await outline.click("approve")
     await waiting.wait_for_file()
     await running.wait_for("Finished")
+
+
+async def test_visit_that_both_workers_find_due_is_made_once(services, workers, postgres, tmp_path):  # noqa: F811
+    thread = await services.slack.mention(f"quick: {SPEED}")
+    await thread.wait_for_button("evidence")
+    await thread.reply("watch this monthly", mention=True)
+    await (await thread.wait_for_button("watch")).click("watch")
+    await thread.wait_for_button("unwatch")
+
+    with services.tavily.hold("extract") as reading:
+        async with open_store(tmp_path, postgres.url) as store:
+            await store.database.run(update(tables.sessions).values(visit_due=1))
+        await reading.reached()
+        await asyncio.sleep(SWEEP_SECONDS + 1)
+    await thread.wait_for("(2 of 12)")
+
+    assert len(services.tavily.calls_to("extract")) == 1
 
 
 async def test_sessions_outlast_a_restart_of_the_database(services, workers, postgres):  # noqa: F811
