@@ -18,6 +18,7 @@ from pipeline.report.citations import cite
 from pipeline.report.exclusion import without_sites
 from pipeline.sources.index import PassageIndex
 from pipeline.sources.scope import narrowed
+from pipeline.sources.wishes import only_rules_out_web
 from pipeline.stages.answer import FOLLOW_UP, write_answer
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.compute import compute_over_tables
@@ -81,14 +82,17 @@ async def follow_up(
 
     It builds on `proposed`, if a later version than the report's is waiting.
     """
-    place = names.follow_up_run(key)
+    place, said_now = names.follow_up_run(key), Steer(id=key, text=message)
+    if only_rules_out_web(message):
+        await scope_now(outline, "follow_up", ctx, said_now)
+        return FollowUp(question=message, report=None, searched=[], web=False)
     # A figure that the message gives may be repeated in the answer, like one from the brief.
     asked = brief.model_copy(update={"replies": [*brief.replies, message]})
     job = Assignment(asked, outline, ctx.for_run(place), place, steers=await ctx.steering())
     before = await _usage_before(job)
     routing, scope = await both(
         route(key, message, brief, outline, earlier, ctx),
-        scope_now(outline, "follow_up", ctx, Steer(id=key, text=message)),
+        scope_now(outline, "follow_up", ctx, said_now),
     )
     if routing.wants == "research":
         if proposed and scope != outline.scope:
@@ -117,7 +121,9 @@ async def follow_up(
         stored = merged([[*computed, *await _stored_sources(message, earlier, job)]])
         report, checked = await answer("stored", worth_reading(stored))
         if report:
-            return FollowUp(question=message, report=report, searched=[], sources=computed, statements=checked)
+            return FollowUp(
+                question=message, report=report, searched=[], sources=computed, statements=checked, web=scope.web
+            )
         steered = await job.scope()
         searches, connected = await both(
             search_all(place, queries, RESULTS, steered, "follow_up", job.ctx),
@@ -139,6 +145,7 @@ async def follow_up(
             sources=[*computed, *found],
             statements=checked,
             unreached=connected.unreached,
+            web=steered.web,
         )
 
     return await job.once(place, FollowUp, work)

@@ -1,6 +1,7 @@
 """Stages 1 to 5: from a question to an outline that a person can approve."""
 
 import re
+from collections.abc import Sequence
 
 from pipeline.context import Context
 from pipeline.errors import NoEdition
@@ -37,8 +38,9 @@ class QuickPlan(Filters, Queries, Classification):
 QUICK = Task("quick", "outline", "fast", QuickPlan)
 
 
-async def clarify(request: Request, ctx: Context) -> Clarification:
-    return await ctx.ledger.once(names.CLARIFY.name, Clarification, lambda: classify_and_clarify(request, ctx))
+async def clarify(request: Request, ctx: Context, since: Sequence[str] = ()) -> Clarification:
+    """`since` is what people have written after the question. It can only change which sources are searched."""
+    return await ctx.ledger.once(names.CLARIFY.name, Clarification, lambda: classify_and_clarify(request, ctx, since))
 
 
 def make_brief(request: Request, clarification: Clarification, answers: list[Answer], replies: list[str]) -> Brief:

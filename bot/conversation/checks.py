@@ -157,7 +157,7 @@ def _uses_web(turn: Turn, notes: list[str]) -> bool:
     """Once a thread does without the web, so does each check in it that is not told otherwise."""
     session = turn.session
     if turn.outlines:
-        researches_web = turn.outline.scope.web
+        researches_web = turn.outline.scope.web and not any(rules_out_web(it.text) for it in session.past_steering)
     else:
         researches_web = session.only_checks or (session.request.web and not rules_out_web(session.request.question))
     return session.checks_use_web and researches_web and not any(map(rules_out_web, notes))

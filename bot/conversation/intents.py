@@ -7,6 +7,7 @@ from typing import assert_never
 from bot.conversation.check_requests import asks_for_check
 from bot.conversation.phrases import Phrase, folded, mentions_stopping, phrase_of, without_quick
 from bot.conversation.watch_phrases import watch_intent
+from pipeline.sources.wishes import only_rules_out_web
 from pipeline.values.intent import FileFormat, Intent, Reading, Situation
 from storage.session import Session
 
@@ -82,6 +83,8 @@ def known(text: str, situation: Situation) -> Meaning | None:
         return _of_phrase(phrase, situation) if question.strip() else Meaning("help")
     if quick:
         return Meaning("research" if may_be_new else _fitted("follow_up", situation))
+    if only_rules_out_web(text) and not may_be_new:
+        return Meaning(_usual(situation))
     plain = folded(text)
     if of_a_watch := watch_intent(plain, situation):
         return Meaning(of_a_watch)

@@ -135,6 +135,8 @@ def _on_reported(turn: Turn, reported: Reported, job: Job) -> None:
 
 def _on_answered(turn: Turn, answered: Answered, job: Job) -> None:
     turn.change(follow_ups=turn.session.follow_ups + 1)
+    if not answered.follow_up.web:
+        turn.change(checks_use_web=False)
     turn.follow_ups[turn.session.follow_ups] = answered.follow_up
     asker, key = job.notes[0].user, f"follow_up-{turn.session.follow_ups}"
     turn.send(FollowUpAnswer(turn.session, asker, answered.follow_up), key)

@@ -7,6 +7,7 @@ from bot.wording import CATALOGUE, Words
 from pipeline.report.remarks import doubts
 from pipeline.report.wording import gap_text, unreached_text
 from pipeline.report.wording.catalogue import primary
+from pipeline.sources.wishes import only_rules_out_web
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report, Statement
@@ -119,6 +120,15 @@ def shortfalls(report: Report, words: Words) -> Iterator[str]:
         yield words.plain("report.gap", text=gap_text(gap.model_copy(update={"searched": []}), words.language))
     if (more := len(report.unanswered) - UNANSWERED_SHOWN) > 0:
         yield words.plain("report.more_unanswered", count=more)
+
+
+def follow_up_opening(follow_up: FollowUp) -> str:
+    """The key of its wording."""
+    if follow_up.report:
+        return "follow_up.searched" if follow_up.searched else "follow_up.from_sources"
+    if follow_up.web:
+        return "follow_up.unanswered"
+    return "follow_up.web_off" if only_rules_out_web(follow_up.question) else "follow_up.unanswered_without_web"
 
 
 def follow_up_shortfalls(follow_up: FollowUp, words: Words) -> list[str]:

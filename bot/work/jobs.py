@@ -26,7 +26,9 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
         return Drafted(brief=brief, outline=outline, estimate=expected.usage, minutes=expected.minutes)
 
     if job.kind == "clarify":
-        return Asked(request=request, clarification=await planning.clarify(request, ctx))
+        return Asked(
+            request=request, clarification=await planning.clarify(request, ctx, [note.text for note in session.notes])
+        )
     if job.kind == "plan_quickly":
         return await drafted(*await planning.plan_quickly(request, ctx))
     if session.brief is None:

@@ -17,7 +17,7 @@ from storage.store import Store
 async def scope_for_links(job: Job, request: Request, session: Session, store: Store, ctx: Context) -> Scope:
     notes = [note.text for note in job.notes]
     if job.kind == "clarify" or job.kind == "plan_quickly":
-        return await opening_scope(request, "clarify", ctx)
+        return await opening_scope(request, "clarify", ctx, [note.text for note in session.notes])
     if job.kind == "size_check" or job.kind == "check":
         assert session.check
         return await scope_of(session.check, ctx)

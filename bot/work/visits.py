@@ -8,7 +8,10 @@ from bot.runtime import clock
 from bot.work.attempt import Attempts, pause_for
 from pipeline.context import Context
 from pipeline.sources.wishes import may_limit_sources, names_web, rules_out_web
+from pipeline.stages.in_use import known_scope
+from pipeline.values.outline import Outline
 from pipeline.watch import usual_cost, visit
+from storage.ledger import StoredLedger
 from storage.session import Session
 from storage.visit_ledger import VisitLedger
 
@@ -16,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 async def prospect_of(session: Session, words: str, zone: str, attempts: Attempts) -> Prospect:
-    outline = await attempts.store.outlines.get(session.id, session.reported_version)
+    outline = await _outline(session, attempts)
     report = await attempts.store.reports.get(session.id, session.reported_version)
     # A doubt goes against the web. The confirmation says which it is.
     web = outline.scope.web and not (rules_out_web(words) or may_limit_sources(words))
@@ -35,7 +38,7 @@ async def make_visit(session: Session, attempts: Attempts) -> Visited:
     assert session.watch and session.brief
     log.info("Visit %d begins", number)
     try:
-        outline = await store.outlines.get(session.id, session.reported_version)
+        outline = await _outline(session, attempts)
         report = await store.reports.get(session.id, session.reported_version)
         earlier = await store.visits.all(session.id)
         async with attempts.sources.opened(session) as connected:
@@ -54,3 +57,10 @@ async def make_visit(session: Session, attempts: Attempts) -> Visited:
         return Visited(number=number, failure=reason)
     log.info("Visit %d ends: %d changes", number, len(made.changes))
     return Visited(number=number, visit=made)
+
+
+async def _outline(session: Session, attempts: Attempts) -> Outline:
+    """The report's, less any source that people have turned off since."""
+    outline = await attempts.store.outlines.get(session.id, session.reported_version)
+    ledger = await StoredLedger.open(attempts.store.database, session, attempts.budget)
+    return outline.model_copy(update={"scope": await known_scope(outline, session.past_steering, ledger)})

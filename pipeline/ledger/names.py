@@ -147,6 +147,10 @@ def lifted_scope(steer: Steer, approved: Scope) -> Place:
     return Place(f"steer/{steer.id}/lifts-{digest(stable_json(approved))}")
 
 
+def opening_since(messages: Sequence[str]) -> Place:
+    return Place(f"{OPENING.name}/after-{digest(*messages)}")
+
+
 def choice(outline: Outline, number: int) -> Place:
     """The sources in use after each later message that may have changed them."""
     return Place(f"sources/v{outline.version}/{number}")

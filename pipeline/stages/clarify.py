@@ -1,6 +1,7 @@
 """Stages 1 and 2, in one call: the kind of question, the report's language, and what to ask before planning."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import BaseModel, Field, field_validator
@@ -52,9 +53,9 @@ class Opening(ShapeWish, Classification):
 CLARIFY = Task("clarify", "clarify", "reasoning", Opening, material_tokens=3_000, needs_evidence=False)
 
 
-async def classify_and_clarify(request: Request, ctx: Context) -> Clarification:
+async def classify_and_clarify(request: Request, ctx: Context, since: Sequence[str]) -> Clarification:
     query = f"{request.question} {request.discussion}" if len(request.question) < 40 else request.question
-    scope = await opening_scope(request, "clarify", ctx)
+    scope = await opening_scope(request, "clarify", ctx, since)
     index = await search_to_plan(names.CLARIFY, [query], scope, "clarify", ctx)
     preamble = Preamble(sections={"brief": [request_line(request, ctx, discussion=True)]})
     reply, _ = await ask_with_sources(CLARIFY, preamble, index, lambda material: material.show_relevant([query]), ctx)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pipeline.ledger.concurrency import compute
 from pipeline.ledger.runs import find_run, result_at
-from pipeline.report.outward import Withheld
+from pipeline.sources.withheld import Withheld
 from pipeline.stages.assignment import Assignment
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.research import Checks

@@ -17,3 +17,5 @@ class FollowUp(Value):
     statements: list[Checked] = []
     unreached: list[str] = []
     """The connected sources that did not answer them."""
+    web: bool = True
+    """False if it was answered without the web."""

@@ -11,11 +11,10 @@ from pipeline.clients.connected.config import Address, SourceConfig
 from pipeline.errors import NothingFound
 from pipeline.follow_up import follow_up
 from pipeline.planning import revise
-from pipeline.report.outward import on_the_web_alone
 from pipeline.report.render import render
 from pipeline.values.outline import Scope
 from pipeline.values.report import LeftOut
-from tests.pipeline.desk import SPEED, statements, texts
+from tests.pipeline.desk import SPEED, texts
 
 MARKER = "Zanzibrook"
 PAGE = f"""# {MARKER} job queue
@@ -93,8 +92,6 @@ async def test_the_wiki_reaches_the_report_and_no_prompt_that_writes_a_web_query
         assert len({line["site"] == "wiki" for line in prompt.lines("sources") if "source" in line}) == 1
     assert any(line.get("said") for prompt in desk.prompts("route") for line in prompt.lines("conversation"))
 
-    outward = on_the_web_alone(report)
-    assert outward and len(outward) < len(statements(report)) and not any(MARKER in each.text for each in outward)
     assert re.search(r"\[wiki\]\(https://wiki.example/queue\S* \S+, internal", (await render(report, "md")).decode())
     assert any(source.connection for each in (await desk.record(edition)).subtopics for source in each.sources)
 
@@ -107,7 +104,6 @@ async def test_a_name_that_a_writer_carried_into_a_web_statement_is_held_back_to
     web = {source.id for source in report.sources if not source.internal}
     assert any({report.passages[id].source for id in each.passages} <= web for each in report.summary.answer)
     assert MARKER not in desk.calls("route")[0].prompt and MARKER in desk.calls("follow_up")[0].prompt
-    assert not any(MARKER in each.text for each in on_the_web_alone(report))
 
 
 async def test_a_copy_of_a_web_page_in_the_wiki_does_not_stand_in_for_that_page(desk, connect):

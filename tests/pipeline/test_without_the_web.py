@@ -5,6 +5,7 @@ import pytest
 from pipeline.errors import NothingFound, RequestFailed
 from pipeline.follow_up import follow_up
 from pipeline.planning import clarify, make_brief, plan_edition, propose, revise
+from pipeline.stages.in_use import known_scope
 from pipeline.values.brief import Request
 from pipeline.values.outline import Steer
 from pipeline.values.source import Page
@@ -89,6 +90,7 @@ async def test_steering_that_rules_out_the_web_outlasts_its_run(desk):
     desk.steers.append(Steer(id="1", text="stop using the web"))
     await desk.run(SPEED)
     desk.past_steers, desk.steers = desk.steers, []
+    assert not (await known_scope(desk.outline, desk.past_steers, desk.ledger)).web
 
     await ask_more(desk, UNKNOWN)
     edition = await plan_edition(desk.brief, desk.outline, ["shorter"], 2, desk.context())
@@ -111,7 +113,7 @@ async def test_a_follow_up_turns_the_web_off_for_later_ones_until_it_is_asked_fo
     await ask_more(desk, f"{UNKNOWN} No web.")
     await ask_more(desk, UNKNOWN)
     assert not (await ask_more(desk, "go deeper on backups")).scope.web
-    assert len(desk.tavily.calls) == sent
+    assert len(desk.tavily.calls) == sent and not (await known_scope(desk.outline, [], desk.ledger)).web
 
     assert (await ask_more(desk, f"{UNKNOWN} Search the web.")).searched
     assert len(desk.tavily.calls) > sent

@@ -32,7 +32,7 @@ from bot.conversation.outgoing import (
 )
 from bot.exports import export, result_behind
 from bot.wording import CATALOGUE, Words
-from bot.wording.notices import follow_up_shortfalls
+from bot.wording.notices import follow_up_opening, follow_up_shortfalls
 from bot.work.driver import Driver
 from pipeline.report.render import MissingFont
 from pipeline.values.check import Check
@@ -98,7 +98,7 @@ def _show_notice(notice: Notice) -> None:
 
 def _show_follow_up(answer: FollowUpAnswer) -> None:
     words, report, searched = Words(answer.session.language), answer.follow_up.report, answer.follow_up.searched
-    note(words.to("", f"follow_up.{'unanswered' if not report else 'searched' if searched else 'from_sources'}"))
+    note(words.to("", follow_up_opening(answer.follow_up)))
     if searched:
         note(words.plain("follow_up.queries", text=words.plain("separator").join(searched)), "dim")
     for text in follow_up_shortfalls(answer.follow_up, words):

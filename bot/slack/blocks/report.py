@@ -20,7 +20,7 @@ from bot.slack.blocks.feedback import feedback_block
 from bot.slack.blocks.statements import citation, statement_text
 from bot.slack.blocks.table import table_blocks
 from bot.wording import Markup, Words, escape, person, width
-from bot.wording.notices import follow_up_shortfalls, shortfalls
+from bot.wording.notices import follow_up_opening, follow_up_shortfalls, shortfalls
 from pipeline.report.wording import counts_text, usage_text
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.report import Report, Statement
@@ -40,8 +40,7 @@ def report_message(session: Session, report: Report, key: str, *, with_files: bo
 
 def follow_up_message(session: Session, asker: str, follow_up: FollowUp, key: str) -> Message:
     words = Words(session.language)
-    origin = "unanswered" if not follow_up.report else "searched" if follow_up.searched else "from_sources"
-    opening = words(f"follow_up.{origin}", user=person(asker))
+    opening = words(follow_up_opening(follow_up), user=person(asker))
     blocks = [section(opening)]
     if follow_up.searched:
         blocks.append(context(words("follow_up.queries", text=" · ".join(follow_up.searched))))

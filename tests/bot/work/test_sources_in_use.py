@@ -23,6 +23,19 @@ async def test_the_attached_handbook_only_sends_nothing_to_tavily_until_the_web_
     await thread.until(lambda: services.tavily.calls_to("extract"), what="the link to be read")
 
 
+async def test_no_web_gets_a_session_past_a_tavily_that_has_no_credit(slack, services):
+    services.tavily.fail(432)
+    thread = await slack.mention(SPEED, files=HANDBOOK)
+    paused = await thread.wait_for_button("resume")
+
+    await thread.reply("no web", mention=True)
+    await thread.wait_for_ephemeral("Noted")
+    await paused.click("resume")
+
+    assert "nothing goes to Tavily" in (await thread.wait_for_button("approve")).text
+    assert len(services.tavily.calls) == 1
+
+
 async def test_the_outline_lists_the_wiki_and_a_revision_drops_it(bot, services, tmp_path):
     slack = await bot.start(sources=services.wiki.sources_file(tmp_path, ["C0PUBLIC"]))
     thread = await slack.mention(SPEED)

@@ -1,10 +1,8 @@
-"""Which statements a prompt that writes web queries may see."""
+"""Tells the statements that a prompt which writes web queries must not see."""
 
 from collections.abc import Iterable
 
-from pipeline.report.tree import every_leaf
 from pipeline.sources.terms import terms
-from pipeline.values.report import Report, Statement
 from pipeline.values.source import Passage
 
 
@@ -19,19 +17,6 @@ class Withheld:
     def shows_in(self, text: str, passages: Iterable[str]) -> bool:
         """Words count too: a writer who has read it can carry a name into a statement that cites other pages."""
         return not (self._ids.isdisjoint(passages) and self._words.isdisjoint(terms(text)))
-
-
-def on_the_web_alone(report: Report) -> list[Statement]:
-    """The statements that owe nothing to files, tables or connected sources. No heading or gap is among them."""
-    internal = {source.id: source.title for source in report.sources if source.internal}
-    passages = report.passages.values()
-    withheld = Withheld(
-        (each for each in passages if each.source in internal),
-        internal.values(),
-        [report.question, *(_all_of(each) for each in passages if each.source not in internal)],
-    )
-    statements = (leaf for leaf in every_leaf(report.summary, report.chapters) if isinstance(leaf, Statement))
-    return [each for each in statements if not withheld.shows_in(f"{each.lead} {each.text}", each.passages)]
 
 
 def _all_of(passage: Passage) -> str:
