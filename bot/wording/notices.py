@@ -74,6 +74,8 @@ def pause_values(session: Session, pause: Pause, settings: Settings) -> dict[str
 def pause_text(session: Session, pause: Pause, settings: Settings) -> str:
     """For whoever runs Footnote, outside Slack: it names the settings to look at."""
     words, values = Words(session.language), pause_values(session, pause, settings) | {"detail": pause.detail}
+    if pause.service == "search" and not settings.has_search:
+        return words.plain("terminal.pause.no_search_key")
     if pause.reason in ("bad_setting", "outage"):
         values["setting"] = words.plain(f"terminal.settings.{pause.reason}.{pause.service}")
     return words.plain(f"terminal.pause.{pause.reason}", **values)

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from pipeline.sources.terms import UNSPACED
+
 _THE_WEB = (
     r"(?:(?:the|any|a) )?(?:(?:open|public) )?"
     r"(?:(?:web|internet|online|external|outside) ?(?:search(?:es|ing)?|sources?|research|lookups?)"
@@ -19,7 +21,7 @@ _REFUSAL = re.compile(
     r"|(?:以后|接下来)?[请但也]?(?:(?:不要|不用|不许|不准|不得|别|勿|禁止|无需|不)再?(?:联网|上网|[搜查]索?网[络上页]|使?用(?:网络|互联网))"
     r"(?:搜索|搜|查询|查找|查|检索)?(?:资料)?了?|[只仅](?:根据|依据|用|看|使用)附件(?:内容)?(?:回答)?)"
 )
-_BETWEEN_CLAUSES = re.compile(r"[.,;:!?()\n。、—–*_]| - ")
+_BETWEEN_CLAUSES = re.compile(rf"<?https?://[!-~]+|[.,;:!?()\n。、—–*_]| - |(?<=[{UNSPACED}]) ")
 _COURTESIES = ("", "please", "thanks", "thank you", "from now on", "谢谢")
 _WEB = re.compile(r"\bweb|internet|online|\bnet\b|google|tavily|网|ウェブ|ネット|웹|인터넷|интернет")
 _PLACES = re.compile(r"search|brows|extern|outside|attach|upload|\bfiles?\b|\bwiki\b|[搜检]索|外部|附件|文件")

@@ -65,6 +65,8 @@ async def failed_chapter(topic: Subtopic, error: RequestFailed, job: Assignment)
 def gap_result(topic: Subtopic, gathered: Gathered, reason: GapReason, job: Assignment) -> ChapterResult:
     if gathered.cut_short and reason == "not_found":
         reason = "cut_short"
+    elif gathered.unreached and not gathered.sources:
+        reason = "failed"
     return ChapterResult(
         version=job.outline.version,
         chapter=Chapter(topic=topic.topic, gap=Gap(reason=reason, subject=topic.topic, searched=gathered.queries)),

@@ -131,7 +131,7 @@ async def test_a_wiki_that_is_down_or_slow_is_named_and_tried_again_by_the_next_
 
 
 async def test_a_wiki_that_is_the_only_source_and_is_withdrawn_is_named(desk):
-    with pytest.raises(NothingFound) as nothing:
+    with pytest.raises(NothingFound, match="failed") as nothing:
         await desk.run(SPEED, connected=["wiki"], scope=Scope(web=False))
     assert nothing.value.unreached == ["wiki"] and desk.tavily.calls == []
 

@@ -13,6 +13,7 @@ from pipeline.sources.wishes import may_limit_sources, rules_out_web
         "use only the attached file",
         "年假有几天？不要联网",
         "只根据附件回答：年假有几天",
+        "预算是多少 不要联网 https://a.example/x",
         "请勿上网搜索。",
     ],
 )
