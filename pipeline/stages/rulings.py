@@ -22,7 +22,7 @@ from pipeline.values.verdict import Checked, Claim, Judged, Verdict
 Rulings = dict[str, Judged]
 """By the id of the text's claim. One that there was nothing to judge by is missing."""
 
-EVIDENCE_TOKENS = 600
+EVIDENCE_TOKENS = 800
 _BEST = 2
 _CLAIMS_TO_RATE_BY = 12
 
