@@ -31,6 +31,7 @@ SITUATIONS = {
     "researching": Situation(state="researching", question=QUESTION, steering={"1": "only use a.example"}),
     "paused": Situation(state="researching", question=QUESTION, paused=True),
     "done": Situation(state="done", question=QUESTION, has_report=True),
+    "watched": Situation(state="done", question=QUESTION, has_report=True, watched=True),
     "reissue": Situation(state="reviewing", question=QUESTION, has_report=True),
     "offered": Situation(state="checking"),
     "checked": Situation(state="checked"),
@@ -58,7 +59,7 @@ class Result:
     def right(self) -> bool:
         """After a report, a question and a wish for more take the same way, and the follow-up tells them apart."""
         both = {self.meaning.intent, self.example.intent}
-        return len(both) == 1 or (self.example.state == "done" and both == {"follow_up", "deepen"})
+        return len(both) == 1 or (self.example.state in ("done", "watched") and both == {"follow_up", "deepen"})
 
     @property
     def wrong_start(self) -> bool:

@@ -75,6 +75,8 @@ def decide(text: str, situation: Situation, reading: Reading | None) -> Meaning:
 
 def known(text: str, situation: Situation) -> Meaning | None:
     """What code can tell by itself. None if it takes the model."""
+    if of_a_watch := watch_intent(folded(text), situation):
+        return Meaning(of_a_watch)
     if asks_for_check(text):
         return Meaning("check")
     may_be_new = situation.state in ("none", "checked") or situation.outside_thread
@@ -86,8 +88,6 @@ def known(text: str, situation: Situation) -> Meaning | None:
     if only_rules_out_web(text) and not may_be_new:
         return Meaning(_usual(situation))
     plain = folded(text)
-    if of_a_watch := watch_intent(plain, situation):
-        return Meaning(of_a_watch)
     for intent, label in _LABELS.items():
         if label.match(plain):
             return Meaning(intent)

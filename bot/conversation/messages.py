@@ -125,6 +125,8 @@ def _on_stop(turn: Turn, said: Said) -> None:
     following_up = session.state == "done" and bool(session.questions)
     if following_up or session.status not in ("paused", "done"):
         steps.stop(turn, said.user)
+    elif said.addressed and session.watch and session.watch.due:
+        turn.say_to(said.user, "watch.goes_on")
     elif said.addressed:
         turn.say_to(said.user, f"status.{session.status}")
 

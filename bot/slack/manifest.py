@@ -9,7 +9,7 @@ OPTIONAL_SCOPES = {
     "channels:read": "no public channel can use a connected source",
     "commands": "messages have no “Check with Footnote” shortcut",
     "groups:read": "no private channel can use a connected source",
-    "users:read": "people from other workspaces of an Enterprise Grid are refused, "
+    "users:read": "watches go by UTC, and people from other workspaces of an Enterprise Grid are refused, "
     "as is a file in a shared channel from someone who has not written before",
 }
 """What is lost without each. An app that was installed before a scope was added must keep working."""

@@ -20,6 +20,7 @@ def test_finished_session_takes_follow_ups_and_other_requests(shell, ask):
     assert "jobs per second" in answer.stdout and "[1] https://" in answer.stdout
     assert len(shell.record()["follow_ups"]) == 1
     assert "I cannot do that" in only_line(ask("email it to finance"))
+    assert "cannot watch" in only_line(ask("watch this every Monday"))
     assert "finished" in only_line(ask("status"))
     ask("send the Word version", "--out", "word")
     assert [path.name for path in Path("word").iterdir()] == ["report.docx"]

@@ -16,6 +16,7 @@ SAID = {
     "monitor this every tue morning at 7:30": "week 1 07:30",
     "watch this daily at 12am": "day 0 00:00",
     "can you update the report every evening at 7?": "day 0 19:00",
+    "check this every week": "week 2 09:00",
     "watch this once a month": "month 10 09:00",
     "watch this monthly on the 1st at 8.15am": "month 1 08:15",
     "watch this at the end of every month": "month 31 09:00",

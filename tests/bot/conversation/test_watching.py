@@ -155,6 +155,8 @@ async def test_watch_ends_after_twelve_runs_unless_renewed_and_only_then_can_exp
     await shows(thread, card, "2037-03-24, 09:00 (1 of 12)")
     assert len(services.tavily.calls_to("extract")) == 12
 
+    await thread.reply("stop", mention=True)
+    await thread.wait_for_ephemeral("still watching")
     await thread.reply("stop watching", mention=True)
     await closed(thread, card)
     await database.run(update(tables.sessions).values(updated_at=1))
