@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from pipeline.values.check import Result as SentenceResult
+
 Status = Literal["working", "done", "nothing_found", "paused"]
 
 
@@ -51,6 +53,40 @@ class Report(Described):
     passages: dict[str, Passage]
 
 
+class Correction(Described):
+    """What the sources say instead, itself checked."""
+
+    text: str
+    passages: list[str]
+
+
+class Claim(Described):
+    text: str
+    result: Literal["supported", "contradicted", "unconfirmed"]
+    """Unconfirmed does not mean false."""
+    reason: str
+    passages: list[str]
+    """Keys of `passages`: those that support or contradict it, or bear out a part of it."""
+    correction: Correction | None
+    miscited: bool
+    """The page that the text cites for it does not say it."""
+
+
+class Sentence(Described):
+    text: str
+    """As written."""
+    result: SentenceResult
+    claims: list[Claim]
+
+
+class Check(Described):
+    counts: dict[SentenceResult, int]
+    """Of sentences."""
+    sentences: list[Sentence]
+    limits: list[str]
+    passages: dict[str, Passage]
+
+
 class Part(Described):
     name: str
     stage: str
@@ -72,3 +108,4 @@ class Result(Described):
     spent: Spent
     progress: list[Part] = []
     report: Report | None = None
+    check: Check | None = None

@@ -17,8 +17,9 @@ from bot.conversation.phrases import language_of
 from bot.mcp.results import Result
 from bot.mcp.sessions import ClientSessions
 from bot.wording import Words
-from bot.work.driver import said
+from bot.work.driver import check_of, said
 from bot.work.local import links_in
+from pipeline.check import MAX_WORDS
 from pipeline.clients.wire import storable
 
 REQUESTER = "mcp"
@@ -29,6 +30,9 @@ RESULT_SECONDS = 10
 
 Question = Annotated[
     str, Field(description=f"In any language, up to {MAX_CHARACTERS:,} characters. Links in it are read as sources.")
+]
+Text = Annotated[
+    str, Field(description=f"Plain text or Markdown, up to {MAX_WORDS:,} words. Not a path or a bare link.")
 ]
 _SPENDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=True)
 
@@ -64,6 +68,15 @@ def build_server(sessions: ClientSessions) -> MCPServer:
         in the question. It returns an id at once: call `result` with it.
         """
         return await sessions.result(await sessions.start(_asked(question, quick=False)), 0)
+
+    @server.tool(annotations=_SPENDS)
+    async def check(text: Text) -> Result:
+        """Starts checking each sentence of a text against the web, and against the links that it cites.
+
+        Its claims are sent to a search engine, so give it nothing confidential. It costs money in line with the text's
+        length. It returns an id at once: call `result` with it.
+        """
+        return await sessions.result(await sessions.start(check_of(REQUESTER, storable(text), approved=True)), 0)
 
     @server.tool(annotations=_SPENDS)
     async def result(id: Annotated[str, Field(description="As another of these tools returned it.")]) -> Result:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from filelock import FileLock, Timeout
 from mcp.server.mcpserver.exceptions import ToolError
 
-from bot.conversation.events import Event
+from bot.conversation.events import Said
 from bot.conversation.outgoing import Notice, Outgoing
 from bot.mcp.results import Result
 from bot.mcp.running import RunningSession
@@ -30,7 +30,7 @@ class ClientSessions:
         self._running: dict[str, RunningSession] = {}
         """One that has ended stays until a client has been told, so that a pause is seen before it is retried."""
 
-    async def start(self, opening: Event) -> str:
+    async def start(self, opening: Said) -> str:
         shown: list[Outgoing] = []
         driver = await Driver.start(self._attempts, self._settings, "mcp", opening, shown.append)
         if driver is None:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from bot.exports import latest_report
+from bot.mcp.checks import check_result
 from bot.mcp.reports import report_result
 from bot.mcp.results import Part, Result, Spent
 from bot.mcp.running import RunningSession
@@ -18,7 +19,7 @@ from storage.store import Store
 
 def is_over(session: Session) -> bool:
     """What a person asks of it later, in the terminal, is not the client's to go on with."""
-    return bool(session.reported_version) or _found_nothing(session)
+    return bool(session.latest_result) or _found_nothing(session)
 
 
 async def result_of(session: Session, running: RunningSession | None, store: Store, settings: Settings) -> Result:
@@ -29,6 +30,9 @@ async def result_of(session: Session, running: RunningSession | None, store: Sto
     if report := await latest_report(store, session):
         message = words.plain("mcp.reported", counts=counts_text(report.counts, words.language), session=session.id)
         return result(status="done", message=message, report=report_result(report, words))
+    if session.checked:
+        check = check_result(await store.checks.get(session.id, session.checked), words)
+        return result(status="done", message=words.plain("mcp.checked", session=session.id), check=check)
     if _found_nothing(session):
         return result(status="nothing_found", message=words.plain("mcp.nothing_found"))
     if (pause := session.pause) and (running is None or running.task.done()):
@@ -40,7 +44,8 @@ async def result_of(session: Session, running: RunningSession | None, store: Sto
 
 
 def _found_nothing(session: Session) -> bool:
-    return session.prompt.startswith("nothing")
+    """A check can also end with no result, if a person drops it."""
+    return session.prompt.startswith("nothing") or session.status == "done"
 
 
 async def _parts(session: Session, running: RunningSession | None, store: Store) -> list[Part]:

@@ -19,6 +19,7 @@ from bot.store import store_of
 from bot.work.driver import Driver, said
 from bot.work.local import local_attempts
 from tests.bot.team import QUEUES, SPEED, at, environment, paid
+from tests.pipeline.drafts import ENGLISH
 
 ROOT = Path(__file__).parents[3]
 
@@ -116,6 +117,24 @@ async def test_answer_is_in_the_language_of_the_question(in_process):
     assert "能效比" in result["report"]["answer"][0]["text"]
 
 
+async def test_a_check_that_was_left_gives_every_sentence_with_its_evidence(services, in_process, monkeypatch):
+    monkeypatch.setattr("bot.mcp.running.CLOSING_SECONDS", 0.01)
+    with services.tavily.hold("search") as searching:
+        async with in_process() as client:
+            id = (await call(client, "check", text=ENGLISH))["id"]
+            await searching.reached()
+
+    async with in_process() as client:
+        check = (await outcome(client, id))["check"]
+
+    sentences = check["sentences"]
+    assert "".join("".join(each["text"] for each in sentences).split()) == "".join(ENGLISH.split())
+    assert all(check["counts"].values()) and any(claim["miscited"] for each in sentences for claim in each["claims"])
+    (wrong,) = [claim for each in sentences for claim in each["claims"] if claim["result"] == "contradicted"]
+    evidence = check["passages"][wrong["correction"]["passages"][0]]
+    assert wrong["correction"]["text"] in evidence["text"] and evidence["url"].startswith("https://bench-lab")
+
+
 async def test_a_fault_is_reported_once_and_then_tried_again(services, in_process):
     async with in_process() as client:
         with services.tavily.fail(432):
@@ -143,8 +162,10 @@ async def test_bad_arguments_and_other_peoples_sessions_get_a_clear_error_and_co
         assert await error(client, "result", id=theirs.session.id) == await error(client, "result", id="../x\0")
         for arguments in {}, {"question": 7}, {"query": SPEED}, {"question": SPEED, "web": False}:
             assert "takes one argument, `question`" in await error(client, "answer", **arguments)
-        for question in " ", "?", "help", "remember: we run on AWS":
+        for question in " ", "?", "help", "remember: we run on AWS", "check: Redis is fast.":
             assert "not a question" in await error(client, "research", question=question)
         assert "4,001 characters" in await error(client, "answer", question="a" * 4_001)
+        assert "no words" in await error(client, "check", text=" ")
+        assert "10,001 words" in await error(client, "check", text="word " * 10_001)
 
     assert not paid(services)
