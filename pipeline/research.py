@@ -93,6 +93,7 @@ async def _write_up(works: Sequence[Drafting], jobs: list[Assignment], job: Assi
         # If the run is cancelled before anything awaits the drafts, they would go on alone.
         for each in drafts:
             each.cancel()
+        await asyncio.wait(drafts)
     return await _report(draft, checked, results, job)
 
 
