@@ -76,6 +76,8 @@ def build_server(sessions: ClientSessions) -> MCPServer:
         Its claims are sent to a search engine, so give it nothing confidential. It costs money in line with the text's
         length. It returns an id at once: call `result` with it.
         """
+        if [link.id for link in links_in(text)] == [text.strip()]:
+            raise ToolError(Words("en").plain("mcp.notice.check.no_words"))
         return await sessions.result(await sessions.start(check_of(REQUESTER, storable(text), approved=True)), 0)
 
     @server.tool(annotations=_SPENDS)

@@ -165,7 +165,8 @@ async def test_bad_arguments_and_other_peoples_sessions_get_a_clear_error_and_co
         for question in " ", "?", "help", "remember: we run on AWS", "check: Redis is fast.":
             assert "not a question" in await error(client, "research", question=question)
         assert "4,001 characters" in await error(client, "answer", question="a" * 4_001)
-        assert "no words" in await error(client, "check", text=" ")
+        for text in " ", "https://a.example/draft":
+            assert "Give the text itself" in await error(client, "check", text=text)
         assert "10,001 words" in await error(client, "check", text="word " * 10_001)
 
     assert not paid(services)
