@@ -26,15 +26,19 @@ _OBJECT = (
 )
 _AGAINST = r"(?:only )?(?:against|using) (?:[^:：,，.?!\n]|\.(?=\w)|:(?=//)){1,100}|只?对照[^:：,，。\n]{1,40}?"
 _GAP = r"[ ,，.。()（）]{0,4}"
-_TERMS = rf"(?:{_GAP}(?:{_COURTESY}|{_WEB_OFF}|{_WEB_ON})){{0,5}}[)）]?"
-_SOURCES = rf"(?:[ ,，]{{0,2}}(?P<against>{_AGAINST}){_TERMS})?"
-_END = r"[*_]?[ \t]*(?:(?P<colon>[:：])(?:[*_](?=\s))?|[.?!]*[ \t]*(?:\n|\Z)|[.?!,] |[。？！]|[-–—] |(?=[\"“「]|https?://))"
-_REQUEST = re.compile(
-    rf"\s*[*_]?{_TERMS}{_GAP}(?P<verb>{_VERB})(?P<object> ?(?:{_OBJECT}))?{_TERMS}{_SOURCES}{_END}", re.IGNORECASE
+_EMOJI = r":[a-z][a-z_0-9-]{1,30}:(?!\S)|[\^👆👇☝🙏]\ufe0f?"
+_TERMS = rf"(?:{_GAP}(?:{_COURTESY}|{_WEB_OFF}|{_WEB_ON}|{_EMOJI})){{0,5}}[)）]?"
+_SOURCES = rf"(?:[ ,，]{{0,2}}(?:{_AGAINST}){_TERMS})?"
+_END = (
+    r"[*_`]?[ \t]{0,9}(?:(?P<colon>[:：])(?:[*_`](?=\s))?|[.?!]{0,9}[ \t]{0,9}(?:\n|\Z)"
+    r"|[.?!,] |[。？！]|[-–—] |(?=[\"“「]|https?://))"
 )
+_ASKING = rf"\s*+[*_`]?{_TERMS}{_GAP}(?P<verb>{_VERB})(?P<object> ?(?:{_OBJECT}))?{_TERMS}"
+_REQUEST = re.compile(_ASKING + _SOURCES + _END, re.IGNORECASE)
+_UNMARKED_REQUEST = re.compile(rf"{_ASKING}(?: that| whether| if)?[ ，]", re.IGNORECASE)
 _ONLY_TERMS = re.compile(rf"\W{{0,9}}(?:{_OBJECT})?{_TERMS}{_SOURCES}\W{{0,9}}", re.IGNORECASE)
-_LABEL = re.compile(r"\s*[*_]?(?:check|核查)[*_]?\s*[:：][*_]?", re.IGNORECASE)
-_BREAK = re.compile(r"(?<!\d):(?!//)|：|\n")
+_LABEL = re.compile(r"\s*+[*_`]?(?:check|核查)[*_`]?\s*[:：][*_`]?", re.IGNORECASE)
+_BREAK = re.compile(r"(?<!\d):(?!//)|：|\n|[?？](?=\s*[\"“「])")
 _ASKS = re.compile(r"check|verify|true|right|correct|accura|核|查|对不对|属实|准确|真", re.IGNORECASE)
 _LIMITS = re.compile(r"\b(?:against|using|only|not|never|since|after|before)\b|对照|[只不别]", re.IGNORECASE)
 _POINTS = re.compile(
@@ -98,6 +102,8 @@ def split(message: str, attachments: list[Attachment]) -> Asking:
         request, text, marked = message[: gap.end()], message[gap.end() :].strip(), gap[0] != "\n"
     elif words_in(message) <= REMARK_WORDS and (attachments or _POINTS.search(message)):
         return Asking(message, "")
+    elif found := _UNMARKED_REQUEST.match(message):
+        request, text, marked = found[0], message[found.end() :].strip(), False
     else:
         return Asking("", message)
     asking, unlinked = Asking(request, text), without_links(text)

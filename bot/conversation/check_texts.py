@@ -4,6 +4,7 @@ from bot.conversation.check_requests import REMARK_WORDS, Asking, split, without
 from bot.conversation.events import Said
 from bot.conversation.phrases import language_of
 from pipeline.check import words_in
+from pipeline.sources.wishes import rules_out_web
 from storage.session import Attachment, PendingCheck
 
 AT_ONCE_WORDS = 300
@@ -16,7 +17,8 @@ def check_in(said: Said) -> PendingCheck | None:
         return said.check
     asking = split(said.text, said.attachments)
     if asking.text:
-        at_once = asking.is_label and words_in(asking.text) <= AT_ONCE_WORDS
+        # A "no web" inside the text is not obeyed, but it may be a misplaced wish, and a search cannot be taken back.
+        at_once = asking.is_label and words_in(asking.text) <= AT_ONCE_WORDS and not rules_out_web(asking.text)
         # The links in a text are its citations, which the check reads by itself.
         sources = [it for it in said.attachments if it.kind == "file" or it.id not in asking.text]
         return _asked(said, asking).model_copy(update={"text": asking.text, "sources": sources, "approved": at_once})

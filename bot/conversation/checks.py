@@ -78,12 +78,12 @@ def amend(turn: Turn, user: str, web: bool | None, sources: list[Attachment]) ->
 
 
 def stop(turn: Turn, user: str) -> None:
-    """Work can be resumed. An offer is dropped, as is a paused check that holds up questions or an outline."""
+    """Work can be resumed. An offer is dropped, as is a paused check that holds up the thread's research."""
     session = turn.session
     if session.working:
         turn.close_prompt("stopped", user=Person(user))
         steps.pause(turn, Pause(reason="stopped"))
-    elif session.pause and session.state == "done":
+    elif session.pause and session.state == "done" and (session.only_checks or is_idle(session)):
         turn.say_to(user, "status.paused")
     else:
         _end(turn, "check_cancelled", user=Person(user))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bot.wording import Words
 from bot.wording.notices import cost_text
+from pipeline.sources.sentences import split
 from pipeline.values.check import Check, Evidence, Problem
 from pipeline.values.outline import Scope
 from storage.session import Attachment, PendingCheck
@@ -17,7 +18,8 @@ def opening_of(check: PendingCheck, characters: int) -> str:
     """The name of the file or link, or else the text's first words."""
     if check.document:
         return check.document.name
-    first, *rest = textwrap.wrap(" ".join(check.text.split()[:characters]), characters) or [""]
+    plain = " ".join(word for sentence in split(check.text[: 10 * characters]) for word in sentence.plain.split())
+    first, *rest = textwrap.wrap(plain, characters) or [""]
     return f"{first}…" if rest else first
 
 
@@ -58,7 +60,9 @@ def reason_of(problem: Problem, words: Words) -> str:
         return words.plain(f"check.miscited.{claim.result}")
     if problem.kind == "contradicted":
         return claim.reason or words.plain("check.contradicted")
-    return words.plain(f"check.doubt.{claim.doubt or 'not_found'}", claim=claim.text)
+    is_whole = len(problem.sentence.claims) == 1
+    named = words.plain("check.this") if is_whole else words.plain("check.quoted", text=claim.text.rstrip(".。"))
+    return words.plain(f"check.doubt.{claim.doubt or 'not_found'}", claim=named)
 
 
 def remarks(check: Check, words: Words) -> Iterator[str]:

@@ -69,7 +69,7 @@ def checking_message(checking: Checking, key: str, job: JobProgress | None = Non
 def check_message(answer: CheckAnswer, key: str) -> Message:
     session, check = answer.session, answer.check
     words, target = Words(session.language), Target(thread=session.thread, message=key)
-    opening = words.to(answer.asker, "check.ready", count=len(check.sentences))
+    opening = words.to(answer.asker, "check.ready", count=sum(check.counts.values()))
     blocks = [
         section(f"{opening}\n{escape(counts_line(check, words))}"),
         *(section("\n".join(_problem_lines(problem, words))) for problem in check.worst[:SHOWN]),

@@ -17,7 +17,7 @@ def said(text, *attachments):
     return Said(user="U1", ts="1.0", text=text, addressed=True, attachments=list(attachments))
 
 
-@pytest.mark.parametrize("label", ["check: ", "Check : ", "*check:* ", "check:\n", "核查：", "核查:"])
+@pytest.mark.parametrize("label", ["check: ", "Check : ", "*check:* ", "`check:` ", "check:\n", "核查：", "核查:"])
 def test_only_the_label_with_a_short_text_starts_at_once(label):
     assert asks_for_check(label + CLAIM)
     assert (check_in(said(label + CLAIM)).text, check_in(said(label + CLAIM)).approved) == (CLAIM, True)
@@ -31,6 +31,7 @@ def test_only_the_label_with_a_short_text_starts_at_once(label):
         ("Can you fact-check this for me?\n\n", None),
         ("please check the following. ", None),
         ("帮我核实一下这段话：", None),
+        ("check this :point_down:\n", None),
         ("check without the web: ", False),
         ("Check this. No web, please.\n", False),
         ("核查（不联网）：", False),
@@ -93,3 +94,12 @@ def test_the_language_is_chinese_if_the_request_or_the_text_is():
         "zh",
         "en",
     ]
+
+
+def test_a_text_that_seems_to_rule_out_the_web_is_offered_first():
+    assert not check_in(said(f"check: {CLAIM} (no web)")).approved
+
+
+@pytest.mark.parametrize("message", [f"check this claim {CLAIM}", f"核实一下 {CLAIM}", f'Is this right? "{CLAIM}"'])
+def test_the_request_is_taken_off_a_message_that_only_the_model_knows_for_one(message):
+    assert check_in(said(message)).text.strip('"') == CLAIM
