@@ -24,7 +24,7 @@ async def no_job(*_):
 
 async def turn_at_next_start(settings):
     taken = asyncio.Queue()
-    async with Engine(settings, "only").running(taken.put, no_job):
+    async with Engine(settings, "only").running(taken.put, no_job, no_job):
         return await asyncio.wait_for(taken.get(), 30)
 
 
@@ -41,7 +41,7 @@ async def test_turn_that_is_just_starting_is_left_to_the_next_start(settings, ca
             at_work.remove(thread)
 
     engine = Engine(settings, "only")
-    async with engine.running(endless, no_job):
+    async with engine.running(endless, no_job, no_job):
         await engine.enqueue_turn(THREAD)
         for _ in range(rounds):
             await asyncio.sleep(0)
@@ -65,7 +65,7 @@ async def test_step_that_misses_a_cancellation_does_not_outlive_the_engine(setti
             ended.set()
 
     engine = Engine(settings, "only")
-    async with engine.running(hard_of_hearing, no_job):
+    async with engine.running(hard_of_hearing, no_job, no_job):
         await engine.enqueue_turn(THREAD)
         await begun.wait()
 
@@ -75,7 +75,7 @@ async def test_step_that_misses_a_cancellation_does_not_outlive_the_engine(setti
 
 async def test_threads_can_still_be_used_once_the_engine_has_stopped(settings):
     """Leaving PostgreSQL's worker may take a new connection, whose host is looked up in a thread."""
-    async with Engine(settings, "only").running(asyncio.Queue().put, no_job):
+    async with Engine(settings, "only").running(asyncio.Queue().put, no_job, no_job):
         pass
 
     assert await asyncio.get_running_loop().getaddrinfo("127.0.0.1", None)
