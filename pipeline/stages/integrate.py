@@ -38,6 +38,7 @@ class PlannedSection(BaseModel):
     findings: list[Found] = Field(min_length=1, max_length=6)
     upshot: str = Field("", max_length=300)
     sample: bool = False
+    example: bool = False
     table: str = Field("", max_length=300)
 
 

@@ -25,8 +25,9 @@ from pipeline.values.verdict import Claim
 R = TypeVar("R", bound=BaseModel)
 
 _IMPORTANCE = ["high", "medium", "low"]
-_CLOSING_SHARE = 0.15
-_SHORTEST_CLOSING = 170
+_CLOSING_SHARE = 0.12
+_SHORTEST_CLOSING = 140
+_FEWEST_INSIGHTS = 2
 _TABLE_SHARE = 0.2
 """How much shorter a section's text is for having a table."""
 _RELATED_TOKENS = 700
@@ -42,6 +43,7 @@ class WrittenParagraph(BaseModel):
 class WrittenSection(BaseModel):
     heading: str = Field(max_length=150)
     paragraphs: list[WrittenParagraph] = Field(min_length=1, max_length=10)
+    insight: list[Led] = Field([], max_length=1)
 
 
 class Closing(BaseModel):
@@ -77,7 +79,7 @@ async def write(
             if section
         ]
         return Draft(
-            sections=[*body, *(closing.results[0] or [])],
+            sections=_with_insights_together([*body, *(closing.results[0] or [])]),
             open_questions=_open_questions(findings),
             unwritten=[each.subject for each, section in zip(plan, sections.results, strict=True) if not section],
             failed=any(each.failure for each in (sections, tables, closing)),
@@ -125,7 +127,9 @@ class _Writer:
             _show(sorted(planned, key=lambda finding: _IMPORTANCE.index(finding.importance)), material)
 
         async def work() -> list[DraftSection]:
-            reply, reader = await self._ask(CLOSING, fill, self._length(max(self._words * _CLOSING_SHARE, shortest)))
+            insights = max(_FEWEST_INSIGHTS - sum(bool(each.upshot) for each in self.plan), 1)
+            length = self._length(max(self._words * _CLOSING_SHARE, shortest))
+            reply, reader = await self._ask(CLOSING, fill, {"insights": insights, **length})
             return [
                 DraftSection(role="insights", claims=reader.claims(reply.insights), as_list=True),
                 DraftSection(role="outlook", claims=reader.claims(reply.outlook, advice=True), as_list=True),
@@ -221,6 +225,7 @@ class _Writer:
                 else "",
                 "upshot": self._is_readable(each) and clip(each.upshot, share // 2),
                 "sample": each.sample,
+                "example": each.example,
                 "table": clip(each.table, share // 2),
             }
             for number, each in enumerate(self.plan, 1)
@@ -255,7 +260,22 @@ def _section(written: WrittenSection, reader: ClaimReader) -> DraftSection:
         under = parts[at].claims + under
         if paragraph.subheading:
             parts[at], under = parts[at].model_copy(update={"heading": heading_over(paragraph.subheading, under)}), []
+    if insight := reader.claims(written.insight):
+        parts.append(DraftSection(role="insights", claims=insight))
     return DraftSection(heading=heading_over(written.heading, below), subsections=parts)
+
+
+def _with_insights_together(sections: list[DraftSection]) -> list[DraftSection]:
+    """A section's writer draws its insight, since only it knows what the section says. All stand in one list."""
+    parts = (part for section in sections for part in [*section.subsections, section])
+    claims = [claim for part in parts if part.role == "insights" for claim in part.claims]
+    body = [
+        section.model_copy(update={"subsections": [each for each in section.subsections if each.role != "insights"]})
+        for section in sections
+        if section.role == "finding"
+    ]
+    insights = [DraftSection(role="insights", claims=claims, as_list=True)] if claims else []
+    return [*body, *insights, *(section for section in sections if section.role == "outlook")]
 
 
 def _open_questions(findings: Findings) -> list[Claim]:

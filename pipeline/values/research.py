@@ -125,9 +125,11 @@ class SectionPlan(Value):
     table: str = ""
     """What a table in it should set side by side, if one would help."""
     upshot: str = ""
-    """The conclusion that its own reasoning should come to. It is a pointer for the writer, and no evidence."""
+    """The insight that it should come to. It is a pointer for the writer, and no evidence."""
     sample: bool = True
     """Whether it should show code."""
+    example: bool = False
+    """Whether it should have a worked example."""
 
 
 class Findings(StageResult):

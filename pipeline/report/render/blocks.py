@@ -25,7 +25,6 @@ from pipeline.values.report import (
     Table,
 )
 
-_MOST_MARKS = 2
 _WIDEST = 3
 """Columns of prose that a page holds with ease."""
 _LONG_FORMULA, _WIDEST_FORMULA = 65, 170
@@ -106,8 +105,8 @@ class Blocks:
             yield Prose([Span(sentences(notes))], "note")
 
     def _reasoning_in(self, table: Table, written: Sequence[Entry]) -> list[str]:
-        """A note that says where a table has analysis, if it has too much to mark cell by cell."""
-        if sum(map(is_analysis, written)) <= _MOST_MARKS:
+        """A note that says where a table has analysis, in place of a mark on each cell."""
+        if not any(map(is_analysis, written)):
             return []
         if all(map(is_analysis, written)):
             return [self._say("meaning.table")]

@@ -81,16 +81,18 @@ class Layout:
     def answer(self) -> Iterator[BodyPart]:
         """With what a reader must know before acting on it."""
         report, summary = self.report, self.report.summary
-        lines = [*summary.answer, *filter(None, [summary.caveat])]
-        around = Surroundings(analysis_known=len(lines) > 2 and all(map(is_analysis, lines)))
+        reasoned = [each for each in summary.answer if is_analysis(each)]
+        is_noted = len(reasoned) > 1 and 2 * len(reasoned) > len(summary.answer)
+        around = Surroundings(analysis_known=is_noted)
         if summary.answer:
             yield DirectAnswer([self.statements.line([statement], around) for statement in summary.answer])
         else:
             keys = ["summary.unanswered", "summary.see_chapters"] if self.chapters else ["summary.unanswered"]
             yield Prose([Span(sentences([self.say(key) for key in keys]), "gap")])
         if summary.caveat:
-            caveat = self.statements.line([summary.caveat], around)
-            yield Prose([Span(self.say("summary.caveat"), strong=True), Span(self.say("colon")), *caveat])
+            label = self.say("summary.reasoned_caveat" if is_analysis(summary.caveat) else "summary.caveat")
+            caveat = self.statements.line([summary.caveat], Surroundings(analysis_known=True))
+            yield Prose([Span(label, strong=True), Span(self.say("colon")), *caveat])
         warnings = [self.say("summary.cut_short")] if report.cut_short else []
         if report.all_internal:
             warnings.append(self.say("summary.internal"))
@@ -100,7 +102,7 @@ class Layout:
             warnings.append(self.say("summary.doubts"))
         if warnings:
             yield Prose([Span(sentences(warnings))])
-        if meaning := [self.say("meaning.answer")] if around.analysis_known else self.statements.explain("analysis"):
+        if meaning := [self.say("meaning.answer")] if is_noted else self.statements.explain("analysis"):
             yield Prose([Span(sentences(meaning))], "note")
 
     def sections(

@@ -111,3 +111,26 @@ async def test_a_chart_that_has_no_like_figures_is_named_as_missing_and_its_tabl
 
     assert [block.type for block in blocks_in(report.summary.sections)] == ["table"]
     assert report.unanswered == [Gap(reason="not_found", subject="Seat")]
+
+
+@pytest.mark.parametrize(("example", "printed"), [(True, ["$108", "$243"]), (False, [])])
+async def test_a_table_may_choose_its_inputs_only_as_a_worked_example_which_is_never_charted(
+    small_desk, example, printed
+):
+    def works_out(reply, _):
+        cited = reply["rows"][0]["cells"][0]["passages"]
+        sums = {"Acme": "27 * 4 = 108", "Birch": "27 * 9 = 243", "Cedar": "27 * 6 = 999"}
+        rows = [
+            {"label": name, "cells": [{"column": 1, "text": f"${it[-3:]}", "arithmetic": it, "passages": cited}]}
+            for name, it in sums.items()
+        ]
+        return {"columns": ["Bill"], "rows": rows, "chart": "bar", "example": example}
+
+    small_desk.edits = trusting(table=works_out)
+
+    report = await small_desk.run(SEATS, "Price")
+
+    tables = blocks_of(report.chapters[0].sections, Table)
+    assert [row.cells[0].text for table in tables for row in table.rows] == printed
+    assert ("**Worked example**" in await markdown(report)) == example
+    assert not blocks_of(report.chapters[0].sections, Chart)

@@ -2,9 +2,12 @@
 
 import pytest
 
+from pipeline.planning import revise
 from pipeline.report.render import render
-from tests.pipeline.desk import QUEUES, TWO_PARTS, statements
-from tests.pipeline.edits import also_writes, passes_everything
+from pipeline.report.tree import statements_in
+from tests.pipeline.desk import QUEUES, TWO_PARTS, statements, texts
+from tests.pipeline.edits import also_writes, passes_everything, trusting
+from tests.pipeline.pages import SEATS
 
 
 @pytest.mark.parametrize(
@@ -64,3 +67,37 @@ async def test_bare_passage_labels_are_no_statement_even_to_a_judge_that_passes_
     report = await desk.run("How fast is a SQLite job queue?")
 
     assert (text in [statement.text for statement in statements(report)]) == kept
+
+
+async def test_a_sections_insight_is_checked_and_printed_with_the_chapters_other_insights(small_desk):
+    def concludes(reply, prompt):
+        (planned,) = [each for each in prompt.lines("plan") if each["section"] == prompt.line("limits")["section"]]
+        reply["insight"] = [
+            {"text": planned.get("upshot", "Seats are 73% idle."), "passages": ["P1"], "inference": True}
+        ]
+
+    def plans(reply, _):
+        first = reply["sections"][0]
+        reply["sections"] = [{**first, "upshot": "Seats drive the bill."}, first]
+
+    small_desk.edits = trusting(integrate=plans, write=concludes)
+
+    report = await small_desk.run(SEATS)
+
+    *findings, insights, _ = report.chapters[0].sections
+    assert insights.role == "insights"
+    assert next(iter(statements_in([insights]))).text == "Seats drive the bill."
+    assert "Seats drive the bill." not in [each.text for each in statements_in(findings)]
+    assert "73%" not in texts(report)
+
+
+async def test_the_outlines_case_reaches_every_writer_after_a_revision_and_vouches_for_no_figure(desk):
+    case = "A shop that queues 7,341 receipts"
+    desk.edits = trusting(outline=lambda reply, _: reply.update(case=case), write=also_writes(text=f"{case}."))
+    first = await desk.plan(TWO_PARTS)
+    desk.outline = await revise(desk.brief, first, ["drop part 2"], desk.context())
+
+    report = await desk.research()
+
+    assert {each.line("case")["text"] for each in desk.prompts("write")} == {case}
+    assert "7,341" not in texts(report)

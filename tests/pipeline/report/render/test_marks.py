@@ -28,8 +28,9 @@ async def test_analysis_is_marked_unless_the_section_or_its_parent_is_advice(rol
 
 
 async def test_in_the_answer_each_inference_is_marked_and_the_mark_is_explained_there():
-    text = await markdown(short(summary=Summary(answer=[SO, says("A fact."), SO], caveat=SO)))
-    assert text.count("So.†") == 3
+    text = await markdown(short(summary=Summary(answer=[SO, says("A fact."), says("Another."), SO], caveat=SO)))
+    assert text.count("So.†") == 2
+    assert "**Main caveat (analysis)**: So. (" in text
     assert text.count("† marks") == 1
     assert text.index("† marks") < text.index("## Sources")
 
@@ -60,10 +61,10 @@ async def test_a_worked_example_is_labelled_once_for_a_run_even_among_advice(blo
     assert text.count(label) == labels
 
 
-async def test_an_answer_that_is_all_analysis_says_so_once():
-    text = await markdown(short(summary=Summary(answer=[SO, SO], caveat=SO)))
+async def test_an_answer_that_is_mostly_analysis_says_so_once():
+    text = await markdown(short(summary=Summary(answer=[SO, says("A fact."), SO], caveat=SO)))
     assert "†" not in text
-    assert text.count("This answer is this report’s own reasoning") == 1
+    assert text.count("This answer is mostly this report’s own reasoning") == 1
 
 
 @pytest.mark.parametrize(("language", "label"), [("en", "**Analysis**: So."), ("zh", "**分析**：So.")])
@@ -75,7 +76,7 @@ async def test_paragraphs_of_analysis_have_one_label_until_a_source_speaks_again
     assert "†" not in text
 
 
-async def test_a_table_with_much_analysis_names_the_columns_that_have_it():
+async def test_a_table_with_some_analysis_names_the_columns_that_have_it():
     rows = [Row(label=label, cells=[says("A fact."), SO]) for label in "ABC"]
     text = await markdown(holding(Table(columns=["What", "When"], rows=rows)))
     assert "This report’s own reasoning enters into “When”." in text
