@@ -3,9 +3,21 @@ import logging
 import shutil
 
 import pytest
+from dbos._event_loop import BackgroundEventLoop
 
 from bot.sandbox.services import Services
 from tests.bot.team import Bot
+
+
+@pytest.fixture(autouse=True, scope="session")
+def workflows_wait_for_the_tests_event_loop():
+    """pytest stops the loop between fixtures and their test, which a real process never does while the engine runs.
+
+    DBOS would run a workflow that starts just then on a loop of its own, with the bot's locks and connections.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(BackgroundEventLoop, "target_loop", lambda self: self._main_loop)
+        yield
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 
 import pytest
 
@@ -50,6 +50,32 @@ async def test_turn_that_is_just_starting_is_left_to_the_next_start(settings, ca
     assert await turn_at_next_start(settings) == THREAD
     assert not at_work
     assert caplog.records == []
+
+
+def test_turn_that_starts_between_a_fixture_and_its_test_runs_on_their_event_loop(settings):
+    """Between the two the loop stands still. On another loop, a step would share locks that are not made for that."""
+    loops, stack = [], AsyncExitStack()
+
+    async def take_turn(_):
+        loops.append(asyncio.get_running_loop())
+
+    async def start():
+        engine = Engine(settings, "only")
+        await stack.enter_async_context(engine.running(take_turn, no_job, no_job))
+        return engine
+
+    async def finish():
+        async with stack, asyncio.timeout(30):
+            while not loops:  # noqa: ASYNC110 - an event would be one of those locks
+                await asyncio.sleep(0.01)
+
+    with asyncio.Runner() as runner:
+        engine = runner.run(start())
+        asyncio.run(engine.enqueue_turn(THREAD))
+        time.sleep(0.5)
+        runner.run(finish())
+
+        assert loops == [runner.get_loop()]
 
 
 async def test_step_that_misses_a_cancellation_does_not_outlive_the_engine(settings):
