@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from openpyxl import load_workbook
@@ -35,14 +35,14 @@ def read(data: bytes) -> Iterator[Part]:
     rows = sum(1 for sheet in sheets for _ in _ROW_WITH_VALUE.finditer(sheet._get_source().read()))
     if rows > limits.MAX_WORKBOOK_ROWS * limits.SPARE_ROWS:
         raise Refused("too_many_rows")
-    parts = list(workbook_parts(Sheet(sheet.title, _rows(_cells(sheet))) for sheet in sheets))
+    parts = list(workbook_parts(Sheet(sheet.title, _rows(sheet)) for sheet in sheets))
     if not parts and any(_FORMULA.search(sheet._get_source().read()) for sheet in sheets):
         raise Refused("uncalculated")
     yield from parts
 
 
-def _cells(sheet: ReadOnlyWorksheet) -> dict[int, dict[int, Cell]]:
-    """By row and column. The public `iter_rows` gives no merged cells here, and makes up every empty one."""
+def _rows(sheet: ReadOnlyWorksheet) -> list[list[Cell]]:
+    """The public `iter_rows` gives no merged cells here, and makes up every empty one."""
     book, format_of = sheet.parent, cache(partial(_format, sheet))
     parser = WorkSheetParser(
         sheet._get_source(), sheet._shared_strings, True, book.epoch, book._date_formats, book._timedelta_formats
@@ -58,13 +58,8 @@ def _cells(sheet: ReadOnlyWorksheet) -> dict[int, dict[int, Cell]]:
                 number_format, is_date = format_of(cell["style_id"])
                 value = from_excel(value, book.epoch) if is_date and cell["data_type"] == "n" else value
                 cells[row][cell["column"]] = Formatted(value, number_format)
-    # A title is often merged across the whole sheet, so only rows and columns with a value of their own are filled.
-    rows, columns = sorted(cells), sorted({column for row in cells.values() for column in row})
-    for merged in parser.merged_cells.mergeCell if parser.merged_cells else []:
-        if first := cells.get(merged.min_row, {}).get(merged.min_col):
-            for row in _between(rows, merged.min_row, merged.max_row):
-                cells[row] |= dict.fromkeys(_between(columns, merged.min_col, merged.max_col), first)
-    return cells
+    merged = parser.merged_cells.mergeCell if parser.merged_cells else []
+    return rows_of(cells, ((it.min_row, it.max_row, it.min_col, it.max_col) for it in merged))
 
 
 def _format(sheet: ReadOnlyWorksheet, style: int) -> tuple[str, bool]:
@@ -78,9 +73,17 @@ def _between(ordered: list[int], first: int, last: int) -> list[int]:
     return ordered[bisect_left(ordered, first) : bisect_right(ordered, last)]
 
 
-def _rows(cells: dict[int, dict[int, Cell]]) -> list[list[Cell]]:
-    """Empty columns are left out."""
-    columns = sorted({column for row in cells.values() for column in row})
+def rows_of(cells: dict[int, dict[int, Cell]], merged: Iterable[tuple[int, int, int, int]]) -> list[list[Cell]]:
+    """`cells` is by row and column, from 1. A merged range is its first and last row, then its first and last column.
+
+    Empty columns are left out.
+    """
+    # A title is often merged across the whole sheet, so only rows and columns with a value of their own are filled.
+    filled, columns = sorted(cells), sorted({column for row in cells.values() for column in row})
+    for top, bottom, left, right in merged:
+        if first := cells.get(top, {}).get(left):
+            for row in _between(filled, top, bottom):
+                cells[row] |= dict.fromkeys(_between(columns, left, right), first)
     if len(columns) * len(cells) > limits.MAX_CELLS:
         raise Refused("too_long")
     rows = (cells.pop(number, None) for number in range(1, max(cells, default=0) + 1))

@@ -36,6 +36,36 @@ def test_a_workbook_reads_the_same_in_either_format_and_under_the_old_ending():
     assert list(located(page)) == ["sheet 销售"] and "| North | 2026-03-01 | -0.3 |" in page.text
 
 
+AS_SHOWN = [
+    (0.125, "0.0%", "12.5%"),
+    (42, "00000", "00042"),
+    (1200, '"$"#,##0', "$1,200"),
+    (-5, "#,##0.00;(#,##0.00)", "-5.00"),
+    (1.5, "[h]:mm", "36:00:00"),
+    (0.75, "h:mm", "18:00"),
+    (True, "General", "TRUE"),
+    (date(2026, 2, 1), "mmm yyyy", "2026-02"),
+    (10**9, "yyyy-mm-dd", "#VALUE!"),
+]
+
+
+@pytest.mark.parametrize("from_1904", [False, True])
+def test_numbers_and_errors_are_read_as_the_sheet_shows_them(from_1904):
+    book = xlwt.Workbook()
+    book.dates_1904 = from_1904
+    sheet = book.add_sheet("Figures")
+    for column, (value, number_format, _) in enumerate(AS_SHOWN):
+        sheet.write(0, column, f"Column {column}")
+        sheet.write(1, column, value, xlwt.easyxf(num_format_str=number_format))
+    sheet.write(0, len(AS_SHOWN), "Ratio")
+    sheet.row(1).set_cell_error(len(AS_SHOWN), "#DIV/0!")
+
+    # A stray byte at the end makes the library warn.
+    page = read("figures.xls", saved(book) + b"\n")
+
+    assert f"| {' | '.join(shown for *_, shown in AS_SHOWN)} | #DIV/0! |" in page.text
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
@@ -56,7 +86,7 @@ def test_half_a_download_is_damaged():
     assert read("sales.xls", whole[: len(whole) // 2]) == "damaged"
 
 
-def test_a_record_that_makes_the_library_panic_is_damage():
+def test_a_record_of_no_length_is_damage():
     merged_cells, of_no_length = bytes.fromhex("e500 1200 0200"), bytes.fromhex("e500 0000 0200")
 
     assert read("sales.xls", old_workbook().replace(merged_cells, of_no_length)) == "damaged"
