@@ -6,14 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 
 from pipeline.checking.figures.dates import Day
 from pipeline.checking.figures.numerals import same_width
 from pipeline.checking.figures.reading import Contents, Figure, Reading, read
-from pipeline.checking.figures.units import POSITION, Measure, declared
+from pipeline.checking.figures.units import MONEY, POSITION, Measure, announces_percentages, declared
 
 _TABLE = re.compile(r"^[^\n|]*+\|.*+(?:\n[^\n|]*+\|.*+)*+", re.MULTILINE)
+_LEAD_IN = 500
+_UP_TO_100 = re.compile(r"[\s*]*(?:100|\d\d?)(?:\.\d+)?[\s*]*")
+_OPERATOR = re.compile(r"[ )]*[-+*×/÷][ (]*")
+_EQUALS = re.compile(r"[ )]*[=≈] *")
 _IMPLIED = {
     re.compile(r"\b[Hh]alf\b|一半|半数"): [Reading(Decimal(50), "%")],
     re.compile(r"\b(?:[Tt]wice|[Dd]oubl(?:e[sd]?|ing))\b|翻倍|翻一?番"): [Reading(Decimal(2), "times")],
@@ -66,6 +70,8 @@ class KnownFigures:
             at = bisect(cells, figure.start, key=lambda cell: cell[0]) - 1
             in_cell = cells[at][2] if at >= 0 and figure.start < cells[at][1] else set()
             self._take_figure(figure, in_cell or everywhere)
+        for reading in _sums_of_money(piece, contents.figures):
+            self.add(reading)
         for day in (day for date in contents.dates for day in date.readings):
             self.days.add(day)
             self.add(Reading(Decimal(day.year), "" if day.year else POSITION))
@@ -103,6 +109,22 @@ def _is_syllable(figure: Figure) -> bool:
     return figure.spelling == "han" and figure.end - figure.start == 1 and figure.bare and not figure.noun
 
 
+def _sums_of_money(text: str, figures: list[Figure]) -> Iterator[Reading]:
+    """The 55 of `5,000 * $0.011 = 55` is in dollars. That of `$110 / $2 = 55` is not."""
+    first = 0
+    for at, (figure, result) in enumerate(pairwise(figures)):
+        if _OPERATOR.fullmatch(text, figure.end, result.start):
+            continue
+        operands, first = figures[first : at + 1], at + 1
+        amounts = [each for each in operands if not each.bare]
+        if len(operands) < 2 or not amounts or not _EQUALS.fullmatch(text, figure.end, result.start):
+            continue
+        is_divisor = re.search("[/÷]", text[operands[0].start : amounts[-1].start])
+        if result.bare and not (is_divisor or result.counts or _OPERATOR.match(text, result.end)):
+            currencies = MONEY.intersection(*({unit for _, unit in each.measures} for each in amounts))
+            yield from (Reading(number, currency) for number in result.numbers for currency in currencies)
+
+
 def _releases(version: str) -> Iterator[Decimal | str]:
     """3.11.4 is a release of 3.11, and of 3."""
     parts = version.replace(",", ".").split(".")
@@ -119,16 +141,26 @@ def _unless_whole_table(table: re.Match[str]) -> str:
 
 
 def _cells(text: str) -> Iterator[tuple[int, int, set[Measure]]]:
-    """The extent of each table cell, with what its column's header or else its row's label declares."""
+    """The extent of each table cell, with what its column's header or else its row's label declares.
+
+    Percentages that only the line before the table announces are those of its numbers that nothing else explains.
+    """
     for table in _TABLE.finditer(text):
         header = table[0].partition("\n")[0]
         columns = [declared(cell, label=True) for cell in header.strip().removeprefix("|").split("|")]
+        lead_in = text[max(0, table.start() - _LEAD_IN) : table.start()].rstrip().rpartition("\n")[2]
+        says_itself = "%" in table[0] or any(Measure(1, "%") in column for column in columns)
+        in_percent = {Measure(1, "%")} if announces_percentages(lead_in) and not says_itself else set()
         at = table.start() + len(header) + 1
         for row in table[0].split("\n")[1:]:
             cells = row.lstrip().removeprefix("|").split("|")
             in_label = declared(cells[0])
             start = at + len(row) - len("|".join(cells))
             for column, cell in zip(columns, cells, strict=False):
-                yield start, start + len(cell), column | in_label
+                yield (
+                    start,
+                    start + len(cell),
+                    column | in_label or (in_percent if _UP_TO_100.fullmatch(cell) else set()),
+                )
                 start += len(cell) + 1
             at += len(row) + 1

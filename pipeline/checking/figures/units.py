@@ -8,6 +8,7 @@ from pipeline.checking.figures.numerals import any_of, han_value
 
 POSITION = "position"
 """The unit of a list marker, an ordinal and a day of the month: none of them is an amount of anything."""
+MONEY = {"USD", "HKD", "CAD", "AUD", "EUR", "GBP", "CNY", "JPY", "INR", "KRW", "CHF"}
 
 # A spelling under several names is ambiguous. Under "none" it may be no unit at all.
 # Spellings of one or two letters must match in case, as Mb is not MB. Longer ones may take a plural.
@@ -126,6 +127,12 @@ _DECLARATION = re.compile(
     r"[(（\[]([^()（）\[\]\n\d]{1,30})[)）\]]|(?<![\d ]) ?(%|\$(?! ?\d)|\b[A-Z]{3}\b(?! ?\d))"
     rf"|(?:\b[Ii]n |单位[:：为]? ?|[Uu]nits?: ?|(?<=[a-z])_)((?:{_ANY_MEASURE}(?: of | )?){{1,3}})"
 )
+_PERCENTAGE = r"(?:\bpercentages?\b(?![- ]points?)|百分[比率数])"
+_IN_PERCENT = re.compile(
+    rf"(?:\b(?:are|as|as a|in) |[(（以为]){_PERCENTAGE}|的百分[比率数](?:如下)?[:：。]?$"
+    r"|^(?:table \d+[.:]? )?(?:the )?(?:percent(?:ages?)? of|%) ",
+    re.IGNORECASE,
+)
 
 
 class Measure(NamedTuple):
@@ -164,7 +171,7 @@ def period(text: str, start: int, end: int) -> int:
 
 def declared(text: str, *, label: bool = False) -> set[Measure]:
     """What a text says of numbers that stand elsewhere: `(ms)`, `in USD millions`. A table's `label` needs no cue."""
-    found: set[Measure] = set()
+    found = {Measure(1, "%")} if label and re.search(_PERCENTAGE, text, re.IGNORECASE) else set()
     for phrase in [text] if label else ("".join(groups) for groups in _DECLARATION.findall(text)):
         scale, units = 1, []
         for part in _DECLARED.finditer(phrase):
@@ -175,6 +182,11 @@ def declared(text: str, *, label: bool = False) -> set[Measure]:
             units += _units(part)
         found |= {Measure(scale, unit) for unit in units} | {Measure(scale)}
     return found - {Measure()}
+
+
+def announces_percentages(lead_in: str) -> bool:
+    """Whether a table's caption or lead-in says so in words. "A large percentage of teams" does not."""
+    return bool(_IN_PERCENT.search(lead_in.strip(" *_#")))
 
 
 def _units(found: re.Match[str]) -> list[str]:

@@ -6,6 +6,7 @@ from pipeline.checking.figures import builds_on, unsupported_figures
 from tests.pipeline.sources.fixtures import scrambled
 
 TIMINGS = "| Tool | Latency (ms) | Share % |\n|---|---|---|\n| Wren | 8 | 41 |"
+SCORES = "| Model | Score | Runs |\n|---|---|---|\n| Wren | 95.5 | 200 |"
 
 
 @pytest.mark.parametrize(
@@ -43,6 +44,16 @@ TIMINGS = "| Tool | Latency (ms) | Share % |\n|---|---|---|\n| Wren | 8 | 41 |"
         ("It shipped on 6 March 2024.", "It shipped on 5 March 2024 to 6 people.", "6 March 2024"),
         ("它于2024年4月发布。", "Released 2024-03-05", "2024年4月"),
         ("Wren answers in 41 ms.", TIMINGS, "41 ms"),
+        ("Wren scored 95.5%.", f"A large percentage of teams use these:\n{SCORES}", "95.5%"),
+        ("Wren scored 95.5%.", f"Gains are in percentage points:\n{SCORES}", "95.5%"),
+        ("Wren scored 200%.", f"All scores are percentages.\n{SCORES}", "200%"),
+        ("Wren scored 95.5%.", "Scores:\n| Model | Mini | Large |\n| Wren | 95.5 | 91.5% |", "95.5%"),
+        ("Wren has 12%.", "Shares are percentages:\n| Tool | Seats | Share |\n| Wren | 12 | 40% |", "12%"),
+        ("It costs $55.", "The ratio is $110 / (1 * $2) = 55.", "$55"),
+        ("It costs $55.", "$110 / 2 = 55 seats.", "$55"),
+        ("It costs $55.", "$50 + €5 = 55", "$55"),
+        ("It costs $55.", "It is $5 a seat, and 50 + 5 = 55.", "$55"),
+        ("It costs €55.", "5,000 * $0.011 = 55", "€55"),
         ("It has 2019 users.", "See https://a.example/2019/notes", "2019"),
         ("It has about 1.2 million users.", "It has 1,234,567 users.", "1.2 million"),
     ],
@@ -55,6 +66,13 @@ def test_a_figure_that_the_evidence_lacks_is_named_as_written(statement, evidenc
     ("statement", "evidence"),
     [
         ("350万用户", "3.5 million users"),
+        ("95.5%", SCORES.replace("Score", "Percentage correct")),
+        ("95.5%", SCORES.replace("Score", "答对百分比")),
+        ("95.5%", f"All scores are percentages.\n{SCORES}"),
+        ("95.5%", f"Table 2: Percent of questions solved\n\n{SCORES}"),
+        ("95.5%", f"下表以百分比表示：\n{SCORES}"),
+        ("约 55 美元", "It would cost `50,000 * (700 * 0.001 * $0.0015 + 25 * 0.001 * $0.002) = 55`, where"),
+        ("€30", "€120 / 4 = 30"),
         ("3.5 million users", "三百五十万用户"),
         ("1.2 million", "1,200,000"),
         ("1亿2000万元", "120 million yuan"),
