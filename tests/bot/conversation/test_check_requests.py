@@ -69,6 +69,7 @@ def test_code_leaves_other_uses_of_the_word_to_the_model(text):
         (said(f"check this {URL}, it looks off", LINK), LINK, []),
         (said("check this. I doubt the figures", DRAFT), DRAFT, []),
         (said("check: the attached draft", DRAFT), DRAFT, []),
+        (said("check draft.docx against handbook.pdf", HANDBOOK, DRAFT), DRAFT, [HANDBOOK]),
         (said("check this against handbook.pdf", HANDBOOK, DRAFT), DRAFT, [HANDBOOK]),
         (said(f"check: {CLAIM} ({URL})", HANDBOOK, LINK), None, [HANDBOOK]),
     ],
@@ -76,6 +77,7 @@ def test_code_leaves_other_uses_of_the_word_to_the_model(text):
 def test_a_file_or_link_is_the_text_unless_one_is_typed(message, document, sources):
     check = check_in(message)
 
+    assert asks_for_check(message.text)
     assert (check.document, check.sources, check.approved) == (document, sources, document is None)
 
 
