@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from pipeline.values.report import GapReason
+from pipeline.values.report import GapReason, LeftOut
 
 Service = Literal["model", "search"]
 Cause = Literal["bad_key", "no_credit", "bad_setting", "outage"]
@@ -59,8 +59,8 @@ class NoEdition(Exception):
 class NothingFound(Exception):
     """No subtopic has a checked statement, so there is no report."""
 
-    def __init__(self, searched: list[str], reasons: list[GapReason], unreached: Iterable[str] = ()) -> None:
-        self.unreached = list(dict.fromkeys(unreached))
+    def __init__(self, searched: list[str], reasons: list[GapReason], left_out: Iterable[LeftOut] = ()) -> None:
+        self.left_out = list(dict.fromkeys(left_out))
         self.searched = list(dict.fromkeys(searched))
         self.reason = min(reasons, key=_MOST_TELLING_FIRST.index)
         super().__init__(self.reason)

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from pipeline.clients.model.client import Model
 from pipeline.clients.search.client import Search
 from pipeline.ledger.batches import BATCH
+from pipeline.queries.catalogue import tables_in_use
 from pipeline.report.length import chapter_words, stands_alone, summary_words, words_in
 from pipeline.stages import claims, rate
+from pipeline.stages.compute import TABLE_TOKENS
 from pipeline.stages.dig import rounds_of
 from pipeline.stages.integrate import integration_tokens, sections_for
 from pipeline.stages.reflect import LEADS, REFLECTION_TOKENS
@@ -16,6 +18,7 @@ from pipeline.stages.search import QUERIES, SOURCES
 from pipeline.stages.write import SECTION
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Priority, Subtopic
+from pipeline.values.source import Page
 from pipeline.values.usage import Role, Usage, total
 from pipeline.values.value import Value
 
@@ -32,6 +35,7 @@ _WORDS_A_TEXT_CLAIM = 14
 _EVIDENCE_TOKENS_A_TEXT_CLAIM = 800
 _CLAIMS_A_REWRITE = 30
 _EDITION_MATERIAL_TOKENS = 2_000
+_TOKENS_A_TABLE = 500
 
 
 class Estimate(Value):
@@ -53,17 +57,30 @@ Steps = list[list[ExpectedCall]]
 """One after another. The calls of a step run at the same time."""
 
 
-def estimate(subtopics: Iterable[Subtopic], brief: Brief, outline: Outline, model: Model, search: Search) -> Estimate:
+def estimate(
+    subtopics: Iterable[Subtopic],
+    brief: Brief,
+    outline: Outline,
+    model: Model,
+    search: Search,
+    materials: Iterable[Page] = (),
+) -> Estimate:
     """For some of the outline's subtopics and its summary. Thinking and speed are those of a usual hosted model."""
     brief = outline.applied_to(brief)
     if outline.edition_of:
         return _edition(brief, outline, model, search)
+    tables = len(tables_in_use(materials, outline.scope))
+    computing = [ExpectedCall("reasoning", min(tables * _TOKENS_A_TABLE, TABLE_TOKENS), 200)] if tables else []
     if outline.shape.length == "quick":
         answer = ExpectedCall("reasoning", 8_000, _QUICK_WORDS * _TOKENS_A_WORD)
-        steps = [[answer, *_rating("medium")], _verifying(_QUICK_WORDS)]
+        steps = [[answer, *_rating("medium")], _verifying(_QUICK_WORDS)] + [computing] * bool(computing)
         return _estimate(steps, _seconds(steps), QUERIES - 1 if outline.scope.web else 0, model, search)
     topics, rounds = list(subtopics), rounds_of(outline.shape)
-    chapters = [list(_chapter(topic.priority, chapter_words(topic, outline, brief), rounds)) for topic in topics]
+    connected = len(outline.connections(outline.scope))
+    chapters = [
+        list(_chapter(topic.priority, chapter_words(topic, outline, brief), rounds, computing, connected))
+        for topic in topics
+    ]
     summary = _summary(brief, outline)
     steps = [step for chapter in chapters for step in [*chapter, *_REWRITING]] + summary
     seconds = max(map(_seconds, chapters), default=0) + _seconds(summary)
@@ -98,12 +115,15 @@ def _edition(brief: Brief, outline: Outline, model: Model, search: Search) -> Es
 _REWRITING: Steps = [[ExpectedCall("fast", 2_000, 250)], [ExpectedCall("reasoning", 2_000, 100)]]
 
 
-def _chapter(priority: Priority, words: float, rounds: int) -> Iterator[list[ExpectedCall]]:
+def _chapter(
+    priority: Priority, words: float, rounds: int, computing: list[ExpectedCall], connected: int
+) -> Iterator[list[ExpectedCall]]:
+    """Each of the `connected` sources is rated and reflected on in calls of its own."""
     sections = sections_for(words)
-    yield [ExpectedCall("fast", 0, 200)]
-    yield _rating(priority)
+    yield [ExpectedCall("fast", 0, 200), *computing]
+    yield _rating(priority) + _rating("low") * connected
     for _ in range(rounds):
-        yield [ExpectedCall("reasoning", REFLECTION_TOKENS[priority], 300 + 30 * SOURCES[priority])]
+        yield [ExpectedCall("reasoning", REFLECTION_TOKENS[priority], 300 + 30 * SOURCES[priority])] * (1 + connected)
         yield [ExpectedCall("fast", 200, 100)]
     yield [ExpectedCall("reasoning", integration_tokens(priority, sections), 300 + 200 * sections)]
     yield from _writing(words, 0.7 * SECTION.material_tokens)

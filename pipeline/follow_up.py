@@ -27,13 +27,13 @@ from pipeline.stages.in_use import scope_now
 from pipeline.stages.rate import rate, worth_reading
 from pipeline.stages.rewrite import rewrite
 from pipeline.stages.search import Queries
-from pipeline.stages.searching import left_unreached, merged, search_all, search_attached, search_connected, sendable
+from pipeline.stages.searching import merged, search_all, search_attached, search_connected, sendable, withdrawn
 from pipeline.stages.verify import verify_draft
 from pipeline.values.brief import Brief
 from pipeline.values.draft import Draft
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline, Scope, Steer, Subtopic
-from pipeline.values.report import Report
+from pipeline.values.report import LeftOut, Report
 from pipeline.values.research import Gathered, Source
 from pipeline.values.usage import Usage, total
 from pipeline.values.verdict import Checked
@@ -106,23 +106,33 @@ async def follow_up(
     # The queries were written without what connected sources had said, so that chooses passages here.
     wanted = [*queries, said[-1].said] if outline.connections(scope) else queries
 
-    async def answer(step: Literal["stored", "searched"], sources: list[Source]) -> tuple[Report | None, list[Checked]]:
+    async def answer(
+        step: Literal["stored", "searched"], sources: list[Source], missed: list[LeftOut]
+    ) -> tuple[Report | None, list[Checked]]:
         attempt, index = replace(job, place=place / step), await job.index(sources)
         draft = await attempt.stage(
             "follow_up", Draft, lambda job: write_answer(FOLLOW_UP, preamble, wanted, index, job, step == "searched")
         )
         checked = await rewrite(await verify_draft(draft, index, attempt), index, attempt, summary_of=[])
-        return await _report(message, draft, checked, index, before, job), checked
+        report = await _report(message, draft, checked, index, before, job)
+        return report and report.model_copy(update={"left_out": [*ctx.left_out, *missed]}), checked
 
     async def work() -> FollowUp:
         # A result may shape web queries, so whoever writes its query sees nothing that a connected source said.
         alone = job.preamble().plus(question=[{"text": routing.question or message}])
-        computed = (await compute_over_tables(alone, "follow_up", job)).sources
-        stored = merged([[*computed, *await _stored_sources(message, earlier, job)]])
-        report, checked = await answer("stored", worth_reading(stored))
+        computed = await compute_over_tables(alone, "follow_up", job)
+        missed = [*computed.left_out, *withdrawn(outline.connected, scope, ctx)]
+        stored = merged([[*computed.sources, *await _stored_sources(message, earlier, job)]])
+        report, checked = await answer("stored", worth_reading(stored), missed)
         if report:
             return FollowUp(
-                question=message, report=report, searched=[], sources=computed, statements=checked, web=scope.web
+                question=message,
+                report=report,
+                searched=[],
+                sources=computed.sources,
+                statements=checked,
+                left_out=missed,
+                web=scope.web,
             )
         steered = await job.scope()
         searches, connected = await both(
@@ -136,15 +146,15 @@ async def follow_up(
         # What was just read takes the place of the same page's older text.
         fresh = {source.id for source in found if not source.excerpt_only}
         sources = [*(source for source in stored if source.id not in fresh), *found]
-        report, checked = await answer("searched", worth_reading(sources))
-        left_out = [*ctx.left_out, *left_unreached(connected.unreached)]
+        missed = list(dict.fromkeys([*missed, *connected.left_out]))
+        report, checked = await answer("searched", worth_reading(sources), missed)
         return FollowUp(
             question=message,
-            report=report and report.model_copy(update={"left_out": left_out}),
+            report=report,
             searched=queries if steered.web or outline.connections(steered) else [],
-            sources=[*computed, *found],
+            sources=[*computed.sources, *found],
             statements=checked,
-            unreached=connected.unreached,
+            left_out=missed,
             web=steered.web,
         )
 
@@ -212,7 +222,6 @@ async def _report(
         written_on=job.ctx.today,
         models=job.ctx.model.names,
         summary=summary,
-        left_out=job.ctx.left_out,
         corrections=assembly.corrections(""),
         counts=assembly.counts(),
         usage=Usage(**{name: getattr(now, name) - getattr(before, name) for name in Usage.model_fields}),

@@ -24,7 +24,7 @@ from pipeline.stages.reflect import reflect
 from pipeline.stages.reissue import take_over, write_again
 from pipeline.stages.rewrite import rewrite
 from pipeline.stages.search import gather_sources
-from pipeline.stages.searching import can_search, left_unreached
+from pipeline.stages.searching import can_search, withdrawn
 from pipeline.stages.summarise import summarise
 from pipeline.stages.update import updates_of
 from pipeline.stages.verify import verify_draft
@@ -48,7 +48,7 @@ async def research(brief: Brief, outline: Outline, ctx: Context) -> Report:
     if outline.edition_of:
         return await _edition(brief, outline, ctx)
     if not can_search(outline.scope, outline.connected, ctx):
-        raise NothingFound([], ["no_sources"])
+        raise NothingFound([], ["no_sources"], withdrawn(outline.connected, outline.scope, ctx))
     run = await start_run(brief, outline, ctx.materials, ctx.ledger, ctx.excluded_sites)
     topics = outline.sub_topics
     jobs = [Assignment(brief, outline, ctx, place, topic.id) for topic, place in zip(topics, run.chapters, strict=True)]
@@ -162,10 +162,10 @@ async def _summarise(written: list[DraftChapter], job: Assignment) -> tuple[Draf
 
 
 async def _report(draft: Draft, checked: list[Checked], results: list[ChapterResult], job: Assignment) -> Report:
-    ctx, unreached = job.ctx, dict.fromkeys(name for result in results for name in result.unreached)
+    ctx, missed = job.ctx, dict.fromkeys(each for result in results for each in result.left_out)
     if all(result.chapter.gap for result in results):
         reasons = [result.chapter.gap.reason for result in results if result.chapter.gap]
-        raise NothingFound([query for result in results for query in result.searched], reasons, unreached)
+        raise NothingFound([query for result in results for query in result.searched], reasons, missed)
     sources = [source for result in results for source in result.sources]
     drawn_on = {key for result in results for key in result.drawn_on}
     index = await ctx.pages.index(source for source in sources if source.key in drawn_on)
@@ -183,9 +183,9 @@ async def _report(draft: Draft, checked: list[Checked], results: list[ChapterRes
         excluded=ctx.excluded_sites,
     )
     if not report.sources:
-        raise NothingFound([query for result in results for query in result.searched], ["unconfirmed"], unreached)
+        raise NothingFound([query for result in results for query in result.searched], ["unconfirmed"], missed)
     cited = {source.id for source in report.sources}
     refused = await ctx.pages.refused(source for source in sources if source.id not in cited)
     ctx.progress(Progress(part=SUMMARY, stage="done", sources=len(cited)))
     dropped = [DroppedSource(url=source.url, title=source.title) for source in refused]
-    return report.model_copy(update={"dropped": dropped, "left_out": [*ctx.left_out, *left_unreached(unreached)]})
+    return report.model_copy(update={"dropped": dropped, "left_out": [*ctx.left_out, *missed]})

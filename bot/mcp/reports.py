@@ -75,7 +75,7 @@ def _limits(report: Report, words: Words) -> list[str]:
     gaps = [leaf for leaf in every_leaf(report.summary, report.chapters) if isinstance(leaf, Gap) and leaf.subject]
     gaps += [*report.unanswered, *report.open_questions]
     limits = [
-        *shortfalls(report.model_copy(update={"unanswered": []}), words),
+        *shortfalls(report.model_copy(update={"unanswered": [], "left_out": []}), words),
         *(gap_text(gap.model_copy(update={"searched": []}), language) for gap in gaps),
         *(left_out_text(each, language) for each in report.left_out),
         *(WORDING.text("limits.dropped", language, title=page.title or page.url) for page in report.dropped),

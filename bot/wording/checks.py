@@ -4,7 +4,8 @@ import textwrap
 from collections.abc import Iterator
 
 from bot.wording import Words
-from bot.wording.notices import cost_text
+from bot.wording.notices import cost_text, missed_texts
+from pipeline.report.wording import is_missed
 from pipeline.sources.sentences import split
 from pipeline.values.check import Check, Evidence, Problem
 from pipeline.values.outline import Scope
@@ -70,7 +71,8 @@ def remarks(check: Check, words: Words) -> Iterator[str]:
         yield words.plain("check.more", count=more)
     if not check.web:
         yield words.plain("check.without_web")
-    if check.left_out:
-        yield words.plain("check.left_out", count=len(check.left_out))
+    if unread := sum(not is_missed(each) for each in check.left_out):
+        yield words.plain("check.left_out", count=unread)
+    yield from missed_texts(check.left_out, words)
     if check.cut_short:
         yield words.plain("check.cut_short")

@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from bot.settings import Settings
 from bot.wording import CATALOGUE, Words
 from pipeline.report.remarks import doubts
-from pipeline.report.wording import gap_text, unreached_text
+from pipeline.report.wording import gap_text, is_missed, left_out_text
 from pipeline.report.wording.catalogue import primary
 from pipeline.sources.wishes import only_rules_out_web
 from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline
-from pipeline.values.report import Report, Statement
+from pipeline.values.report import LeftOut, Report, Statement
 from pipeline.values.shape import Deliverable, Shape
 from pipeline.values.usage import Usage
 from storage.session import Pause, Session
 
 DOUBTS_SHOWN = 5
 UNANSWERED_SHOWN = 3
+MISSED_SHOWN = 4
 
 
 def outline_terms(session: Session, outline: Outline) -> dict[str, str]:
@@ -111,9 +112,7 @@ def shortfalls(report: Report, words: Words) -> Iterator[str]:
         yield words.plain("report.short_of_length")
     if report.cut_short:
         yield words.plain("report.cut_short")
-    for each in report.left_out:
-        if each.cause == "unreached":
-            yield words.plain("report.gap", text=unreached_text(each.name, words.language))
+    yield from missed_texts(report.left_out, words)
     for chapter in report.chapters:
         if chapter.gap:
             named = chapter.gap.model_copy(update={"subject": chapter.topic, "searched": []})
@@ -135,8 +134,13 @@ def follow_up_opening(follow_up: FollowUp) -> str:
 
 def follow_up_shortfalls(follow_up: FollowUp, words: Words) -> list[str]:
     """Those of one without an answer. An answer has its own."""
-    names = [] if follow_up.report else follow_up.unreached
-    return [words.plain("report.gap", text=unreached_text(name, words.language)) for name in names]
+    return [] if follow_up.report else missed_texts(follow_up.left_out, words)
+
+
+def missed_texts(left_out: list[LeftOut], words: Words) -> list[str]:
+    """Whole sources and queries come before single pages. The files and the record name them all."""
+    missed = sorted(filter(is_missed, left_out), key=lambda each: each.cause in ("unfetched", "page_cut"))
+    return [words.plain("report.gap", text=left_out_text(each, words.language)) for each in missed[:MISSED_SHOWN]]
 
 
 def _language(code: str, words: Words) -> str:

@@ -20,9 +20,8 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
     notes = [note.text for note in job.notes]
 
     async def drafted(brief: Brief, outline: Outline) -> Drafted:
-        expected = estimate(
-            await planning.still_to_research(brief, outline, ctx), brief, outline, ctx.model, ctx.search
-        )
+        topics = await planning.still_to_research(brief, outline, ctx)
+        expected = estimate(topics, brief, outline, ctx.model, ctx.search, ctx.materials)
         return Drafted(brief=brief, outline=outline, estimate=expected.usage, minutes=expected.minutes)
 
     if job.kind == "clarify":
@@ -68,7 +67,7 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
                     reason=nothing.reason,
                     subject=outline.main_topic,
                     searched=nothing.searched,
-                    unreached=nothing.unreached,
+                    left_out=nothing.left_out,
                 )
                 return FoundNothing(gap=gap)
         case "follow_up":

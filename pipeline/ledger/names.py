@@ -31,6 +31,10 @@ class Place:
     def query(self, query: str, connection: str = "") -> str:
         return f"{self.name}/query-{digest(query)}" + (f"/in-{digest(connection)}" if connection else "")
 
+    def of_source(self, connection: str) -> "Place":
+        """For work on one connected source's pages or, with no name, on all other pages."""
+        return Place(f"{self.name}/of-{digest(connection)}")
+
     def batch(self, items: Iterable[Value]) -> str:
         return f"{self.name}/{digest(*map(stable_json, items))}"
 

@@ -7,7 +7,7 @@ from pipeline.report.tree import blocks_in, every_leaf
 from pipeline.sources.index import PassageIndex
 from pipeline.values.draft import Draft
 from pipeline.values.report import Chapter, Chart, Gap, Statement, Summary
-from pipeline.values.research import ChapterResult
+from pipeline.values.research import ChapterResult, Source
 from pipeline.values.shape import Shape
 
 MOST_GAPS = 5
@@ -39,8 +39,15 @@ def chief_gaps(results: list[ChapterResult], chosen: list[str] | None) -> list[G
 
 
 def main_publisher(summary: Summary, chapters: list[Chapter], index: PassageIndex) -> str:
-    """The publisher that more than half of the statements rest on alone, if there is one."""
+    """The publisher that more than half of the statements rest on alone, if there is one.
+
+    The team's own material has none: its citations are marked as internal.
+    """
+
+    def publisher(source: Source) -> str:
+        return "" if source.internal else index.publisher_of(source)
+
     statements = [leaf for leaf in every_leaf(summary, chapters) if isinstance(leaf, Statement)]
-    behind = ({index.publisher_of(index.source_of(index.cited(name))) for name in each.passages} for each in statements)
+    behind = ({publisher(index.source_of(index.cited(name))) for name in each.passages} for each in statements)
     alone = Counter(publishers.pop() for publishers in behind if len(publishers) == 1)
     return next((name for name, count in alone.items() if 2 * count > len(statements)), "")

@@ -65,12 +65,12 @@ async def failed_chapter(topic: Subtopic, error: RequestFailed, job: Assignment)
 def gap_result(topic: Subtopic, gathered: Gathered, reason: GapReason, job: Assignment) -> ChapterResult:
     if gathered.cut_short and reason == "not_found":
         reason = "cut_short"
-    elif gathered.unreached and not gathered.sources:
+    elif not gathered.sources and any(each.cause == "unreached" for each in gathered.left_out):
         reason = "failed"
     return ChapterResult(
         version=job.outline.version,
         chapter=Chapter(topic=topic.topic, gap=Gap(reason=reason, subject=topic.topic, searched=gathered.queries)),
-        unreached=gathered.unreached,
+        left_out=gathered.left_out,
         sources=gathered.sources,
         searched=gathered.queries,
         cut_short=gathered.cut_short,

@@ -1,5 +1,7 @@
 """Beside stage 6: a model writes queries over the attached tables, and code makes a source of each result."""
 
+import re
+from collections.abc import Collection
 from typing import Annotated
 
 from pydantic import BaseModel, Field
@@ -9,11 +11,12 @@ from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Preamble, Task, ask
 from pipeline.prompting.material import clip
 from pipeline.prompting.tables import table_lines
-from pipeline.queries.catalogue import Attached, catalogue
+from pipeline.queries.catalogue import Attached, tables_in_use
 from pipeline.queries.evidence import result_page
 from pipeline.queries.messages import MAX_QUERY_CHARACTERS, Fault, Result
 from pipeline.queries.running import run_queries
 from pipeline.stages.assignment import Assignment
+from pipeline.values.report import LeftOut
 from pipeline.values.research import Gathered
 from pipeline.values.usage import Stage
 
@@ -26,11 +29,11 @@ class Sql(BaseModel):
 
 
 async def compute_over_tables(preamble: Preamble, stage: Stage, job: Assignment) -> Gathered:
-    """A query that fails is mended once. Without tables no call is made."""
+    """A query that fails is mended once, and named as a gap if that does not help. Without tables no call is made."""
     if not any(page.tables for page in job.ctx.materials):
         return Gathered()
     scope, budget = await job.scope(), job.ctx.model.input_budget
-    tables = {name: it for name, it in catalogue(job.ctx.materials).items() if scope.uses("file", it.file.title)}
+    tables = tables_in_use(job.ctx.materials, scope)
     if not tables:
         return Gathered()
     preamble = preamble.plus(tables=table_lines(tables, min(budget // 3, TABLE_TOKENS)))
@@ -44,14 +47,26 @@ async def compute_over_tables(preamble: Preamble, stage: Stage, job: Assignment)
             lines = [{"sql": clip(sql, share), "error": clip(reason, 100)} for sql, reason in faults.items()]
             tried = await _try(place.numbered("try", number), task, preamble.plus(failed=lines), tables, job)
             outcomes |= tried
-            if not (faults := {sql: each.reason for sql, each in tried.items() if isinstance(each, Fault)}):
+            # The model may answer with fewer queries than it was asked to mend.
+            unmended = faults if len(tried) < len(faults) else {}
+            faults = unmended | {sql: each.reason for sql, each in tried.items() if isinstance(each, Fault)}
+            if not faults:
                 break
     except GatheringClosed:
         cut_short = True
     except RequestFailed:
         failed = True
     pages = [result_page(sql, each, tables) for sql, each in outcomes.items() if isinstance(each, Result)]
-    return Gathered(sources=await job.ctx.pages.add(pages), cut_short=cut_short, failed=failed or bool(faults))
+    failed = failed or bool(faults)
+    left_out = [LeftOut(name=name, cause="query_failed") for name in _files_of(faults, tables)] if failed else []
+    return Gathered(sources=await job.ctx.pages.add(pages), left_out=left_out, cut_short=cut_short, failed=failed)
+
+
+def _files_of(queries: Collection[str], tables: dict[str, Attached]) -> list[str]:
+    """Those whose tables the queries name, or else all. A query that failed may be past parsing."""
+    words = set(re.findall(r"\w+", " ".join(queries).lower()))
+    named = [it for name, it in tables.items() if name.lower() in words] or tables.values()
+    return list(dict.fromkeys(it.file.title for it in named))
 
 
 async def _try(

@@ -11,7 +11,7 @@ from pipeline.sources.copies import Original
 from pipeline.sources.scope import is_excluded
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.claims import TextClaim
-from pipeline.stages.searching import left_unreached, merged, search_all, search_connected, sendable
+from pipeline.stages.searching import merged, search_all, search_connected, sendable
 from pipeline.values.report import LeftOut
 from pipeline.values.research import Gathered, Source, StageResult
 from pipeline.values.source import Page
@@ -97,7 +97,7 @@ async def search_for(claims: list[TextClaim], most: int, original: Original, job
         return Pages(
             found={query: [each for each in sources if each.id not in copied] for query, sources in found.items()},
             copies=[source.url or source.title for source in copies],
-            left_out=left_unreached(dict.fromkeys(name for own in connected for name in own.unreached)),
+            left_out=list(dict.fromkeys(each for own in connected for each in own.left_out)),
             unsent=[query for query, pages, own in results if pages is None or own.failed or own.cut_short],
             cut_short=web.cut_short or any(own.cut_short for own in connected),
         )

@@ -59,7 +59,7 @@ async def write_again(
     draft = await write(findings, sources, topic, job, None if changes else researched)
     index = await (await job.as_at(draft)).index(sources)
     gathered = Gathered(
-        sources=result.sources, queries=result.searched, cut_short=result.cut_short, unreached=result.unreached
+        sources=result.sources, queries=result.searched, cut_short=result.cut_short, left_out=result.left_out
     )
     return DraftChapter(topic, gathered, draft, await verify_draft(draft, index, job), index)
 

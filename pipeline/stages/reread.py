@@ -99,7 +99,7 @@ async def _from_connections(cited: Iterable[Source], scope: Scope, meter: Meter,
         return await connection.search(source.title, _BY_TITLE, scope, meter)
 
     found = await salvage(find(source) for source in cited if source.connection)
-    return [page for pages in found.results for page in pages or []]
+    return [page for pages in found.results for page in pages or [] if page.unread != "all"]
 
 
 async def _compared(source: Source, page: Page | None, ctx: Context) -> Reread:

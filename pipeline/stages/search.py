@@ -43,7 +43,7 @@ async def gather_sources(topic: Subtopic, job: Assignment) -> Gathered:
 
     async def work(job: Assignment) -> Gathered:
         computed, found = await both(compute_over_tables(job.preamble(topic), "search", job), search(job))
-        return found.model_copy(update={"sources": computed.sources + found.sources}).after(computed)
+        return found.then(computed.model_copy(update={"sources": computed.sources + found.sources}))
 
     async def search(job: Assignment) -> Gathered:
         scope, place = await job.scope(), job.place / "search"
@@ -70,7 +70,7 @@ async def gather_sources(topic: Subtopic, job: Assignment) -> Gathered:
             essentials=plan.essentials,
             queries=[query for query, result in zip(queries, found.results, strict=True) if result is not None],
             sources=materials + connected.sources + from_web,
-            unreached=connected.unreached,
+            left_out=connected.left_out,
             cut_short=found.cut_short,
             failed=found.failure is not None,
         ).after(connected)

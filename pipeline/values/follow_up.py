@@ -1,6 +1,6 @@
 """A question asked after the report, and its answer."""
 
-from pipeline.values.report import Report
+from pipeline.values.report import LeftOut, Report
 from pipeline.values.research import Source
 from pipeline.values.value import Value
 from pipeline.values.verdict import Checked
@@ -15,7 +15,7 @@ class FollowUp(Value):
     sources: list[Source] = []
     """What those queries found. Later follow-ups draw on it."""
     statements: list[Checked] = []
-    unreached: list[str] = []
-    """The connected sources that did not answer them."""
+    left_out: list[LeftOut] = []
+    """What could not be had from the connected sources and the tables."""
     web: bool = True
     """False if it was answered without the web."""

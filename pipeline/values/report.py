@@ -30,6 +30,14 @@ class Statement(Value):
     """A worked example: its inputs are made up, and its figures are no facts."""
 
 
+class LeftOut(Value):
+    """A file or link that could not be read, or something that the research could not get from a source."""
+
+    name: str
+    cause: str
+    """A key in the report's wording: under `unread` for a file or link, and under `missed` for the rest."""
+
+
 class Gap(Value):
     """Something that the report cannot say. Code words it, from the reason and what was searched."""
 
@@ -39,8 +47,8 @@ class Gap(Value):
     subject: str = ""
     """What was looked for. Empty where the place says it, as in a table cell."""
     searched: list[str] = []
-    unreached: list[str] = []
-    """The connected sources that did not answer."""
+    left_out: list[LeftOut] = []
+    """What could not be had from the sources, and so may be why."""
 
 
 Entry = Annotated[Statement | Gap, Field(discriminator="type")]
@@ -165,14 +173,6 @@ class DroppedSource(Value):
 
     url: str
     title: str
-
-
-class LeftOut(Value):
-    """A file or link that could not be read, or a connected source that did not answer."""
-
-    name: str
-    cause: str
-    """A key under `unread` in the report's wording."""
 
 
 class Report(Value):

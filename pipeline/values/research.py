@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from pipeline.values.report import Chapter, Correction, Counts, Gap, Standing
+from pipeline.values.report import Chapter, Correction, Counts, Gap, LeftOut, Standing
 from pipeline.values.source import Sourced
 from pipeline.values.value import Value
 from pipeline.values.verdict import Checked
@@ -62,14 +62,14 @@ class Gathered(StageResult):
     sources: list[Source] = []
     essentials: list[str] = []
     """What an expert would expect any answer to cover. They are from a model's memory, and never evidence."""
-    unreached: list[str] = []
-    """The connected sources that left a search unanswered."""
+    left_out: list[LeftOut] = []
+    """What could not be had from the connected sources and the tables."""
 
     def then(self, later: "Gathered") -> "Gathered":
         """All that has been gathered, once a later stage has added to it."""
         queries = list(dict.fromkeys(self.queries + later.queries))
-        unreached = list(dict.fromkeys(self.unreached + later.unreached))
-        update = {"queries": queries, "sources": later.sources, "unreached": unreached}
+        left_out = list(dict.fromkeys(self.left_out + later.left_out))
+        update = {"queries": queries, "sources": later.sources, "left_out": left_out}
         return self.after(later).model_copy(update=update)
 
     def after(self, stage: StageResult) -> "Gathered":
@@ -93,6 +93,8 @@ class Lead(Value):
     """Empty if no source raises it."""
     detail: str
     need: Need = "detail"
+    connection: str = ""
+    """The connected source whose pages raise it. It is then looked for there, and is sent nowhere else."""
 
 
 class Reflection(StageResult):
@@ -162,7 +164,7 @@ class ChapterResult(Value):
     error: str = ""
     """What the provider said, if the subtopic failed."""
     failed: bool = False
-    unreached: list[str] = []
+    left_out: list[LeftOut] = []
 
     @property
     def complete(self) -> bool:

@@ -56,6 +56,8 @@ class Page(Sourced):
     published: date | None = None
     excerpt_only: bool = False
     """The page could not be had, and `text` is the search engine's stitched fragments."""
+    unread: Literal["none", "end", "all"] = "none"
+    """How much of a connected source's page is missing. One that was found but could not be fetched has no text."""
     marks: list[Mark] = []
     regions: list[Region] | None = None
     """Given for a file that is not Markdown. It has no other headings, tables or code, and no sign in it is markup."""

@@ -2,10 +2,14 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 from bot.sandbox import scripted
+from bot.wording import Words
+from bot.wording.notices import shortfalls
+from pipeline.clients.connected import replies
 from pipeline.clients.connected.client import ConnectedSource
 from pipeline.clients.connected.config import Address, SourceConfig
 from pipeline.errors import NothingFound
@@ -14,6 +18,7 @@ from pipeline.planning import revise
 from pipeline.report.render import render
 from pipeline.values.outline import Scope
 from pipeline.values.report import LeftOut
+from pipeline.values.shape import Shape
 from tests.pipeline.desk import SPEED, texts
 
 MARKER = "Zanzibrook"
@@ -34,7 +39,7 @@ AFTER_THE_LAST_QUERY = {
     "advise",
     "overview",
 }
-MAY_SEE_IT = AFTER_THE_LAST_QUERY | {"review", "quick_answer", "follow_up", "rate"}
+MAY_SEE_IT = AFTER_THE_LAST_QUERY | {"review", "quick_answer", "follow_up", "rate", "reflect_connected"}
 
 
 @pytest.fixture
@@ -130,10 +135,57 @@ async def test_a_wiki_that_is_down_or_slow_is_named_and_tried_again_by_the_next_
     assert MARKER in texts(again) and not again.left_out
 
 
-async def test_a_wiki_that_is_the_only_source_and_is_withdrawn_is_named(desk):
-    with pytest.raises(NothingFound, match="failed") as nothing:
-        await desk.run(SPEED, connected=["wiki"], scope=Scope(web=False))
-    assert nothing.value.unreached == ["wiki"] and desk.tavily.calls == []
+async def test_a_wiki_that_was_withdrawn_after_the_outline_is_named_as_such(desk):
+    report = await desk.run(SPEED, connected=["wiki"])
+    answer = await ask_more(desk, SPEED)
+    with pytest.raises(NothingFound, match="no_sources") as nothing:
+        await desk.reissue(scope=Scope(web=False))
+
+    assert report.left_out == answer.report.left_out == nothing.value.left_out
+    (said,) = (line for line in shortfalls(report, Words("en")) if "wiki" in line)
+    assert "has been withdrawn" in said
+
+
+async def test_pages_that_are_cut_or_cannot_be_fetched_are_named(desk, connect, monkeypatch):
+    monkeypatch.setattr(replies, "PAGE_CHARACTERS", len(PAGE) - 20)
+    desk.wiki.plant("locked", "# Locked <b>\n\nThe SQLite job queue can handle 888 jobs per second.")
+    desk.wiki.pages[-1] = replace(desk.wiki.pages[-1], fetchable=False)
+
+    report = await desk.run(SPEED, connected=["wiki"], scope=Scope(web=False))
+
+    assert "777" in texts(report) and "888" not in texts(report)
+    assert {each.name: each.cause for each in report.left_out} == {
+        f"{MARKER} job queue": "page_cut",
+        "Locked <b>": "unfetched",
+    }
+    for said in " ".join(shortfalls(report, Words("en"))), (await render(report, "md")).decode():
+        assert "only its beginning was read" in said and "could not be fetched" in said
+
+
+@pytest.mark.parametrize("web", [False, True])
+async def test_what_the_wiki_refers_to_is_dug_for_there_and_nowhere_else(desk, connect, web):
+    class Drive:
+        asked = []
+
+        async def search(self, query, *_):
+            self.asked.append(query)
+            return []
+
+    def follow_the_name(reply, _):
+        reply["missing"] = [{"detail": f"{MARKER} postmortem", "source": "S1"}]
+
+    desk.connected["drive"], desk.edits["reflect_connected"] = Drive(), follow_the_name
+    desk.wiki.plant("postmortem", "# Postmortem\n\nIt stalled in March, after a power cut.")
+
+    report = await desk.run(SPEED, connected=["wiki", "drive"], scope=Scope(web=web), shape=Shape(length="thorough"))
+
+    (chapter,) = (await desk.record(report)).subtopics
+    dug = next(source for source in chapter.sources if source.title == "Postmortem")
+    assert dug.important and dug.detail == f"{MARKER} postmortem"
+    assert "a power cut" in desk.calls("integrate")[0].prompt
+    elsewhere = [call.prompt for stage in ("reflect", "dig") for call in desk.calls(stage)]
+    assert len(desk.calls("reflect")) >= 2 * web and Drive.asked
+    assert MARKER not in json.dumps([elsewhere, Drive.asked, [call.arguments for call in desk.tavily.calls]])
 
 
 async def test_a_wiki_that_is_turned_off_or_withdrawn_is_no_longer_cited(desk, connect):

@@ -40,6 +40,7 @@ _SCRIPTS: dict[str, Callable[[Prompt], Json]] = {
     "compute": tables.compute,
     "rate": gathering.rate,
     "reflect": gathering.reflect,
+    "reflect_connected": gathering.reflect,
     "dig": gathering.dig,
     "integrate": gathering.integrate,
     "screen": gathering.screen,

@@ -6,7 +6,17 @@ import logging
 from typing import TYPE_CHECKING
 
 from pipeline.clients.connected.config import SourceConfig
-from pipeline.clients.connected.replies import Document, Hit, Hits, R, SourceFault, Tool, page_of, read_reply
+from pipeline.clients.connected.replies import (
+    Document,
+    Hit,
+    Hits,
+    R,
+    SourceFault,
+    Tool,
+    page_of,
+    read_reply,
+    unfetched_page,
+)
 from pipeline.clients.connected.secrets import Secrets
 from pipeline.clients.wire import storable
 from pipeline.errors import RequestFailed
@@ -37,6 +47,7 @@ class ConnectedSource:
         self._turns = asyncio.Semaphore(SEARCHES_AT_ONCE)
         self._pages: dict[str, asyncio.Task[Page | SourceFault | None]] = {}
         self._failures: list[str] = []
+        self._has_fetched = False
 
     async def search(self, query: str, limit: int, scope: Scope, meter: Meter) -> list[Page]:
         """Up to `limit` pages, best first. It costs nothing, but the meter ends it when the session is stopped."""
@@ -66,18 +77,24 @@ class ConnectedSource:
             if hit.id not in self._pages:
                 self._pages[hit.id] = asyncio.create_task(self._fetch(hit))
         fetched = await asyncio.gather(*(asyncio.shield(self._pages[hit.id]) for hit in hits))
-        pages = [page for page in fetched if isinstance(page, Page)]
         if faults := [fault for fault in fetched if isinstance(fault, SourceFault)]:
-            if not pages:
+            # Until some page has been fetched, the fault may be the whole source's.
+            if not self._has_fetched:
                 raise faults[0]
             log.warning("%d pages are left out: the source %s %s.", len(faults), self._config.name, faults[0])
-        return pages
+        return [
+            unfetched_page(hit, self._secrets) if isinstance(page, SourceFault) else page
+            for hit, page in zip(hits, fetched, strict=True)
+            if page
+        ]
 
     async def _fetch(self, hit: Hit) -> Page | SourceFault | None:
         try:
-            return page_of(hit, await self._call("fetch", {"id": storable(hit.id)}, Document), self._secrets)
+            document = await self._call("fetch", {"id": storable(hit.id)}, Document)
         except SourceFault as fault:
             return fault
+        self._has_fetched = True
+        return page_of(hit, document, self._secrets)
 
     async def _call(self, tool: Tool, arguments: dict[str, str], shape: type[R]) -> R:
         try:

@@ -65,12 +65,19 @@ def read_reply(forms: list[object], shape: type[R], tool: Tool) -> R:
 def page_of(hit: Hit, document: Document, secrets: Secrets) -> Page | None:
     """None if it has no text. Of a long one, the lines that fit are kept."""
     text = secrets.hide(storable(document.text)).strip()
-    if len(text) > PAGE_CHARACTERS:
+    if is_cut := len(text) > PAGE_CHARACTERS:
         text = text[:PAGE_CHARACTERS].rpartition("\n")[0] or text[:PAGE_CHARACTERS]
-    title = " ".join(secrets.hide(storable(document.title or hit.title or "")).split())
-    title = title or " ".join(secrets.hide(storable(hit.id)).split())
-    url = _address(document.url or hit.url or "", secrets)
-    return Page(url=url, title=title[:TITLE_CHARACTERS], text=text) if text else None
+    title, url = _title(document.title or hit.title, hit, secrets), _address(document.url or hit.url or "", secrets)
+    return Page(url=url, title=title, text=text, unread="end" if is_cut else "none") if text else None
+
+
+def unfetched_page(hit: Hit, secrets: Secrets) -> Page:
+    return Page(url=_address(hit.url or "", secrets), title=_title(hit.title, hit, secrets), text="", unread="all")
+
+
+def _title(given: str | None, hit: Hit, secrets: Secrets) -> str:
+    title, name = (" ".join(secrets.hide(storable(each)).split()) for each in (given or "", hit.id))
+    return (title or name)[:TITLE_CHARACTERS]
 
 
 def _address(given: str, secrets: Secrets) -> str:

@@ -12,9 +12,9 @@ __all__ = [
     "Catalogue",
     "counts_text",
     "gap_text",
+    "is_missed",
     "left_out_text",
     "place_text",
-    "unreached_text",
     "usage_text",
 ]
 
@@ -25,22 +25,23 @@ def gap_text(gap: Gap, language: str) -> str:
     """A sentence on what the report cannot say and why, then one on what was searched."""
     form = "named" if gap.subject else "bare"
     sentence = WORDING.text(f"gap.{gap.reason}.{form}", language, subject=gap.subject)
-    for name in gap.unreached:
-        sentence = WORDING.text("gap.and", language, gap=sentence, more=unreached_text(name, language))
+    for each in gap.left_out:
+        sentence = WORDING.text("gap.and", language, gap=sentence, more=left_out_text(each, language))
     if not gap.searched:
         return sentence
     queries = [WORDING.text("quoted", language, text=query) for query in dict.fromkeys(gap.searched)]
     return WORDING.text("gap.searched", language, gap=sentence, queries=WORDING.text("and", language).join(queries))
 
 
-def unreached_text(name: str, language: str) -> str:
-    return WORDING.text("limits.unreached", language, name=name)
+def is_missed(left_out: LeftOut) -> bool:
+    """Whether the research missed it. Of an unreadable file or link, people are told when they offer it."""
+    return f"missed.{left_out.cause}" in WORDING
 
 
 def left_out_text(left_out: LeftOut, language: str) -> str:
     """A report from a later release may give a cause that has no wording here."""
-    if left_out.cause == "unreached":
-        return unreached_text(left_out.name, language)
+    if is_missed(left_out):
+        return WORDING.text(f"missed.{left_out.cause}", language, name=left_out.name)
     key = f"unread.{left_out.cause}"
     cause = WORDING.text(key if key in WORDING else "unread.unknown", language)
     return WORDING.text("limits.left_out", language, name=left_out.name, cause=cause)

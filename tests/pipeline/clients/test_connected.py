@@ -108,10 +108,12 @@ async def test_a_huge_page_costs_only_itself_and_a_long_one_is_cut_between_lines
     wiki.plant("long", "Otters sleep in kelp.\n" * 25_000 + "Badgers dig.")
 
     async with over_http(wiki) as source:
-        (page,) = await source.find("otters")
         assert "more than 5 MB" in await source.failure("huge")
+        pages = {page.unread: page for page in await source.find("otters")}
+        assert await source.find("huge") == [pages["all"]]
 
-    assert page.text.endswith("kelp.") and PAGE_CHARACTERS - 30 < len(page.text) <= PAGE_CHARACTERS
+    assert (pages["all"].title, pages["all"].text) == ("huge", "")
+    assert pages["end"].text.endswith("kelp.") and PAGE_CHARACTERS - 30 < len(pages["end"].text) <= PAGE_CHARACTERS
 
 
 async def test_a_careless_program_leaks_no_secret_is_started_again_and_ends_with_the_job(caplog, capfd, monkeypatch):
@@ -123,7 +125,7 @@ async def test_a_careless_program_leaks_no_secret_is_started_again_and_ends_with
         assert "reported an error" in await source.failure("error")
         (page,) = await source.find("login")
         assert "without `results`" in await source.failure("prose")
-        assert "more than 5 MB" in await source.failure("huge")
+        assert [page.unread for page in await source.find("huge")] == ["all"] and "more than 5 MB" in caplog.text
         (environment,) = await source.find("environment")
 
     assert page.text == "Sign in with [hidden]." and page.url == ""
