@@ -175,14 +175,14 @@ async def test_what_the_wiki_refers_to_is_dug_for_there_and_nowhere_else(desk, c
         reply["missing"] = [{"detail": f"{MARKER} postmortem", "source": "S1"}]
 
     desk.connected["drive"], desk.edits["reflect_connected"] = Drive(), follow_the_name
-    desk.wiki.plant("postmortem", "# Postmortem\n\nIt stalled in March, after a power cut.")
+    desk.wiki.plant("postmortem", "# Postmortem\n\nLightning struck twice.")
 
     report = await desk.run(SPEED, connected=["wiki", "drive"], scope=Scope(web=web), shape=Shape(length="thorough"))
 
     (chapter,) = (await desk.record(report)).subtopics
     dug = next(source for source in chapter.sources if source.title == "Postmortem")
     assert dug.important and dug.detail == f"{MARKER} postmortem"
-    assert "a power cut" in desk.calls("integrate")[0].prompt
+    assert "Lightning" in desk.calls("integrate")[0].prompt
     elsewhere = [call.prompt for stage in ("reflect", "dig") for call in desk.calls(stage)]
     assert len(desk.calls("reflect")) >= 2 * web and Drive.asked
     assert MARKER not in json.dumps([elsewhere, Drive.asked, [call.arguments for call in desk.tavily.calls]])
