@@ -3,6 +3,7 @@
 from bot.cli.output import ERR
 from bot.cli.terminal.progress import ProgressView
 from bot.cli.terminal.views import answer_view, outline_view
+from bot.conversation.outgoing import Researching
 from bot.wording import Words
 from bot.work.progress import JobProgress
 from pipeline.values.progress import ChiefFinding, Progress
@@ -20,7 +21,7 @@ def test_outline_shows_its_shape(capsys):
 
 async def test_finding_is_printed_once_with_its_source(capsys):
     finding = ChiefFinding(text="It is fast.", site="lab.example", url="https://lab.example/a")
-    view, part = ProgressView(outline(), Words("en")), PARTS[0].id
+    view, part = ProgressView(Researching(session(), outline()), Words("en")), PARTS[0].id
 
     for stage in ("rewrite", "done"):
         await view.show(JobProgress({part: Progress(part=part, stage=stage, finding=finding)}))
