@@ -15,3 +15,8 @@ def pytest_configure():
         "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
     )
     settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # What is imported by now lives to the end, so no collection needs to walk it.
+    gc.freeze()

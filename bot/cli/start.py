@@ -1,5 +1,8 @@
 """`footnote` with no command."""
 
+import atexit
+import gc
+
 import typer
 
 from bot.cli.exits import reporting
@@ -13,6 +16,7 @@ def start(context: typer.Context) -> None:
 
     With no command, runs `serve` if Slack is configured and `sandbox` if not.
     """
+    _collect_less()
     if context.invoked_subcommand:
         return
     from bot.settings import load_settings
@@ -24,3 +28,9 @@ def start(context: typer.Context) -> None:
     else:
         note("Slack is not configured, so this starts the sandbox. `footnote init` connects Slack.")
         sandbox()
+
+
+def _collect_less() -> None:
+    """Looking for garbage among the SDKs' thousands of classes would add a second to a command's start and end."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)

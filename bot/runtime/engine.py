@@ -51,15 +51,15 @@ class Engine:
 
         @DBOS.step(name="take_turn")
         async def turn_step(thread: str) -> None:
-            await self._tracked(partial(take_turn, Thread.of(thread)))
+            await self._tracked(partial(take_turn, Thread.of(thread)), "turns")
 
         @DBOS.step(name="attempt_job")
         async def job_step(session: str, attempt: int) -> None:
-            await self._tracked(partial(attempt_job, session, attempt))
+            await self._tracked(partial(attempt_job, session, attempt), "drafts", "research")
 
         @DBOS.step(name="make_visit")
         async def visit_step(session: str, number: int) -> None:
-            await self._tracked(partial(make_visit, session, number))
+            await self._tracked(partial(make_visit, session, number), "visits")
 
         @DBOS.workflow(name="turn", max_recovery_attempts=MAX_RECOVERIES)
         async def turn(thread: str) -> None:
@@ -166,20 +166,20 @@ class Engine:
         if earlier:
             await asyncio.wait(earlier)
 
-    async def _tracked(self, step: Callable[[], Awaitable[None]]) -> None:
+    async def _tracked(self, step: Callable[[], Awaitable[None]], *queues: str) -> None:
         if self._stopping:
             raise asyncio.CancelledError
         task = asyncio.current_task()
         assert task
         self._steps.add(task)
-        task.add_done_callback(self._ended)
+        task.add_done_callback(partial(self._ended, queues))
         await step()
 
-    def _ended(self, task: asyncio.Task[object]) -> None:
+    def _ended(self, queues: tuple[str, ...], task: asyncio.Task[object]) -> None:
         """A workflow's end may free its partition or a place in its queue, which need not wait for the next poll."""
         self._steps.discard(task)
         if not task.cancelled():
-            _wake_queues()
+            _wake_queues(queues)
 
     def _config(self) -> DBOSConfig:
         if self._settings.database_url:
@@ -210,8 +210,8 @@ async def _pending(worker: str) -> set[str]:
     return {workflow.workflow_id for workflow in found}
 
 
-def _wake_queues() -> None:
-    for queue in _QUEUES:
+def _wake_queues(queues: tuple[str, ...] = _QUEUES) -> None:
+    for queue in queues:
         DBOS.wake_queue(queue)
 
 

@@ -35,7 +35,10 @@ def build_app(
     # Bolt then warns at each start that it ignores the token.
     quiet = logging.getLogger("slack_bolt")
     quiet.addFilter(lambda record: "`token`" not in record.getMessage())
-    app = AsyncApp(client=slack.client, authorize=authorize, signing_secret=signing_secret, logger=quiet)
+    # Given no name, Bolt looks for one in the call stack, which has it go through every loaded module.
+    app = AsyncApp(
+        name="footnote", client=slack.client, authorize=authorize, signing_secret=signing_secret, logger=quiet
+    )
 
     async def on_event(body: Payload) -> None:
         event = body["event"]

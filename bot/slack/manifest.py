@@ -1,5 +1,6 @@
 """The Slack app's manifest: the scopes and events that the bot needs."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ OPTIONAL_SCOPES = {
 """What is lost without each. An app that was installed before a scope was added must keep working."""
 
 
+@cache
 def load_manifest() -> dict[str, Any]:
     # A wheel carries the file inside the package. A checkout has it at the top.
     path = next(path for folder in Path(__file__).parents[1:3] if (path := folder / "manifest.yml").exists())

@@ -1,5 +1,6 @@
 """The pages that the sandbox searches when it is given no corpus. Their publishers and figures are made up."""
 
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -18,6 +19,11 @@ EXAMPLE_QUESTIONS = (
 
 
 def sample_pages() -> list[Page]:
+    return list(_read_pages())
+
+
+@cache
+def _read_pages() -> list[Page]:
     pages = []
     for path in sorted(Path(__file__).parent.glob("*.md")):
         _, front_matter, text = path.read_text(encoding="utf-8").split("---\n", 2)
