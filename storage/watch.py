@@ -54,7 +54,7 @@ class LastRun(Value):
     pages: int = 0
     unreachable: int = 0
     failure: str = ""
-    """Why it did not finish, as the reason of a pause."""
+    """Why it did not finish, as the reason of a pause or "no_sources"."""
 
 
 class Watch(Value):

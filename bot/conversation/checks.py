@@ -13,7 +13,7 @@ from bot.conversation.turn import Turn
 from bot.wording import Words
 from pipeline.check import MAX_WORDS
 from pipeline.sources.documents import MAX_BYTES
-from pipeline.sources.wishes import rules_out_web
+from pipeline.sources.wishes import may_limit_sources, names_web, rules_out_web
 from storage.session import Attachment, Job, Pause, PendingCheck, Session
 
 
@@ -157,10 +157,16 @@ def _uses_web(turn: Turn, notes: list[str]) -> bool:
     """Once a thread does without the web, so does each check in it that is not told otherwise."""
     session = turn.session
     if turn.outlines:
-        researches_web = turn.outline.scope.web and not any(rules_out_web(it.text) for it in session.past_steering)
+        steering = [*session.past_steering, *session.steering_in_force]
+        researches_web = turn.outline.scope.web and not any(_may_rule_out_web(it.text) for it in steering)
     else:
         researches_web = session.only_checks or (session.request.web and not rules_out_web(session.request.question))
     return session.checks_use_web and researches_web and not any(map(rules_out_web, notes))
+
+
+def _may_rule_out_web(instruction: str) -> bool:
+    """What the model made of it is not known here, so a doubt goes against the web. The check says which it is."""
+    return rules_out_web(instruction) or (may_limit_sources(instruction) and names_web(instruction))
 
 
 def _newest(sources: list[Attachment]) -> list[Attachment]:

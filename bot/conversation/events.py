@@ -176,7 +176,9 @@ class Visited(Value):
     number: int
     visit: Visit | None = None
     failure: str = ""
-    """The reason of a pause, or "closed" if the bot can no longer post in the thread."""
+    """The reason of a pause, "no_sources", or "closed" if the bot can no longer post in the thread."""
+    web: bool = True
+    """False if the session or its watch does without the web."""
 
 
 Event = Said | Clicked | Revised | Refused | Unread | Finished | Visited

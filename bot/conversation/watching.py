@@ -118,7 +118,8 @@ def on_visited(turn: Turn, visited: Visited) -> None:
     # Counting from now makes up no more than the one run that has just ended, however many were missed.
     due = watch.terms.schedule.next_after(turn.now) if watch.runs + 1 < RUNS else None
     turn.change(next_visit=session.next_visit + 1)
-    _show(turn, watch.model_copy(update={"due": due, "runs": watch.runs + 1, "last": last}))
+    terms = watch.terms.model_copy(update={"web": watch.terms.web and visited.web})
+    _show(turn, watch.model_copy(update={"due": due, "runs": watch.runs + 1, "last": last, "terms": terms}))
     if due is None:
         turn.send(WatchNotice(turn.session, user, "watch.ran_out", renews=True))
 

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.wording import Words
+from bot.wording import CATALOGUE, Words
 from pipeline.values.usage import Usage
 from storage.budget import Cap
 from storage.watch import LAST_DAY, LastRun, Schedule
@@ -39,8 +39,8 @@ def last_run_text(last: LastRun, words: Words) -> str:
 
 
 def failure_text(reason: str, words: Words) -> str:
-    told_apart = ("session_budget", "daily_budget", "bad_key", "no_credit", "bad_setting", "outage", "refused")
-    return words.plain(f"watch.failure.{reason if reason in told_apart else 'error'}")
+    key = f"watch.failure.{reason}"
+    return words.plain(key if key in CATALOGUE else "watch.failure.error")
 
 
 def _weekday(day: int, words: Words) -> str:

@@ -37,11 +37,17 @@ async def make_visit(session: Session, attempts: Attempts) -> Visited:
     store, number = attempts.store, session.next_visit
     assert session.watch and session.brief
     log.info("Visit %d begins", number)
+    web = session.watch.terms.web
     try:
         outline = await _outline(session, attempts)
+        web = web and outline.scope.web
         report = await store.reports.get(session.id, session.reported_version)
         earlier = await store.visits.all(session.id)
         async with attempts.sources.opened(session) as connected:
+            # Having read nothing must not pass for "no change".
+            if not web and connected.keys().isdisjoint(outline.connections(outline.scope)):
+                log.info("Visit %d ends: no source", number)
+                return Visited(number=number, failure="no_sources", web=web)
             ctx = Context(
                 attempts.model,
                 attempts.search,
@@ -50,17 +56,24 @@ async def make_visit(session: Session, attempts: Attempts) -> Visited:
                 excluded_sites=list(attempts.excluded_sites),
                 connected=connected,
             )
-            made = await visit(number, session.brief, outline, report, earlier, ctx, web=session.watch.terms.web)
+            made = await visit(number, session.brief, outline, report, earlier, ctx, web=web)
     except Exception as error:
         reason = pause_for(error).reason
         log.info("Visit %d ends: %s", number, reason)
-        return Visited(number=number, failure=reason)
+        return Visited(number=number, failure=reason, web=web)
     log.info("Visit %d ends: %d changes", number, len(made.changes))
-    return Visited(number=number, visit=made)
+    return Visited(number=number, visit=made, web=web)
 
 
 async def _outline(session: Session, attempts: Attempts) -> Outline:
-    """The report's, less any source that people have turned off since."""
-    outline = await attempts.store.outlines.get(session.id, session.reported_version)
+    """The report's, less any source that people have turned off since, even for a version that has no report yet."""
+    outlines = attempts.store.outlines
+    outline = await outlines.get(session.id, session.reported_version)
     ledger = await StoredLedger.open(attempts.store.database, session, attempts.budget)
-    return outline.model_copy(update={"scope": await known_scope(outline, session.past_steering, ledger)})
+    steering = [*session.past_steering, *session.steering_in_force]
+    scope = await known_scope(outline, steering, ledger)
+    if session.version != session.reported_version:
+        later = await known_scope(await outlines.get(session.id, session.version), steering, ledger)
+        without = list(dict.fromkeys([*scope.without, *later.without]))
+        scope = scope.model_copy(update={"web": scope.web and later.web, "without": without})
+    return outline.model_copy(update={"scope": scope})
