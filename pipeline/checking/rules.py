@@ -57,7 +57,11 @@ def _broken(claim: Claim, passages: list[Passage], index: PassageIndex, people_w
     known = [people_wrote] if claim.form == "question" else [*evidence, people_wrote]
     allowed = {"proposal": claim.form == "advice", "example": claim.form == "example"}
     figures = unsupported_figures(text, known, arithmetic=claim.arithmetic, **allowed)
-    figures += [figure for header in claim.headers for figure in unsupported_figures(header, known)]
+    # The labels of a worked example's table may name its inputs.
+    sums = claim.arithmetic if allowed["example"] else []
+    for header in claim.headers:
+        unknown = unsupported_figures(header, known, arithmetic=sums, example=allowed["example"])
+        figures += [figure for figure in unknown if figure not in figures]
     if figures:
         yield "figures", {"figures": ", ".join(figures)}
     if claim.form != "fact" or not sources:

@@ -14,7 +14,7 @@ from pipeline.values.verdict import Claim
 
 _LABELS = r"[PS]\d+(?:\s*[,，、;]\s*[PS]?\d+)*"
 _TYPED_CITATION = re.compile(
-    rf"\s*(?:[\[【]{_LABELS}[\]】]|[(（]P\d+(?:\s*[,，、;]\s*P\d+)+[)）]|(?<![A-Za-z_`])\[\^?\d{{1,3}}(?:[,，]\s*\d{{1,3}})*\])"
+    rf"\s*(?:[\[【]{_LABELS}[\]】]|[(（]P\d+(?:\s*[,，、;]\s*P\d+)+[)）]|(?<![A-Za-z_`])\[\^?\d{{1,3}}(?:[,，]\s*\d{{1,3}})*\](?![A-Za-z0-9]))"
 )
 _BOLD = re.compile(r"(?<![A-Za-z0-9])\*\*(?=\S)([^*]+)\*\*")
 _NUMBERING = re.compile(r"^(?:#+ |\d(?:\.\d)?[.)] |[一二三四五六七八九十]、)")

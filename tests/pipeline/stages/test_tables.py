@@ -124,7 +124,7 @@ async def test_a_table_may_choose_its_inputs_only_as_a_worked_example_which_is_n
             {"label": name, "cells": [{"column": 1, "text": f"${it[-3:]}", "arithmetic": it, "passages": cited}]}
             for name, it in sums.items()
         ]
-        return {"columns": ["Bill"], "rows": rows, "chart": "bar", "example": example}
+        return {"columns": ["Bill for 27 seats"], "rows": rows, "chart": "bar", "example": example}
 
     small_desk.edits = trusting(table=works_out)
 

@@ -101,3 +101,9 @@ async def test_the_outlines_case_reaches_every_writer_after_a_revision_and_vouch
 
     assert {each.line("case")["text"] for each in desk.prompts("write")} == {case}
     assert "7,341" not in texts(report)
+
+
+async def test_a_typed_citation_is_taken_out_but_not_brackets_in_a_name(small_desk):
+    small_desk.edits = trusting(write=also_writes(text="Seats are sold by [4]ward [2]."))
+
+    assert "Seats are sold by [4]ward." in texts(await small_desk.run(SEATS))
