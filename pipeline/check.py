@@ -9,10 +9,10 @@ from pipeline.report.length import language_of, words_in
 from pipeline.sources.copies import Original
 from pipeline.sources.sentences import split
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.claims import list_claims, may_claim, most_searches
-from pipeline.stages.evidence import read_attached, read_cited, search_for
-from pipeline.stages.results import Results, deciding
-from pipeline.stages.rulings import (
+from pipeline.stages.check.claims import list_claims, may_claim, most_searches
+from pipeline.stages.check.evidence import read_attached, read_cited, search_for
+from pipeline.stages.check.results import Results, deciding
+from pipeline.stages.check.rulings import (
     contradicts,
     correct,
     judge_by_all,

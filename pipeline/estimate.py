@@ -9,7 +9,8 @@ from pipeline.clients.search.client import Search
 from pipeline.ledger.batches import BATCH
 from pipeline.queries.catalogue import tables_in_use
 from pipeline.report.length import chapter_words, stands_alone, summary_words, words_in
-from pipeline.stages import claims, rate
+from pipeline.stages import rate
+from pipeline.stages.check import claims
 from pipeline.stages.compute import TABLE_TOKENS
 from pipeline.stages.dig import rounds_of
 from pipeline.stages.integrate import integration_tokens, sections_for

@@ -26,8 +26,8 @@ from pipeline.stages.rewrite import rewrite
 from pipeline.stages.search import gather_sources
 from pipeline.stages.searching import can_search, withdrawn
 from pipeline.stages.summarise import summarise
-from pipeline.stages.update import updates_of
 from pipeline.stages.verify import verify_draft
+from pipeline.stages.watch.update import updates_of
 from pipeline.stages.write import write
 from pipeline.values.brief import Brief
 from pipeline.values.draft import Draft

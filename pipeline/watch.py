@@ -12,9 +12,9 @@ from pipeline.ledger.once import keep
 from pipeline.report.tree import blocks_in, running_text
 from pipeline.sources.versions import Wording
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.compare import Doubt, compare, is_same_news
-from pipeline.stages.news import QUERIES, find_news, search_since, write_queries
-from pipeline.stages.reread import KnownPages, address, can_be_reread, may_use, reread
+from pipeline.stages.watch.compare import Doubt, compare, is_same_news
+from pipeline.stages.watch.news import QUERIES, find_news, search_since, write_queries
+from pipeline.stages.watch.reread import KnownPages, address, can_be_reread, may_use, reread
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report, Statement, Table

@@ -12,8 +12,8 @@ from pipeline.stages.chapter import DraftChapter
 from pipeline.stages.edition import Translations, numbered
 from pipeline.stages.integrate import sections_for
 from pipeline.stages.rate import worth_reading
-from pipeline.stages.update import Update
 from pipeline.stages.verify import verify_draft
+from pipeline.stages.watch.update import Update
 from pipeline.stages.write import write
 from pipeline.values.draft import Draft
 from pipeline.values.outline import Subtopic

@@ -9,8 +9,8 @@ from pipeline.report.faults import FAULTS
 from pipeline.sources.index import PassageIndex
 from pipeline.sources.ranking import best_matches, best_within, select
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.claims import TextClaim
-from pipeline.stages.evidence import Pages, queries_of
+from pipeline.stages.check.claims import TextClaim
+from pipeline.stages.check.evidence import Pages, queries_of
 from pipeline.stages.rate import rate
 from pipeline.stages.rewrite import rewrite
 from pipeline.stages.searching import merged

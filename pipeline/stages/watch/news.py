@@ -18,13 +18,13 @@ from pipeline.sources.ranking import best_matches
 from pipeline.sources.scope import admits
 from pipeline.sources.versions import Wording, counterpart, is_unchanged, likeness, says_the_same
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.compare import as_claim, checked, is_same_news
 from pipeline.stages.rate import rate, worth_reading
-from pipeline.stages.reread import KnownPages, address, may_use, rated_as
 from pipeline.stages.search import Queries
 from pipeline.stages.searching import merged, search_all, search_connected, sendable
 from pipeline.stages.statements import ClaimReader, Written, check_language
 from pipeline.stages.verify import Verification, verify
+from pipeline.stages.watch.compare import as_claim, checked, is_same_news
+from pipeline.stages.watch.reread import KnownPages, address, may_use, rated_as
 from pipeline.values.outline import Scope, Subtopic
 from pipeline.values.research import Gathered, Source
 from pipeline.values.source import Page, Passage

@@ -10,7 +10,7 @@ from pipeline.ledger.once import Meter
 from pipeline.sources.copies import Original
 from pipeline.sources.scope import is_excluded
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.claims import TextClaim
+from pipeline.stages.check.claims import TextClaim
 from pipeline.stages.searching import merged, search_all, search_connected, sendable
 from pipeline.values.report import LeftOut
 from pipeline.values.research import Gathered, Source, StageResult

@@ -11,8 +11,8 @@ from pipeline.sources.index import PassageIndex
 from pipeline.sources.ranking import best_matches
 from pipeline.sources.versions import likeness
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.reread import address, may_use
 from pipeline.stages.verify import Verification, verify
+from pipeline.stages.watch.reread import address, may_use
 from pipeline.values.outline import Outline
 from pipeline.values.research import ChapterResult, Finding, Findings, Gathered, SectionPlan
 from pipeline.values.verdict import Claim

@@ -6,9 +6,9 @@ from typing import Literal
 from pipeline.checking.rules import broken_rules
 from pipeline.report.citations import cited_source
 from pipeline.sources.index import PassageIndex
-from pipeline.stages.claims import TextClaim
-from pipeline.stages.evidence import Pages, queries_of
-from pipeline.stages.rulings import Rulings, contradicts
+from pipeline.stages.check.claims import TextClaim
+from pipeline.stages.check.evidence import Pages, queries_of
+from pipeline.stages.check.rulings import Rulings, contradicts
 from pipeline.values.check import (
     CheckedClaim,
     CheckedCorrection,

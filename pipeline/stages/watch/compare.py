@@ -19,10 +19,10 @@ from pipeline.sources.ranking import best_matches
 from pipeline.sources.terms import terms
 from pipeline.sources.versions import counterpart, is_whole, likeness, says_the_same
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.reread import address
 from pipeline.stages.rewrite import rewrite
 from pipeline.stages.statements import ClaimReader, Written, check_language
 from pipeline.stages.verify import Verification, verify, verify_draft
+from pipeline.stages.watch.reread import address
 from pipeline.values.draft import Draft
 from pipeline.values.research import Source
 from pipeline.values.source import Passage

@@ -1,0 +1,1 @@
+"""The stages that only the check of a text has."""
