@@ -1,7 +1,12 @@
 import gc
+import json
 import os
+from functools import lru_cache
 
+import pytest
 from hypothesis import HealthCheck, settings
+
+from bot.sandbox import scripted
 
 
 def pytest_configure():
@@ -20,3 +25,17 @@ def pytest_configure():
 def pytest_collection_finish():
     # What is imported by now lives to the end, so no collection needs to walk it.
     gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def scripted_replies_derived_once():
+    """Many tests send the same prompts. Each call still goes through the SDK and the stand-in's server."""
+    reply = scripted.reply
+
+    @lru_cache(maxsize=5_000)
+    def derived(prompt, flawed):
+        return reply(json.loads(prompt), flawed)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(scripted, "reply", lambda messages, flawed=False: derived(json.dumps(messages), flawed))
+        yield

@@ -4,13 +4,15 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
 from pipeline.values.usage import Stage, Usage
 
 T = TypeVar("T")
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class InMemoryLedger:
@@ -21,14 +23,14 @@ class InMemoryLedger:
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def once(self, name: str, shape: type[T], work: Callable[[], Awaitable[T]]) -> T:
-        adapter = TypeAdapter(shape)
+        adapter: TypeAdapter[T] = _adapter(shape)
         async with self._locks[name]:
             if name not in self.entries:
                 self.entries[name] = adapter.dump_json(await work())
         return adapter.validate_json(self.entries[name])
 
     async def recall(self, name: str, shape: type[T]) -> T | None:
-        return TypeAdapter(shape).validate_json(self.entries[name]) if name in self.entries else None
+        return _adapter(shape).validate_json(self.entries[name]) if name in self.entries else None
 
     @asynccontextmanager
     async def paying(self, stage: Stage, expected: Usage) -> AsyncIterator[None]:

@@ -1,6 +1,8 @@
 """Runs a module in a process of its own, which a hostile file or query can exhaust without harm to the bot."""
 
 import asyncio
+import atexit
+import gc
 import os
 import resource
 import sys
@@ -54,6 +56,8 @@ def confine(memory: int, seconds: int) -> None:
         # macOS refuses to limit memory, and any system refuses to raise a limit that is lower already.
         with suppress(ValueError):
             resource.setrlimit(limit, (value, value))
+    # The bot waits for the process to end, which a last collection of garbage would only delay.
+    atexit.register(gc.freeze)
 
 
 @lru_cache(maxsize=2)

@@ -13,6 +13,8 @@ def count_tokens(text: str) -> int:
 
 
 def first_tokens(text: str, count: int) -> str:
+    if count_tokens(text) <= count:
+        return text
     room = 4 * count
     for position, character in enumerate(text):
         room -= 1 if character.isascii() else 3

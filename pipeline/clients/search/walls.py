@@ -4,6 +4,7 @@ A wall is short, makes a demand of the reader, and says little else. An article 
 """
 
 import re
+from itertools import accumulate
 
 from pipeline.sources.tokens import count_tokens
 
@@ -57,8 +58,8 @@ def is_wall(text: str) -> bool:
     if len(text) > LONGEST_WALL or "```" in text:
         return False
     sentences = [sentence.strip(_MARKS) for sentence in _SENTENCE_END.split(text)]
-    others = [sentence for sentence in sentences if not _demands(sentence)]
-    return len(others) < len(sentences) and sum(map(_content_tokens, others)) <= OTHER_TOKENS
+    said = accumulate(_content_tokens(sentence) for sentence in sentences if not _demands(sentence))
+    return all(tokens <= OTHER_TOKENS for tokens in said) and any(map(_demands, sentences))
 
 
 def _demands(sentence: str) -> bool:

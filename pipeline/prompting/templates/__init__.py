@@ -9,6 +9,7 @@ from pipeline.values.brief import Kind
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent),
+    auto_reload=False,
     undefined=StrictUndefined,
     trim_blocks=True,
     keep_trailing_newline=True,
