@@ -20,6 +20,8 @@ from pipeline.stages.check.rulings import (
     under_the_rules,
     with_speakers,
 )
+from pipeline.stages.check.second_look import look_again
+from pipeline.stages.searching import merged
 from pipeline.values.brief import Brief, Request
 from pipeline.values.check import CHECK, Check, Sentence
 from pipeline.values.outline import Outline, Scope
@@ -78,10 +80,11 @@ async def _check(text: Page, sentences: list[Sentence], job: Assignment) -> Chec
     unsettled = [claim for claim in claims if not (claim.id in own and own[claim.id].verdict.passed)]
     web = await search_for(unsettled, searches, original, job)
     offered = [*attached.of(attached.found), *cited.of(cited.found)]
-    sources = [*offered, *(source for found in web.found.values() for source in found)]
-    ctx.progress(Progress(part=CHECK, stage="verify", sources=len({source.id for source in sources})))
+    ctx.progress(Progress(part=CHECK, stage="verify", sources=len(merged([offered, web.of(web.found)]))))
     wider = await judge_by_all(unsettled, offered, web, job)
+    wider, web = await look_again(unsettled, wider, offered, web, searches, original, job)
 
+    sources = [*offered, *(source for found in web.found.values() for source in found)]
     index = await with_speakers([*own.values(), *wider.values()], sources, job)
     own, wider = await compute(
         lambda: [{name: under_the_rules(each, index, language) for name, each in r.items()} for r in (own, wider)]

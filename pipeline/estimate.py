@@ -34,6 +34,7 @@ _QUICK_WORDS = 100
 _WORDS_A_SENTENCE = 20
 _WORDS_A_TEXT_CLAIM = 14
 _EVIDENCE_TOKENS_A_TEXT_CLAIM = 800
+_SHARE_LOOKED_AT_AGAIN = 0.55
 _CLAIMS_A_REWRITE = 30
 _EDITION_MATERIAL_TOKENS = 2_000
 _TOKENS_A_TABLE = 500
@@ -95,10 +96,12 @@ def estimate_check(text: str, model: Model, search: Search, *, web: bool = True)
     count = ceil(words / _WORDS_A_TEXT_CLAIM)
     parts = ceil(words / _WORDS_A_SENTENCE / claims.BATCH)
     batches = max(parts, ceil(count / BATCH))
+    judging = ExpectedCall("reasoning", _EVIDENCE_TOKENS_A_TEXT_CLAIM * count / batches, 35 * count / batches)
     searches = min(count, claims.most_searches(words)) if web else 0
     steps = [
         [ExpectedCall("fast", 2 * words / parts, 45 * count / parts)] * parts,
-        [ExpectedCall("reasoning", _EVIDENCE_TOKENS_A_TEXT_CLAIM * count / batches, 35 * count / batches)] * batches,
+        [judging] * batches,
+        [judging] * round(batches * _SHARE_LOOKED_AT_AGAIN),
         _rating("low") * ceil(max(searches, 1) / rate.BATCH),
         *(step * ceil(count / _CLAIMS_A_REWRITE) for step in _REWRITING),
     ]

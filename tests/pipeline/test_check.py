@@ -222,3 +222,33 @@ async def test_every_format_shows_the_text_as_text_with_its_marks_in_words_and_i
 
 def test_both_languages_have_the_same_wording():
     assert CHECK_WORDING.placeholders("zh") == CHECK_WORDING.placeholders("en")
+
+
+def relents(on_new_passage):
+    """A judge who finds a part missing at first, and then passes the claim, on a new passage or on an old one."""
+    seen = []
+
+    def rule(reply, prompt):
+        ((verdict, line),) = zip(reply["verdicts"], prompt.lines("statements"), strict=True)
+        texts = {label: prompt.passages[label].text for label in line["cites"]}
+        named = [label for label, text in texts.items() if not seen or (text not in seen[0]) == on_new_passage]
+        verdict.update(ruling="supported" if seen else "partial", reason="Nothing on sardines.", passages=named[:1])
+        seen.append(set(texts.values()))
+
+    return rule
+
+
+@pytest.mark.parametrize(("on_new_passage", "result"), [(True, "supported"), (False, "unconfirmed")])
+async def test_an_open_claim_is_searched_for_again_and_only_a_new_passage_can_settle_it(desk, on_new_passage, result):
+    text = "The office heron eats sardines."
+    desk.tavily.pages = [
+        WebPage("https://birds.example/", "Pets", "Pets at work include a bird in the office."),
+        WebPage("https://fish.example/", "Diet", "The heron eats sardines."),
+    ]
+    listed = {"sentences": [{"sentence": 1, "claims": [{"text": text, "query": "pets"}]}]}
+    desk.edits = {"claims": lambda *_: listed, "verify": relents(on_new_passage)}
+
+    made = await checked(desk, f"{text[:-1]}, we hear.")
+
+    assert (made.searched, len(desk.calls("verify"))) == (["pets", text], 2)
+    assert made.sentences[0].result == result

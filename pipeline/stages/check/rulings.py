@@ -40,7 +40,7 @@ async def judge_by_own_sources(claims: list[TextClaim], cited: Pages, job: Assig
         return Claim(text=claim.text, about=claim.about, passages=list(dict.fromkeys(each.id for each in found)))
 
     check = replace(Verification.of(job, job.place / "links" / "verify", index), other_pages=False)
-    return await _judge(await compute(lambda: {each.id: citing(each) for each in claims if each.links}), check)
+    return await judge(await compute(lambda: {each.id: citing(each) for each in claims if each.links}), check)
 
 
 async def judge_by_all(claims: list[TextClaim], offered: list[Source], web: Pages, job: Assignment) -> Rulings:
@@ -55,13 +55,13 @@ async def judge_by_all(claims: list[TextClaim], offered: list[Source], web: Page
             return Claim(text=claim.text, about=claim.about, passages=list(dict.fromkeys(each.id for each in found)))
 
         check = Verification.of(job, job.place / "verify", index)
-        return await _judge(await compute(lambda: {each.id: citing(each) for each in part}), check)
+        return await judge(await compute(lambda: {each.id: citing(each) for each in part}), check)
 
     parts = ([claim for claim in claims if claim.part == part] for part in dict.fromkeys(each.part for each in claims))
     return {name: judged for rulings in await together(map(judge_part, parts)) for name, judged in rulings.items()}
 
 
-async def _judge(claims: dict[str, Claim], check: Verification) -> Rulings:
+async def judge(claims: dict[str, Claim], check: Verification) -> Rulings:
     cited = {name: claim for name, claim in claims.items() if claim.passages}
     verdicts = await verify(list(cited.values()), check)
     return {name: Judged(claim=cited[name], verdict=v) for name, v in zip(cited, verdicts, strict=True)}
