@@ -9,6 +9,7 @@ from pipeline.report.render.document import Cited, Line, Reference, Span
 from pipeline.report.render.text import one_line, space_after, spans, web_url
 from pipeline.report.wording import WORDING, gap_text, place_text
 from pipeline.values.report import CitedSource, Entry, Gap, Report, Statement
+from pipeline.values.source import Passage
 
 
 @dataclass(frozen=True)
@@ -104,8 +105,10 @@ class Statements:
         by_source: dict[str, list[str]] = {}
         for key in dict.fromkeys(keys):
             by_source.setdefault(self._passages[key].source, []).append(key)
-        references = [self._reference(self._sources[source], cited, in_cell) for source, cited in by_source.items()]
-        references.sort(key=lambda reference: reference.number)
+        sources = sorted((self._sources[name] for name in by_source), key=lambda source: source.number)
+        # A connected source is named once, so it is called internal once, after the last of its pages.
+        last = {source.connection or source.id: source for source in sources}.values()
+        references = [self._reference(each, by_source[each.id], in_cell, each in last) for each in sources]
         references = list(_by_site(references, " " if in_cell else self._say("citation.between")))
         if in_cell:
             # Without brackets a file's name would read as part of the cell.
@@ -115,14 +118,14 @@ class Statements:
         space = " " if opening.isascii() else ""
         return Cited(words, space + opening, references, self._say("citation.close"))
 
-    def _reference(self, source: CitedSource, keys: list[str], in_cell: bool) -> Reference:
-        details = [place_text(self._passages[key], self._language) for key in keys]
+    def _reference(self, source: CitedSource, keys: list[str], in_cell: bool, is_last: bool) -> Reference:
+        details = _places([self._passages[key] for key in keys], self._language)
         if source.excerpt_only:
             self._used.add("excerpt_only")
             details.append(self._say("source.excerpt_only"))
         # In a cell, the name alone sets it apart from the web's pages, which have only their numbers.
         is_named = source.internal or not in_cell
-        if source.internal and self._marks_internal and not in_cell:
+        if source.internal and self._marks_internal and is_last and not in_cell:
             details.append(self._say("source.internal"))
         comma = self._say("comma")
         detail = one_line(comma.join(dict.fromkeys(filter(None, details))))
@@ -148,6 +151,17 @@ def is_analysis(entry: Entry) -> bool:
 
 def is_example(entry: Entry) -> bool:
     return isinstance(entry, Statement) and entry.example
+
+
+def _places(passages: list[Passage], language: str) -> list[str]:
+    """A query's result names all the sheets that it read, so two places may overlap. Then the wider one will do."""
+    parts = [(each, set(each.locator.name.split(", ")), each.locator.unit) for each in passages if each.locator]
+    kept = {
+        (unit, frozenset(names)): passage
+        for passage, names, unit in parts
+        if not any(names < others and unit == theirs for _, others, theirs in parts)
+    }
+    return [place_text(passage, language) for passage in kept.values()]
 
 
 def _by_site(references: list[Reference], between: str) -> Iterator[Reference]:

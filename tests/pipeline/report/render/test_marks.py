@@ -1,6 +1,7 @@
 import pytest
 
 from pipeline.values.report import Chapter, Listing, Paragraph, Row, Section, Statement, Summary, Table
+from pipeline.values.source import Locator
 from tests.pipeline.report.render.readers import FORMATS, markdown, read
 from tests.pipeline.report.render.samples import holding, rich, says, short
 
@@ -81,3 +82,20 @@ async def test_a_table_with_some_analysis_names_the_columns_that_have_it():
     text = await markdown(holding(Table(columns=["What", "When"], rows=rows)))
     assert "This report’s own reasoning enters into “When”." in text
     assert "†" not in text
+
+
+async def test_a_citation_names_each_sheet_once_and_calls_a_connected_source_internal_once():
+    report = short()
+    (web,), (passage,) = report.sources, report.passages.values()
+    book = web.model_copy(update={"id": "b", "number": 2, "url": "", "site": "use.xlsx", "via": "file"})
+    wiki = {"site": "wiki", "via": "connected", "connection": "wiki"}
+    pages = [web.model_copy(update={**wiki, "id": f"w{number}", "number": number}) for number in (3, 4)]
+    sheets = [{"source": "b", "locator": Locator(unit="sheet", name=name)} for name in ("Use", "Use, Quotes")]
+    changes = [*sheets, {"source": "w3"}, {"source": "w4"}]
+    passages = {str(at): passage.model_copy(update={"id": str(at), **each}) for at, each in enumerate(changes)}
+    summary = Summary(answer=[Statement(text="It pays.", passages=list(passages))])
+    report = report.model_copy(update={"sources": [web, book, *pages], "passages": passages, "summary": summary})
+
+    reading = await read(report, "html")
+
+    assert reading.shows("(Sources: use.xlsx [2], sheet Use, Quotes, internal; wiki [3] [4], internal)")
