@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import pytest
 from hypothesis import HealthCheck, settings
+from sqlalchemy import Engine, event
 
 from bot.sandbox import scripted
 
@@ -25,6 +26,13 @@ def pytest_configure():
 def pytest_collection_finish():
     # What is imported by now lives to the end, so no collection needs to walk it.
     gc.freeze()
+
+
+@event.listens_for(Engine, "connect")
+def wait_for_no_disk(connection, _):
+    """Only a power cut could tell the difference. A bot that a test kills has its own process, and still waits."""
+    if "sqlite" in type(connection).__module__:
+        connection.cursor().execute("PRAGMA synchronous=OFF")
 
 
 @pytest.fixture(scope="session", autouse=True)
