@@ -25,8 +25,8 @@ from pipeline.values.verdict import Claim
 R = TypeVar("R", bound=BaseModel)
 
 _IMPORTANCE = ["high", "medium", "low"]
-_CLOSING_SHARE = 0.12
-_SHORTEST_CLOSING = 140
+_CLOSING_SHARE = 0.09
+_SHORTEST_CLOSING = 110
 _FEWEST_INSIGHTS = 2
 _TABLE_SHARE = 0.2
 """How much shorter a section's text is for having a table."""

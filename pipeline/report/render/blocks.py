@@ -25,6 +25,7 @@ from pipeline.values.report import (
     Table,
 )
 
+_MOST_MARKED_COLUMNS = 2
 _WIDEST = 3
 """Columns of prose that a page holds with ease."""
 _LONG_FORMULA, _WIDEST_FORMULA = 65, 170
@@ -85,16 +86,18 @@ class Blocks:
     def _table(self, table: Table, around: Surroundings) -> Iterator[BodyPart]:
         written = [cell for row in table.rows for cell in row.cells if cell.type == "statement"]
         all_examples = bool(written) and all(map(is_example, written))
-        noted = [] if around.analysis_known else self._reasoning_in(table, written)
-        around = Surroundings(
-            in_cell=True, analysis_known=around.analysis_known or bool(noted), example_known=all_examples
-        )
+        columns = enumerate(zip(*(row.cells for row in table.rows), strict=False))
+        reasoned = [at for at, cells in columns if any(map(is_analysis, cells)) and not around.analysis_known]
+        noted = [self._say("meaning.table")] if len(reasoned) > _MOST_MARKED_COLUMNS else []
+        around = Surroundings(in_cell=True, analysis_known=True, example_known=all_examples)
         caption = one_line(table.caption)
         if all_examples:
             caption = self._say("mark.example_of", lead=caption) if caption else self._say("mark.example")
         if caption:
             yield Prose(list(spans(caption, strong=True)), "caption")
         header: list[Line] = [list(spans(column)) for column in table.columns]
+        for at in [] if noted else reasoned:
+            header[at].append(Span(self._say("mark.column")))
         rows: list[list[Line]] = [
             [list(spans(row.label, strong=True)), *(self._statements.line([c], around) for c in row.cells)]
             for row in table.rows
@@ -103,18 +106,6 @@ class Blocks:
         yield replace(grid, has_row_labels=True)
         if notes := [*noted, *self._statements.explain("missing")]:
             yield Prose([Span(sentences(notes))], "note")
-
-    def _reasoning_in(self, table: Table, written: Sequence[Entry]) -> list[str]:
-        """A note that says where a table has analysis, in place of a mark on each cell."""
-        if not any(map(is_analysis, written)):
-            return []
-        if all(map(is_analysis, written)):
-            return [self._say("meaning.table")]
-        columns = zip(table.columns, zip(*(row.cells for row in table.rows), strict=False), strict=False)
-        rows = [row.label for row in table.rows if any(map(is_analysis, row.cells))]
-        names = min([name for name, cells in columns if any(map(is_analysis, cells))], rows, key=len)
-        quoted = (self._say("quoted", text=text_of(spans(name))) for name in names)
-        return [self._say("meaning.parts", names=self._say("and").join(quoted))]
 
     def _chart(self, chart: Chart) -> Iterator[Picture]:
         if (svg := draw(chart)) is None:

@@ -77,10 +77,10 @@ async def test_paragraphs_of_analysis_have_one_label_until_a_source_speaks_again
     assert "†" not in text
 
 
-async def test_a_table_with_some_analysis_names_the_columns_that_have_it():
+async def test_a_table_with_some_analysis_says_so_in_the_heading_of_its_column():
     rows = [Row(label=label, cells=[says("A fact."), SO]) for label in "ABC"]
     text = await markdown(holding(Table(columns=["What", "When"], rows=rows)))
-    assert "This report’s own reasoning enters into “When”." in text
+    assert "| What | When (analysis) |" in text
     assert "†" not in text
 
 
