@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -15,7 +15,8 @@ from pipeline.prompting.material import Line, PromptMaterial, clip
 from pipeline.report.length import chapter_words, in_own_unit, stands_alone
 from pipeline.sources.index import PassageIndex
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.statements import ClaimReader, Explaining, Led, check_language, heading_over, plain
+from pipeline.stages.sections import WrittenSection, section_of, with_insights_together
+from pipeline.stages.statements import ClaimReader, Led, check_language, plain
 from pipeline.stages.tables import ChapterTable, table_of
 from pipeline.values.draft import Draft, DraftSection
 from pipeline.values.outline import Subtopic
@@ -32,18 +33,6 @@ _TABLE_SHARE = 0.2
 """How much shorter a section's text is for having a table."""
 _RELATED_TOKENS = 700
 _SAMPLE_TOKENS = 900
-
-
-class WrittenParagraph(BaseModel):
-    subheading: str = Field("", max_length=150)
-    form: Literal["prose", "bullets", "steps"] = "prose"
-    statements: list[Explaining] = Field(min_length=1, max_length=12)
-
-
-class WrittenSection(BaseModel):
-    heading: str = Field(max_length=150)
-    paragraphs: list[WrittenParagraph] = Field(min_length=1, max_length=10)
-    insight: list[Led] = Field([], max_length=1)
 
 
 class Closing(BaseModel):
@@ -79,7 +68,7 @@ async def write(
             if section
         ]
         return Draft(
-            sections=_with_insights_together([*body, *(closing.results[0] or [])]),
+            sections=with_insights_together([*body, *(closing.results[0] or [])]),
             open_questions=_open_questions(findings),
             unwritten=[each.subject for each, section in zip(plan, sections.results, strict=True) if not section],
             failed=any(each.failure for each in (sections, tables, closing)),
@@ -103,7 +92,7 @@ class _Writer:
 
         async def work() -> DraftSection:
             fill = await self._reading_again(number) or self._reading(planned, planned.subject, with_samples=True)
-            return _section(*await self._ask(SECTION, fill, {"section": number, **self._length(words)}))
+            return section_of(*await self._ask(SECTION, fill, {"section": number, **self._length(words)}))
 
         return self.job.once((self.job.place / "write").numbered("section", number), DraftSection, work)
 
@@ -245,37 +234,6 @@ def _show(findings: list[Finding], material: PromptMaterial, section: str = "fin
             opposing = material.show(material.index.passages(finding.opposing))
         if passages:
             material.note(section, {**line, "passages": passages, "opposing": opposing})
-
-
-def _section(written: WrittenSection, reader: ClaimReader) -> DraftSection:
-    parts: list[DraftSection] = []
-    below: list[Claim] = []
-    for paragraph in written.paragraphs:
-        claims = reader.claims(paragraph.statements, before=below[-1].text if below else "")
-        parts.append(DraftSection(claims=claims, as_list=paragraph.form != "prose", ordered=paragraph.form == "steps"))
-        below += claims
-    # A subheading stands over its own paragraph and those up to the next subheading.
-    under: list[Claim] = []
-    for at, paragraph in reversed(list(enumerate(written.paragraphs))):
-        under = parts[at].claims + under
-        if paragraph.subheading:
-            parts[at], under = parts[at].model_copy(update={"heading": heading_over(paragraph.subheading, under)}), []
-    if insight := reader.claims(written.insight):
-        parts.append(DraftSection(role="insights", claims=insight))
-    return DraftSection(heading=heading_over(written.heading, below), subsections=parts)
-
-
-def _with_insights_together(sections: list[DraftSection]) -> list[DraftSection]:
-    """A section's writer draws its insight, since only it knows what the section says. All stand in one list."""
-    parts = (part for section in sections for part in [*section.subsections, section])
-    claims = [claim for part in parts if part.role == "insights" for claim in part.claims]
-    body = [
-        section.model_copy(update={"subsections": [each for each in section.subsections if each.role != "insights"]})
-        for section in sections
-        if section.role == "finding"
-    ]
-    insights = [DraftSection(role="insights", claims=claims, as_list=True)] if claims else []
-    return [*body, *insights, *(section for section in sections if section.role == "outlook")]
 
 
 def _open_questions(findings: Findings) -> list[Claim]:

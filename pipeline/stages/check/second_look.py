@@ -40,7 +40,8 @@ async def look_again(
     def with_new_passages(claim: TextClaim) -> Claim:
         earlier = first[claim.id]
         sources = [*offered, *web.of([*queries_of(claim), *queries_of(reworded[claim.id])])]
-        pages, new = index.indexes_of(source.id for source in sources), []
+        pages = index.indexes_of(source.id for source in sources)
+        new: list[str] = []
         # The judge's reason names what was lacking. It only picks passages here, and is sent nowhere.
         for words in filter(None, [claim.text, earlier.verdict.reason]):
             matches = (each.id for each in best_matches(pages, words, _CANDIDATES))
