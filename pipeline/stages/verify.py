@@ -60,6 +60,8 @@ class Verification:
     notes: Sequence[str] = ()
     other_pages: bool = True
     """If not, a claim is judged by the pages that it cites alone."""
+    chosen_by_writer: bool = True
+    """If not, the claims' passages only match their words, and only the pages that the judge names count."""
 
     @classmethod
     def of(cls, job: Assignment, place: Place, index: PassageIndex) -> "Verification":
@@ -200,8 +202,10 @@ def _verdict(
 ) -> Verdict:
     named = material.known(judgement.passages) or (claim.passages if claim.form == "question" else [])
     vouching = "\n".join([check.people_wrote, *check.notes])
+    pages = {passage.source for passage in check.index.passages(named)}
+    cited = [name for name in claim.passages if check.chosen_by_writer or check.index.cited(name).source in pages]
     # A judge may name only the chief passage, while a figure or a date is in another that the writer cited.
-    for ids in (named, list(dict.fromkeys([*named, *claim.passages]))):
+    for ids in (named, list(dict.fromkeys([*named, *cited]))):
         broken = broken_rules(claim, [check.index.cited(name) for name in ids], check.index, vouching)
         if not broken:
             break

@@ -252,3 +252,19 @@ async def test_an_open_claim_is_searched_for_again_and_only_a_new_passage_can_se
 
     assert (made.searched, len(desk.calls("verify"))) == (["pets", text], 2)
     assert made.sentences[0].result == result
+
+
+async def test_a_figure_on_a_page_that_the_judge_passed_over_vouches_for_nothing(desk):
+    def passes_by_the_survey(reply, prompt):
+        survey = [label for label, passage in prompt.passages.items() if TRUE in passage.text]
+        reply["verdicts"][0].update(ruling="supported", passages=survey)
+
+    desk.edits["verify"] = passes_by_the_survey
+    desk.tavily.pages = [
+        WebPage(url=BENCHMARK, title="Survey", text=TRUE),
+        WebPage(url="https://disks.example/", title="Disks", text="Small teams that run jobs keep disks 65% full."),
+    ]
+
+    claim = await only_claim(desk, FALSE)
+
+    assert claim.result == "unconfirmed" and "65%" in claim.reason

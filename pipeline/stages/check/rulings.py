@@ -63,7 +63,7 @@ async def judge_by_all(claims: list[TextClaim], offered: list[Source], web: Page
 
 async def judge(claims: dict[str, Claim], check: Verification) -> Rulings:
     cited = {name: claim for name, claim in claims.items() if claim.passages}
-    verdicts = await verify(list(cited.values()), check)
+    verdicts = await verify(list(cited.values()), replace(check, chosen_by_writer=False))
     return {name: Judged(claim=cited[name], verdict=v) for name, v in zip(cited, verdicts, strict=True)}
 
 
