@@ -1,16 +1,17 @@
 """What a visit found changed, with the old and new passages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 from bot.conversation.outgoing import ChangesFound
 from bot.slack.blocks.elements import DIVIDER, Block, Message, Target, actions, button, context, plain, section
 from bot.wording import Markup, Words, escape, link
-from pipeline.report.render.passage import as_plain_text
+from bot.wording.gist import gist
 from pipeline.report.wording import usage_text
+from pipeline.sources.versions import likeness
 from pipeline.values.watch import Change, Excerpt, Watched
 
-PASSAGES_A_SIDE = 2
-PASSAGE_CHARACTERS = 1_200
+PASSAGE_CHARACTERS = 600
 
 
 def changes_message(it: ChangesFound, key: str) -> Message:
@@ -33,12 +34,26 @@ def _change(change: Change, number: int, words: Words) -> Iterator[Block]:
         others = [words("watch.others", count=len(change.was) - 1)] if change.was[1:] else []
         lines.append(" ".join([words("watch.was", text=_statement(change.was[0], words)), *others]))
     yield from (DIVIDER, section("\n".join(lines)))
-    for side, excerpts in (("before", change.before), ("after" if change.was else "source", change.after)):
-        for excerpt in excerpts[:PASSAGES_A_SIDE]:
+    about = " ".join(f"{each.about} {each.text}" for each in [*change.was[:1], *filter(None, [change.now])])
+    before, after = _most_telling(change, about)
+    for side, excerpt, other in (("before", before, after), ("after" if change.was else "source", after, before)):
+        if excerpt:
             yield context(words(f"watch.{side}", text=_source(excerpt, words)))
+            text = gist(excerpt.passage, other.passage if other else None, about)
             # Plain text, since mrkdwn would take the page's own asterisks and underscores for emphasis.
-            quoted = words.plain("evidence.passage", text=as_plain_text(excerpt.passage))
+            quoted = words.plain("evidence.passage", text=text)
             yield {"type": "section", "text": plain(quoted, PASSAGE_CHARACTERS)}
+
+
+def _most_telling(change: Change, about: str) -> tuple[Excerpt | None, Excerpt | None]:
+    """One old and one new passage, however many the statements rest on: like each other, and like what is said."""
+
+    def score(pair: tuple[Excerpt | None, Excerpt | None]) -> float:
+        old, new = (each.passage.text if each else "" for each in pair)
+        return likeness(old, new) + likeness(old, about) + likeness(new, about)
+
+    sides: list[Sequence[Excerpt | None]] = [change.before, change.after]
+    return max(product(sides[0] or [None], sides[1] or [None]), key=score)
 
 
 def _statement(statement: Watched, words: Words) -> Markup:
