@@ -22,6 +22,15 @@ _UNWATCH = re.compile(
     rf"|(?:取消|停止|结束|不再|不用再?|不要再?|别再?)(?:关注|跟踪|追踪|监控){_REPORT_ZH}了?)"
     r"(?:\W+(?:please|now|thanks))?\W*"
 )
+_NO_MORE_UPDATES = re.compile(
+    rf"{_PLEASE}(?:(?:stop(?: the)?|no more) updates|stop updating(?: {_REPORT})?"
+    rf"|(?:取消|停止|不再|不用再?|不要再|别再)更新{_REPORT_ZH}了?)(?:\W+(?:please|now|thanks))?\W*"
+)
+_RESCHEDULE = re.compile(
+    rf"{_PLEASE}(?:(?:make it|(?:change|switch)(?: it| the watch| the schedule)? to) "
+    r"(?:daily|weekly|monthly|every (?:day|week|month|\w+day))(?: (?:at|on) [\w: /]{1,30})?(?: instead)?"
+    r"|改[成为到]每[天日周月][\d:一二三四五六七八九十两日天号底点半分早上中下午晚]{0,12}(?:更新)?(?:一次)?吧?)(?:\W+please)?\W*"
+)
 _UPDATE = re.compile(
     rf"{_PLEASE}(?:update(?: {_REPORT})?(?: with (?:the|these) changes)?"
     rf"|更新{_REPORT_ZH}|把报告更新一下)(?:\W+please)?\W*"
@@ -34,9 +43,11 @@ def watch_intent(plain: str, situation: Situation) -> Intent | None:
     """Before there is a report, "update it weekly" may be an answer or a revision."""
     if not situation.has_report or situation.outside_thread:
         return None
-    if _UNWATCH.fullmatch(plain):
+    # While an update is on offer or being written, "stop updating" means that one.
+    is_at_rest = situation.watched and situation.state == "done"
+    if _UNWATCH.fullmatch(plain) or (is_at_rest and _NO_MORE_UPDATES.fullmatch(plain)):
         return "unwatch"
     if situation.watched and _UPDATE.fullmatch(plain):
         return "update"
-    of_the_watch = situation.watched and (RENEW.fullmatch(plain) or LOOK_NOW.fullmatch(plain))
+    of_the_watch = situation.watched and any(each.fullmatch(plain) for each in (RENEW, LOOK_NOW, _RESCHEDULE))
     return "watch" if of_the_watch or _WATCH.match(plain) else None

@@ -68,6 +68,12 @@ def test_todays_weekday_is_that_of_the_persons_zone_and_an_unknown_zone_is_utc()
     [
         ("stop watching this", "unwatch"),
         ("取消关注", "unwatch"),
+        ("别再更新了", "unwatch"),
+        ("stop the updates please", "unwatch"),
+        ("make it daily at 8am", "watch"),
+        ("改成每天早上8点", "watch"),
+        ("改成每月成本", None),
+        ("make it weekly costs, not monthly", None),
         ("Update the report.", "update"),
         ("更新报告", "update"),
         ("update the report with a part on pricing", None),
@@ -101,3 +107,7 @@ def test_short_month_has_its_run_on_its_last_day_and_the_next_is_not_moved():
         "02-29 09:00",
         "03-30 09:00",
     ]
+
+
+def test_cancelling_an_update_that_is_on_offer_does_not_end_the_watch():
+    assert known("取消更新", REPORTED.model_copy(update={"state": "reviewing"})) is None
