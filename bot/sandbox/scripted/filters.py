@@ -25,7 +25,7 @@ _WORDS = {"web search": "web|internet|网", "attached file": "attach|附件", "t
 _SOURCE = r"(?:web|internet|wiki|attachments?|attached \w+)\b(?: search)?"
 _ZH_SOURCE = r"联网|上网|网络|网上|附件|知识库|wiki"
 _SWITCH = re.compile(
-    rf"\b(?:no|without|(?:don['’]t|do not|never|stop) (?:use|using|search|searching)) (?:the )?(?P<off>{_SOURCE})"
+    rf"\b(?:no|without|(?:don['’]?t|do not|never|stop) (?:use|using|search|searching)) (?:the )?(?P<off>{_SOURCE})"
     rf"|\b(?:(?:use|answer) only|only use|answer from)(?: from)? (?:the )?(?P<only>{_SOURCE})(?: only)?"
     rf"|\b(?:also )?(?:search|use) the (?P<on>{_SOURCE})"
     rf"|(?:不要|不用|别|不)再?[用查搜]?\s*(?P<zh_off>{_ZH_SOURCE})(?:搜索)?"

@@ -58,7 +58,7 @@ def sentences_of(passages: list[Shown]) -> list[Sentence]:
                 found.setdefault(text, Sentence(text, passage))
     for passage in (each for each in passages if each.is_computed and len(each.rows[0]) == 2):
         (group, total), *rows = passage.rows
-        for label, value in rows:
+        for label, value in filter(all, rows):
             said = {"group": group, "total": total, "label": label, "value": value}
             text = language.PHRASES.text("result", language.of_text(total), **said)
             found.setdefault(text, Sentence(text, passage))

@@ -109,7 +109,8 @@ def spoil(statements: list[Json], prompt: Prompt) -> None:
 
 def _answer(asked: set[str], needed: set[str], enough: float, prompt: Prompt) -> Json:
     sentences = [each for each in sentences_of(list(prompt.passages.values())) if len(needed & each.terms) >= enough]
-    best = sorted(in_own_language(sentences, prompt), key=lambda each: -each.worth(asked))[:3]
+    ranked = sorted(in_own_language(sentences, prompt), key=lambda each: -each.worth(asked))
+    best = ranked[: 5 if ranked and ranked[0].passage.is_computed else 3]
     answer = [statement(each.worded(prompt), [each.passage.label]) for each in best]
     spoil(answer, prompt)
     return {"sufficient": bool(answer), "answer": answer, "caveat": []}
