@@ -19,11 +19,15 @@ _WEB_OFF = (
 )
 _WEB_ON = rf"(?:with|using|on|(?:also )?(?:use|search)) {_THE_WEB}|(?:可以)?联网"
 _VERB = r"(?:fact[- ]?)?check|(?:事实)?(?:核查|核实)(?:一?下)?"
-_NOUN = r"(?:text|draft|message|file|link|page|article|post|paragraph|doc|document|report|pdf|claim|statement)"
+_NOUN = (
+    r"(?:text|draft|message|file|link|page|article|(?:blog )?post|paragraph|doc|document|report|pdf|claim|statement"
+    r"|(?:slide )?deck|slides?|presentation|spreadsheet|workbook|e-?mail|memo|essay|summary|paper|press release)"
+)
 _OBJECT = (
-    rf"(?:this|(?:the )?(?:following|attached|above))(?: {_NOUN})?|my {_NOUN}|the {_NOUN} (?:above|below)"
+    rf"(?:this|these|(?:the )?(?:following|attached|above))(?: {_NOUN})?|my {_NOUN}|the {_NOUN} (?:above|below)"
     r"|[^\s:/]{1,80}\.[a-z]{2,4}(?= against )"
-    r"|(?:这|以下|下面|上面|上述|附件)[这一段个篇条份句的里中]{0,4}(?:话|文字|内容|文章|消息|文件|链接|草稿|报告|说法|文档)?"
+    r"|(?:这|以下|下面|上面|上述|附件)[这一段个篇条份句封的里中]{0,4}"
+    r"(?:话|文字|内容|文章|消息|文件|链接|草稿|报告|说法|文档|幻灯片|演示文稿| ?ppt|表格|邮件|稿子|稿件)?"
 )
 _AGAINST = r"(?:only )?(?:against|using) (?:[^:：,，.?!\n]|\.(?=\w)|:(?=//)){1,100}|只?对照[^:：,，。\n]{1,40}?"
 _GAP = r"[ ,，.。()（）]{0,4}"

@@ -138,7 +138,7 @@ class Sized(Value):
 
 class NotCheckable(Value):
     type: Literal["not_checkable"] = "not_checkable"
-    reason: Literal["too_long", "no_words", "link_needs_web", "unread"]
+    reason: Literal["too_long", "no_words", "link_needs_web", "large_table", "unread"]
     words: int = 0
     unread: Unread | None = None
 

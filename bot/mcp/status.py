@@ -34,7 +34,8 @@ async def result_of(session: Session, running: RunningSession | None, store: Sto
         check = check_result(await store.checks.get(session.id, session.checked), words)
         return result(status="done", message=words.plain("mcp.checked", session=session.id), check=check)
     if _found_nothing(session):
-        return result(status="nothing_found", message=words.plain("mcp.nothing_found"))
+        web = not session.version or (await store.outlines.get(session.id, session.version)).scope.web
+        return result(status="nothing_found", message=words.plain("mcp.nothing_found" if web else "mcp.web_off"))
     if (pause := session.pause) and (running is None or running.task.done()):
         wording = "mcp.at_cap" if pause.at_session_cap else "mcp.paused"
         message = words.plain(wording, why=pause_text(session, pause, settings), session=session.id)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bot.wording import Words
 from bot.wording.notices import cost_text, missed_texts
+from pipeline.report.render.text import sentences
 from pipeline.report.wording import is_missed
 from pipeline.sources.sentences import split
 from pipeline.values.check import Check, Evidence, Problem
@@ -19,7 +20,7 @@ def opening_of(check: PendingCheck, characters: int) -> str:
     """The name of the file or link, or else the text's first words."""
     if check.document:
         return check.document.name
-    plain = " ".join(word for sentence in split(check.text[: 10 * characters]) for word in sentence.plain.split())
+    plain = sentences([" ".join(each.plain.split()) for each in split(check.text[: 10 * characters])])
     first, *rest = textwrap.wrap(plain, characters) or [""]
     return f"{first}…" if rest else first
 

@@ -10,6 +10,7 @@ from pipeline.context import Context
 from pipeline.estimate import estimate_check
 from pipeline.ledger import names
 from pipeline.ledger.in_memory import InMemoryLedger
+from pipeline.sources.documents.sheets.writing import is_only_described
 from pipeline.stages.filters import read_scope
 from pipeline.values.outline import Scope
 from pipeline.values.source import Page
@@ -28,6 +29,8 @@ async def do_check(pending: PendingCheck, language: str, download: Download, ctx
         if material.page is None:
             return NotCheckable(reason="unread", unread=material.unread)
         text = material.page
+    if any(is_only_described(table, text.text) for table in text.tables):
+        return NotCheckable(reason="large_table")
     if refusal := refusal_of(text.text):
         return refusal
     if pending.approved:

@@ -30,7 +30,7 @@ def request_for(argument: str) -> Said:
     if argument.lower().startswith(("http://", "https://")):
         return check_of("terminal", Attachment(kind="link", id=storable(argument), name=storable(argument)))
     if os.path.isdir(argument) or not os.path.exists(argument):  # noqa: PTH110, PTH112 (Path raises on a long name)
-        fail(f"There is no file {argument[:200]}. Give a file, an address with https://, or - for standard input.")
+        fail(f"There is no file “{argument[:200]}”. Give a file, an address with https://, or - for standard input.")
     return check_of("terminal", attachment_of(Path(argument)))
 
 

@@ -105,3 +105,8 @@ def test_a_text_that_seems_to_rule_out_the_web_is_offered_first():
 @pytest.mark.parametrize("message", [f"check this claim {CLAIM}", f"核实一下 {CLAIM}", f'Is this right? "{CLAIM}"'])
 def test_the_request_is_taken_off_a_message_that_only_the_model_knows_for_one(message):
     assert check_in(said(message)).text.strip('"') == CLAIM
+
+
+@pytest.mark.parametrize("text", ["check this deck", "Check these slides please", "check my email", "帮我核查这份PPT"])
+def test_a_file_may_be_called_by_its_kind(text):
+    assert asks_for_check(text) and check_in(said(text, DRAFT)).document == DRAFT

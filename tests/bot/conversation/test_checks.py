@@ -110,14 +110,19 @@ async def test_the_shortcut_offers_a_check_or_tells_its_user_why_not(bot, slack,
 
 
 async def test_what_cannot_be_checked_is_refused_with_the_reason_and_costs_nothing(bot, services):
-    slack = await bot.start(sessions_per_hour=3)
+    slack = await bot.start(sessions_per_hour=4)
     for text, files, reason in [
         ("check: " + "go " * 10_001, None, "10,001 words"),
         ("check this", None, "no text to check"),
         ("check this", {"long.txt": b"word " * 10_001}, "10,001 words"),
+        (
+            "check this spreadsheet",
+            {"orders.csv": b"Region,Amount\n" + b"North,5\n" * 1_001},
+            "table that is too large",
+        ),
         ("check this", {"photo.png": b"\x89PNG"}, "Nothing was checked"),
         ("check this without the web: https://bench-lab.example/job-queue-benchmark", None, "Paste its text"),
-        (f"check: {FALSE}", None, "3 new sessions an hour"),
+        (f"check: {FALSE}", None, "4 new sessions an hour"),
     ]:
         await (await slack.dm(text, files=files)).wait_for(reason)
 

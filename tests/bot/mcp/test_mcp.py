@@ -170,3 +170,11 @@ async def test_bad_arguments_and_other_peoples_sessions_get_a_clear_error_and_co
         assert "10,001 words" in await error(client, "check", text="word " * 10_001)
 
     assert not paid(services)
+
+
+async def test_a_question_that_rules_out_the_web_is_told_why_nothing_was_found(services, in_process):
+    async with in_process() as client:
+        result = await call(client, "answer", question=f"{SPEED} No web.")
+
+    assert result["status"] == "nothing_found" and "rules out the web" in result["message"]
+    assert not services.tavily.calls

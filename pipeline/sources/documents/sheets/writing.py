@@ -27,6 +27,11 @@ def sheet_parts(sheet: Sheet, most_rows: int) -> Iterator[Part]:
     return _Writer(most_rows).parts(sheet)
 
 
+def is_only_described(table: DataTable, text: str) -> bool:
+    """Whether its file's text has a description in place of its rows."""
+    return _opening(table) in text
+
+
 class _Writer:
     def __init__(self, most_rows: int) -> None:
         self._rows = most_rows
@@ -63,10 +68,14 @@ def _is_notes(table: DataTable) -> bool:
     return table.count < _FEW_ROWS and [column.kind for column in table.columns] == ["text"]
 
 
+def _opening(table: DataTable) -> str:
+    return f"A table of {table.count:,} rows, with these columns."
+
+
 def _description(table: DataTable) -> Iterator[Block]:
     """No row is shown, since a few could pass for all."""
     yield from table.titles
-    yield f"A table of {table.count:,} rows, with these columns."
+    yield _opening(table)
     rows = []
     for column in table.columns:
         if column.kind != "text":
