@@ -204,11 +204,13 @@ def _verdict(
     vouching = "\n".join([check.people_wrote, *check.notes])
     pages = {passage.source for passage in check.index.passages(named)}
     cited = [name for name in claim.passages if check.chosen_by_writer or check.index.cited(name).source in pages]
-    # A judge may name only the chief passage, while a figure or a date is in another that the writer cited.
-    for ids in (named, list(dict.fromkeys([*named, *cited]))):
-        broken = broken_rules(claim, [check.index.cited(name) for name in ids], check.index, vouching)
-        if not broken:
-            break
+    ids, broken = named, broken_rules(claim, [check.index.cited(name) for name in named], check.index, vouching)
+    if broken:
+        # A judge may name only the chief passage, while a figure or a date is in another that the writer cited.
+        wider = list(dict.fromkeys([*named, *cited]))
+        still_broken = broken_rules(claim, [check.index.cited(name) for name in wider], check.index, vouching)
+        if check.chosen_by_writer or still_broken != broken:
+            ids, broken = wider, still_broken
     return Verdict(
         ruling=judgement.ruling,
         reason=without_foreign_urls(_with_sites(clip(judgement.reason, 200), claim, material), _sites(material)),

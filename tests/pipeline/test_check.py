@@ -261,10 +261,11 @@ async def test_a_figure_on_a_page_that_the_judge_passed_over_vouches_for_nothing
 
     desk.edits["verify"] = passes_by_the_survey
     desk.tavily.pages = [
-        WebPage(url=BENCHMARK, title="Survey", text=TRUE),
+        WebPage(url=BENCHMARK, title="Survey", text=f"{TRUE}\n\n# Thanks\n\nBench Lab thanks the small teams."),
         WebPage(url="https://disks.example/", title="Disks", text="Small teams that run jobs keep disks 65% full."),
     ]
 
     claim = await only_claim(desk, FALSE)
 
     assert claim.result == "unconfirmed" and "65%" in claim.reason
+    assert [each.passage.text for each in claim.evidence] == [TRUE]
