@@ -5,17 +5,14 @@ import sqlite3
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from copy import copy
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import stamina
-from sqlalchemy import URL, Connection, Executable, Row, Table, make_url, text
+from sqlalchemy import URL, Connection, Executable, Row, Table, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.ext.asyncio import create_async_engine
-
-from storage.sqlite import connect
 
 OUTAGE_SECONDS = 300
 _CONNECTIONS, _IN_THE_BACKGROUND = 8, 2
@@ -53,7 +50,7 @@ def is_outage(error: BaseException) -> bool:
 
 
 class Database:
-    def __init__(self, url: URL, **connecting: Any) -> None:
+    def __init__(self, url: URL) -> None:
         self.on_sqlite = url.get_backend_name() == "sqlite"
         # Without autocommit, SQLite's one write lock would be held while the event loop gets round to committing.
         self._engine = create_async_engine(
@@ -64,18 +61,20 @@ class Database:
             max_overflow=0,
             pool_timeout=OUTAGE_SECONDS,
             hide_parameters=True,
-            **connecting,
+            connect_args={"timeout": 30} if self.on_sqlite else {"connect_timeout": 10},
         )
+        if self.on_sqlite:
+            event.listen(self._engine.sync_engine, "connect", _tune_sqlite)
         self._background = asyncio.Semaphore(_IN_THE_BACKGROUND)
         self._place: AbstractAsyncContextManager[None] = nullcontext()
 
     @classmethod
     def in_file(cls, path: Path) -> "Database":
-        return cls(URL.create("sqlite+aiosqlite", database=str(path)), async_creator=partial(connect, path))
+        return cls(URL.create("sqlite+aiosqlite", database=str(path)))
 
     @classmethod
     def on_server(cls, url: str) -> "Database":
-        return cls(make_url(url).set(drivername="postgresql+psycopg"), connect_args={"connect_timeout": 10})
+        return cls(make_url(url).set(drivername="postgresql+psycopg"))
 
     def in_background(self) -> "Database":
         """The same database through a few of its connections, so that people's messages never queue behind research."""
@@ -153,3 +152,10 @@ async def _outlasting_outages(attempt: Callable[[], Awaitable[T]]) -> T:
         if not is_outage(error):
             raise
     return await stamina.AsyncRetryingCaller(attempts=None, timeout=OUTAGE_SECONDS, wait_max=2)(is_outage, attempt)
+
+
+def _tune_sqlite(connection: Any, _: object) -> None:
+    cursor = connection.cursor()
+    cursor.execute("PRAGMA journal_mode=WAL")
+    cursor.execute("PRAGMA secure_delete=ON")
+    cursor.close()
