@@ -26,8 +26,8 @@ from pipeline.values.verdict import Claim
 R = TypeVar("R", bound=BaseModel)
 
 _IMPORTANCE = ["high", "medium", "low"]
-_CLOSING_SHARE = 0.09
-_SHORTEST_CLOSING = 110
+_CLOSING_SHARE = 0.1
+_SHORTEST_CLOSING = 130
 _FEWEST_INSIGHTS = 2
 _TABLE_SHARE = 0.2
 """How much shorter a section's text is for having a table."""

@@ -55,7 +55,8 @@ class Blocks:
                     yield from self._listing(block, marks, numbered=section.role == "insights")
                 case Table():
                     is_charted = any(isinstance(following, Chart) for following in blocks[at + 1 : at + 2])
-                    yield from self._table(block if block.corner or is_charted else _narrower(block), around)
+                    table = block.model_copy(update={"caption": ""}) if block.caption == section.heading else block
+                    yield from self._table(table if table.corner or is_charted else _narrower(table), around)
                 case Chart():
                     yield from self._chart(block)
                 case Formula():

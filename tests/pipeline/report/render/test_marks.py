@@ -99,3 +99,10 @@ async def test_a_citation_names_each_sheet_once_and_calls_a_connected_source_int
     reading = await read(report, "html")
 
     assert reading.shows("(Sources: use.xlsx [2], sheet Use, Quotes, internal; wiki [3] [4], internal)")
+
+
+@pytest.mark.parametrize(("caption", "times"), [("Prices", 1), ("Prices by vendor", 2)])
+async def test_a_caption_that_only_repeats_its_heading_is_left_out(caption, times):
+    table = Table(columns=["x"], rows=[Row(label="A", cells=[says("A fact.")])], caption=caption)
+    text = await markdown(short(chapters=[Chapter(topic="A", sections=[Section(heading="Prices", blocks=[table])])]))
+    assert text.count("Prices") == times
