@@ -37,7 +37,10 @@ class ChapterDraft(BaseModel):
 
     @property
     def claims(self) -> list[Claim]:
-        return [self.planted[at].claim if at in self.planted else it.claim for at, it in enumerate(self.statements)]
+        """The judge is shown the statement that another follows, and must not find the true wording there."""
+        changed = {self.statements[at].claim.text: each.claim.text for at, each in self.planted.items()}
+        claims = (self.planted[at].claim if at in self.planted else it.claim for at, it in enumerate(self.statements))
+        return [each.model_copy(update={"follows": changed.get(each.follows, each.follows)}) for each in claims]
 
     async def verification(self, ctx: Context) -> Verification:
         for key, page in self.pages.items():

@@ -9,6 +9,7 @@ from pipeline.context import Context
 from pipeline.ledger import names
 from pipeline.ledger.in_memory import InMemoryLedger
 from pipeline.values.source import Page
+from pipeline.values.verdict import Checked, Claim, Verdict
 from tests.pipeline.desk import TODAY, TWO_PARTS
 from tests.pipeline.edits import passes_everything
 
@@ -41,3 +42,15 @@ async def test_only_errors_that_code_cannot_see_are_planted_and_the_judge_is_sco
 
     assert [each.claim.text for each in drafts[0].planted.values()] == ["Zebras graze quietly."] * 3
     assert f"caught {caught}" in next(line for line in lines if line.startswith("all planted"))
+
+
+def test_the_statement_after_a_planted_error_does_not_give_away_the_true_wording(monkeypatch):
+    monkeypatch.syspath_prepend("benchmarks")
+    from verification.drafts import ChapterDraft, Planted
+
+    true, false = (Claim(text=text, passages=["p"]) for text in ("Herons wade.", "Swifts wade."))
+    claims = [true, Claim(text="So they get wet.", passages=["p"], follows=true.text)]
+    statements = [Checked(claim=each, verdict=Verdict(ruling="supported")) for each in claims]
+    draft = ChapterDraft.model_construct(statements=statements, planted={0: Planted(kind="subject", claim=false)})
+
+    assert [each.follows for each in draft.claims] == ["", "Swifts wade."]
