@@ -50,8 +50,11 @@ def counts_line(check: Check, words: Words) -> str:
 
 
 def deciding_evidence(problem: Problem) -> list[Evidence]:
-    correction = problem.claim.correction
-    return correction.evidence if correction else problem.claim.evidence
+    claim = problem.claim
+    if problem.kind == "miscited" and claim.result == "unconfirmed" and claim.own_source:
+        # Another page's link beside "the page that it cites" would be taken for that page.
+        return [each for each in claim.evidence if each.source.url in claim.own_source.urls]
+    return claim.correction.evidence if claim.correction else claim.evidence
 
 
 def reason_of(problem: Problem, words: Words) -> str:

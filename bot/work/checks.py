@@ -10,6 +10,7 @@ from pipeline.context import Context
 from pipeline.estimate import estimate_check
 from pipeline.ledger import names
 from pipeline.ledger.in_memory import InMemoryLedger
+from pipeline.report.length import language_of
 from pipeline.sources.documents.sheets.writing import is_only_described
 from pipeline.stages.filters import read_scope
 from pipeline.values.outline import Scope
@@ -34,6 +35,8 @@ async def do_check(pending: PendingCheck, language: str, download: Download, ctx
     if refusal := refusal_of(text.text):
         return refusal
     if pending.approved:
+        # A Chinese text gets its findings in Chinese, whether it was typed or is in a file.
+        language = "zh" if language_of(text.text) == "zh" else language
         return Checked(check=await check(pending.id, text, ctx, scope=scope, language=language))
     expected = estimate_check(text.text, ctx.model, ctx.search, web=scope.web)
     connected = [name for name in ctx.connected if scope.uses("connected", name)]

@@ -8,6 +8,7 @@ from lxml import html
 from markdown_it import MarkdownIt
 
 from bot.sandbox.tavily import Page as WebPage
+from bot.wording.checks import deciding_evidence
 from pipeline.check import NothingToCheck, TextTooLong, check
 from pipeline.errors import GatheringClosed, Interrupted
 from pipeline.estimate import estimate_check
@@ -269,3 +270,17 @@ async def test_a_figure_on_a_page_that_the_judge_passed_over_vouches_for_nothing
 
     assert claim.result == "unconfirmed" and "65%" in claim.reason
     assert [each.passage.text for each in claim.evidence] == [TRUE]
+
+
+async def test_no_other_pages_link_is_shown_as_the_source_that_does_not_say_it(desk):
+    def bears_out_a_part(reply, _):
+        for verdict in reply["verdicts"]:
+            verdict["ruling"] = "partial"
+
+    desk.tavily.pages = [*desk.tavily.pages, WebPage("https://birds.example/", "Herons", HERONS)]
+    desk.edits["verify"] = bears_out_a_part
+
+    (problem,) = (await checked(desk, f"{TRUE[:-1]} ([source](https://birds.example/)).")).worst
+
+    assert (problem.kind, problem.claim.evidence[0].source.url) == ("miscited", BENCHMARK)
+    assert deciding_evidence(problem) == []

@@ -59,3 +59,11 @@ def test_ctrl_c_stops_a_check_and_the_printed_command_finishes_it(shell, service
 
     assert "1 contradicted" in shell.run(*command.split()).stdout
     assert sum(map(at("claims"), services.model.calls)) == 1
+
+
+def test_a_chinese_file_gets_its_findings_in_chinese(shell):
+    Path("draft.md").write_text(CHINESE)
+
+    shell.run("check", "draft.md", "--out", "out")
+
+    assert json.loads(Path("out/check.json").read_text())["language"] == "zh"
