@@ -3,7 +3,7 @@
 from pipeline.context import Context
 from pipeline.ledger import names
 from pipeline.ledger.concurrency import both, compute
-from pipeline.ledger.once import keep
+from pipeline.ledger.spending import spent, spent_before
 from pipeline.prompting.material import clip
 from pipeline.report.length import language_of, words_in
 from pipeline.sources.copies import Original
@@ -27,7 +27,6 @@ from pipeline.values.check import CHECK, Check, Sentence
 from pipeline.values.outline import Outline, Scope
 from pipeline.values.progress import Progress
 from pipeline.values.source import Page
-from pipeline.values.usage import Usage, total
 
 __all__ = ["MAX_WORDS", "NothingToCheck", "TextTooLong", "check", "require_checkable", "words_in"]
 
@@ -68,7 +67,7 @@ async def check(key: str, text: Page, ctx: Context, *, language: str = "", scope
 
 async def _check(text: Page, sentences: list[Sentence], job: Assignment) -> Check:
     ctx, language, searches = job.ctx, job.brief.language, most_searches(words_in(text.text))
-    before = await keep(ctx.ledger, (job.place / "usage").name, Usage, await _spent(ctx))
+    before = await spent_before(job.place, ctx.ledger)
     original = await compute(Original, text)
 
     ctx.progress(Progress(part=CHECK, stage="claims"))
@@ -93,7 +92,7 @@ async def _check(text: Page, sentences: list[Sentence], job: Assignment) -> Chec
     contradicted = {name: each for name, each in decided.items() if each and contradicts(each.verdict)}
     results = Results(own, wider, await correct(contradicted, index, job), cited, web, index)
 
-    spent, used = await _spent(ctx), {source.url for source in offered}
+    usage, used = await spent(ctx.ledger) - before, {source.url for source in offered}
     return Check(
         title=job.outline.main_topic,
         url=text.url,
@@ -106,12 +105,8 @@ async def _check(text: Page, sentences: list[Sentence], job: Assignment) -> Chec
         copies=[name for name in dict.fromkeys([*attached.copies, *cited.copies, *web.copies]) if name not in used],
         left_out=[*attached.left_out, *cited.left_out, *web.left_out],
         cut_short=web.cut_short,
-        usage=Usage(**{name: getattr(spent, name) - getattr(before, name) for name in Usage.model_fields}),
+        usage=usage,
     )
-
-
-async def _spent(ctx: Context) -> Usage:
-    return total((await ctx.ledger.usage()).values())
 
 
 def _title(text: Page, sentences: list[Sentence]) -> str:

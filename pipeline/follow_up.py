@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from pipeline.context import Context
 from pipeline.ledger import names
 from pipeline.ledger.concurrency import both
-from pipeline.ledger.once import keep
 from pipeline.ledger.runs import find_run, result_at
+from pipeline.ledger.spending import spent, spent_before
 from pipeline.planning import revise
 from pipeline.prompting.asking import Preamble, Task, ask
 from pipeline.prompting.material import clip
@@ -35,7 +35,7 @@ from pipeline.values.follow_up import FollowUp
 from pipeline.values.outline import Outline, Scope, Steer, Subtopic
 from pipeline.values.report import LeftOut, Report
 from pipeline.values.research import Gathered, Source
-from pipeline.values.usage import Usage, total
+from pipeline.values.usage import Usage
 from pipeline.values.verdict import Checked
 
 QUERIES = 3
@@ -60,7 +60,7 @@ async def route(
     """A follow-up's first call, which may be made ahead of it."""
     place = names.follow_up_run(key)
     job = Assignment(brief, outline, ctx.for_run(place), place)
-    await _usage_before(job)
+    await spent_before(place, ctx.ledger)
 
     async def work() -> Routing:
         said = await without_connected(await exchanges(earlier, job), earlier, job)
@@ -89,7 +89,7 @@ async def follow_up(
     # A figure that the message gives may be repeated in the answer, like one from the brief.
     asked = brief.model_copy(update={"replies": [*brief.replies, message]})
     job = Assignment(asked, outline, ctx.for_run(place), place, steers=await ctx.steering())
-    before = await _usage_before(job)
+    before = await spent_before(place, ctx.ledger)
     routing, scope = await both(
         route(key, message, brief, outline, earlier, ctx),
         scope_now(outline, "follow_up", ctx, said_now),
@@ -161,11 +161,6 @@ async def follow_up(
     return await job.once(place, FollowUp, work)
 
 
-async def _usage_before(job: Assignment) -> Usage:
-    ledger = job.ctx.ledger
-    return await keep(ledger, (job.place / "usage").name, Usage, total((await ledger.usage()).values()))
-
-
 def _preamble(message: str, said: list[Exchange], job: Assignment) -> Preamble:
     share = job.ctx.model.input_budget // 24
     return job.preamble().plus(
@@ -213,7 +208,6 @@ async def _report(
     if not summary.answer:
         return None
     sources, passages = cite(summary, [], index)
-    now = total((await job.ctx.ledger.usage()).values())
     return Report(
         title=clip(" ".join(message.split()), 80),
         question=message,
@@ -224,7 +218,7 @@ async def _report(
         summary=summary,
         corrections=assembly.corrections(""),
         counts=assembly.counts(),
-        usage=Usage(**{name: getattr(now, name) - getattr(before, name) for name in Usage.model_fields}),
+        usage=await spent(job.ctx.ledger) - before,
         sources=sources,
         passages=passages,
     )

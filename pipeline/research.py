@@ -11,6 +11,7 @@ from pipeline.ledger import names
 from pipeline.ledger.concurrency import both, together
 from pipeline.ledger.once import keep
 from pipeline.ledger.runs import Run, origin_of, result_at, start_run
+from pipeline.ledger.spending import spent
 from pipeline.report.building import build_report
 from pipeline.report.length import stands_alone
 from pipeline.sources.index import PassageIndex
@@ -35,7 +36,6 @@ from pipeline.values.outline import Outline, Subtopic
 from pipeline.values.progress import SUMMARY, Progress
 from pipeline.values.report import DroppedSource, Report
 from pipeline.values.research import ChapterResult, Gathered, Reflection
-from pipeline.values.usage import total
 from pipeline.values.verdict import Checked
 
 Drafting = Callable[[], Awaitable[DraftChapter | ChapterResult]]
@@ -169,7 +169,7 @@ async def _report(draft: Draft, checked: list[Checked], results: list[ChapterRes
     sources = [source for result in results for source in result.sources]
     drawn_on = {key for result in results for key in result.drawn_on}
     index = await ctx.pages.index(source for source in sources if source.key in drawn_on)
-    usage = total((await ctx.ledger.usage()).values())
+    usage = await spent(ctx.ledger)
     report = build_report(
         job.brief,
         job.outline,

@@ -8,7 +8,7 @@ from pipeline.clients.search.client import LINKS_A_CREDIT, Search
 from pipeline.context import Context
 from pipeline.ledger import names
 from pipeline.ledger.concurrency import compute
-from pipeline.ledger.once import keep
+from pipeline.ledger.spending import spent, spent_before
 from pipeline.report.tree import blocks_in, running_text
 from pipeline.sources.versions import Wording
 from pipeline.stages.assignment import Assignment
@@ -19,7 +19,7 @@ from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline
 from pipeline.values.report import Report, Statement, Table
 from pipeline.values.research import Source
-from pipeline.values.usage import Usage, total
+from pipeline.values.usage import Usage
 from pipeline.values.watch import Change, Excerpt, Visit, Watched
 
 JUDGED = 48
@@ -44,7 +44,7 @@ async def visit(
     scope = outline.scope.model_copy(update={"web": web and outline.scope.web})
 
     async def work() -> Visit:
-        before = await keep(ctx.ledger, (place / "usage").name, Usage, await _spent(ctx))
+        before = await spent_before(place, ctx.ledger)
         known = await KnownPages.of(outline, earlier, ctx)
         watched = [
             each for each in _watched(report, earlier, known) if all(may_use(it.source, ctx) for it in each.evidence)
@@ -83,7 +83,7 @@ async def visit(
             pages=len(cited),
             unreachable=pages.unreachable,
             searched=queries,
-            usage=await _spent(ctx) - before,
+            usage=await spent(ctx.ledger) - before,
         )
 
     return await job.once(place, Visit, work)
@@ -99,10 +99,6 @@ def usual_cost(report: Report, model: Model, search: Search, *, web: bool = True
 def _news_tokens(report: Report) -> int:
     """A smaller report gets a smaller look, so that watching it stays cheap beside writing it again."""
     return min(max(report.usage.tokens // 30, 1_500), 8_000)
-
-
-async def _spent(ctx: Context) -> Usage:
-    return total((await ctx.ledger.usage()).values())
 
 
 def _watched(report: Report, earlier: list[Visit], known: KnownPages) -> list[Watched]:

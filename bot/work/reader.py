@@ -21,9 +21,9 @@ from pipeline.follow_up import route
 from pipeline.ledger.in_memory import InMemoryLedger
 from pipeline.ledger.names import intent_name
 from pipeline.ledger.once import Meter
+from pipeline.ledger.spending import spent
 from pipeline.stages.intent import read_intent
 from pipeline.values.intent import Reading
-from pipeline.values.usage import total
 from storage.accounts import Accounts
 from storage.budget import Budget
 from storage.ledger import StoredLedger
@@ -90,7 +90,7 @@ class Reader:
         if not opening_needs_reading(nearby, said) or self.budget.day.share(await accounts.of_today()) >= 1:
             return None
         reading = await _or_none(read_intent(said.text, opening_situation(nearby), self.model, Meter(ledger, "intent")))
-        await accounts.add(NO_SESSION, "intent", total((await ledger.usage()).values()))
+        await accounts.add(NO_SESSION, "intent", await spent(ledger))
         return reading
 
 
