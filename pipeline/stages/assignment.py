@@ -14,9 +14,8 @@ from pipeline.sources.scope import admits, narrowed
 from pipeline.stages.steering import steered_scope, still_approved
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Scope, Steer, Subtopic
-from pipeline.values.progress import Progress
+from pipeline.values.progress import Progress, ShownStage
 from pipeline.values.research import Source, StageResult
-from pipeline.values.usage import Stage
 
 T = TypeVar("T")
 Result = TypeVar("Result", bound=StageResult)
@@ -33,7 +32,11 @@ class Assignment:
     steers: list[Steer] = field(default_factory=list)
 
     async def stage(
-        self, stage: Stage, shape: type[Result], work: Callable[["Assignment"], Awaitable[Result]], sources: int = 0
+        self,
+        stage: ShownStage,
+        shape: type[Result],
+        work: Callable[["Assignment"], Awaitable[Result]],
+        sources: int = 0,
     ) -> Result:
         """Does a stage once, under the instructions that people had given when it began."""
         if self.part:

@@ -2,10 +2,13 @@
 
 from typing import Literal
 
-from pipeline.values.usage import Stage
 from pipeline.values.value import Value
 
 SUMMARY = "summary"
+ShownStage = Literal[
+    "links", "claims", "search", "rate", "reflect", "dig", "integrate",
+    "write", "verify", "rewrite", "summarise", "follow_up",
+]  # fmt: skip
 
 
 class ChiefFinding(Value):
@@ -20,6 +23,6 @@ class ChiefFinding(Value):
 class Progress(Value):
     part: str
     """A subtopic's id, or `SUMMARY`."""
-    stage: Stage | Literal["done", "gap"]
+    stage: ShownStage | Literal["done", "gap"]
     sources: int = 0
     finding: ChiefFinding | None = None

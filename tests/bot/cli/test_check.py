@@ -51,6 +51,7 @@ def test_ctrl_c_stops_a_check_and_the_printed_command_finishes_it(shell, service
     hold = portal.call(services.model.hold, at("claims"))
     terminal = shell.start("check", "draft.md")
     portal.call(hold.reached)
+    terminal.expect("finding its claims")
     terminal.process.send_signal(signal.SIGINT)
     terminal.expect("Stopping")
     portal.call(hold.release)
