@@ -42,10 +42,10 @@ def result_page(sql: str, result: Result, tables: Mapping[str, Attached]) -> Pag
         periods=list(dict.fromkeys(periods)),
         cited_as=digest(*files, length=8) if len(files) > 1 else next(iter(files)),
     )
-    sheets = ", ".join(dict.fromkeys(each.sheet for each in reads if each.sheet))
+    sheets = tuple(dict.fromkeys(each.sheet for each in reads if each.sheet))
     header = [one_line(column.name) for column in result.columns]
     body = Table(header, [list(map(one_line, row)) for row in result.rows])
-    page = assemble([Locator(unit="sheet", name=sheets), body] if sheets else [body])
+    page = assemble([Locator(unit="sheet", name=sheets[0], further=sheets[1:]), body] if sheets else [body])
     return page.model_copy(update={"via": "query", "title": " + ".join(files.values()), "computation": computation})
 
 

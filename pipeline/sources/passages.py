@@ -47,7 +47,7 @@ def cut(page: Page, format: Format = 2) -> list[Passage]:
             text = page.text[first:last].rstrip().lstrip("\r\n") if form == "code" else page.text[first:last].strip()
             if not text:
                 continue
-            setting = [header, locator.name if locator else "", *headings, *([lead_in] if lead_in else [])]
+            setting = [header, *(locator.names if locator else [""]), *headings, *([lead_in] if lead_in else [])]
             name = digest(source, text, *setting, length=8)
             passages[name] = Passage(
                 id=name,

@@ -32,6 +32,12 @@ class Locator(Value):
 
     unit: Literal["page", "sheet", "slide", "slide_notes"]
     name: str
+    further: tuple[str, ...] = ()
+    """The other sheets, if a query read several."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.further
 
 
 class Mark(Value):

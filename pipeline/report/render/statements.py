@@ -155,9 +155,9 @@ def is_example(entry: Entry) -> bool:
 
 def _places(passages: list[Passage], language: str) -> list[str]:
     """A query's result names all the sheets that it read, so two places may overlap. Then the wider one will do."""
-    parts = [(each, set(each.locator.name.split(", ")), each.locator.unit) for each in passages if each.locator]
+    parts = [(each, frozenset(each.locator.names), each.locator.unit) for each in passages if each.locator]
     kept = {
-        (unit, frozenset(names)): passage
+        (unit, names): passage
         for passage, names, unit in parts
         if not any(names < others and unit == theirs for _, others, theirs in parts)
     }

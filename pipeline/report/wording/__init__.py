@@ -68,4 +68,6 @@ def place_text(passage: Passage, language: str) -> str:
     """The page or sheet of an attached file. Empty for a passage that has neither."""
     if passage.locator is None:
         return ""
-    return WORDING.text(f"place.{passage.locator.unit}", language, name=passage.locator.name)
+    names = passage.locator.names
+    listed = WORDING.text("and", language).join(names)
+    return WORDING.text(f"place.{passage.locator.unit}", language, name=listed, count=len(names))

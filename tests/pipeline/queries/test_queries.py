@@ -10,6 +10,7 @@ from pipeline.queries.catalogue import catalogue
 from pipeline.queries.running import run_queries
 from pipeline.sources.table_rows import keep_rows
 from tests.pipeline.queries.tables import cells, document, remarks, run
+from tests.pipeline.sources.documents.files import saved, workbook
 
 SALES = document(
     "Day,Region,Units,Amount,Off\n2024-03-01,N,3,$150.50,10%\n2025-02-01,N,4,$49.50,0%\n2025-08-01,S,13,$600,50%"
@@ -164,3 +165,12 @@ async def test_a_query_that_needs_too_much_memory_fails_alone(monkeypatch):
 
     assert "memory" in greedy.reason
     assert modest.rows == [["2,380"]]
+
+
+def test_a_result_names_each_sheet_that_it_read_apart():
+    book = document(saved(workbook(**{"Fees, net": [["n"], [1], [2]], "Use": [["n"], [3], [4]]})), "b.xlsx")
+    fees, use = catalogue([book])
+
+    passage = run(f"SELECT sum(n) FROM (SELECT n FROM {fees} UNION ALL SELECT n FROM {use})", book)
+
+    assert passage.locator.names == ("Fees, net", "Use")

@@ -90,7 +90,8 @@ async def test_a_citation_names_each_sheet_once_and_calls_a_connected_source_int
     book = web.model_copy(update={"id": "b", "number": 2, "url": "", "site": "use.xlsx", "via": "file"})
     wiki = {"site": "wiki", "via": "connected", "connection": "wiki"}
     pages = [web.model_copy(update={**wiki, "id": f"w{number}", "number": number}) for number in (3, 4)]
-    sheets = [{"source": "b", "locator": Locator(unit="sheet", name=name)} for name in ("Use", "Use, Quotes")]
+    read_from = [("Use",), ("Use", "Quotes"), ("Fees",), ("Fees, net",)]
+    sheets = [{"source": "b", "locator": Locator(unit="sheet", name=it[0], further=it[1:])} for it in read_from]
     changes = [*sheets, {"source": "w3"}, {"source": "w4"}]
     passages = {str(at): passage.model_copy(update={"id": str(at), **each}) for at, each in enumerate(changes)}
     summary = Summary(answer=[Statement(text="It pays.", passages=list(passages))])
@@ -98,7 +99,8 @@ async def test_a_citation_names_each_sheet_once_and_calls_a_connected_source_int
 
     reading = await read(report, "html")
 
-    assert reading.shows("(Sources: use.xlsx [2], sheet Use, Quotes, internal; wiki [3] [4], internal)")
+    places = "sheets Use, Quotes, sheet Fees, sheet Fees, net"
+    assert reading.shows(f"(Sources: use.xlsx [2], {places}, internal; wiki [3] [4], internal)")
 
 
 @pytest.mark.parametrize(("caption", "times"), [("Prices", 1), ("Prices by vendor", 2)])
