@@ -36,6 +36,8 @@ class Origin:
     whole: bool = False
     truncated: bool = False
     """It comes from dividing one integer by another, of which SQLite drops the remainder."""
+    is_text: bool = False
+    """A column's text or date, which SQLite would take for 0 or for the digits that it opens with."""
 
     @property
     def shown_unit(self) -> str:
@@ -84,6 +86,7 @@ def one_of(choices: list[Origin]) -> Origin:
         first.heading if all(each.heading == first.heading for each in real) else "",
         all(each.whole for each in choices),
         any(each.truncated for each in choices),
+        any(each.is_text for each in choices),
     )
 
 

@@ -74,7 +74,8 @@ def _without_remainders_in_limits(sql: str) -> str:
 def _stored(column: Column) -> Origin:
     if column.unit == "%":
         return Origin(Kind.DATA, 100, whole=column.kind == "integer")
-    return Origin(Kind.DATA, 1, column.unit, column.heading, column.kind == "integer")
+    is_text = column.kind in ("text", "date")
+    return Origin(Kind.DATA, 1, column.unit, column.heading, column.kind == "integer", is_text=is_text)
 
 
 def _relation(node: exp.Expr, scope: _Scope) -> _Relation:
@@ -128,12 +129,22 @@ def _origin(node: exp.Expr | None, scope: _Scope) -> Origin:
         case exp.Lag() | exp.Lead():
             return origins.one_of([_origin(node.this, scope), _origin(node.args.get("default"), scope)])
         case exp.Cast():
-            return replace(_origin(node.this, scope), whole=node.to.is_type(*exp.DataType.INTEGER_TYPES))
+            cast = (_number if node.to.is_type(*exp.DataType.NUMERIC_TYPES) else _origin)(node.this, scope)
+            return replace(cast, whole=node.to.is_type(*exp.DataType.INTEGER_TYPES))
         case exp.Round():
-            return replace(_origin(node.this, scope), whole=False)
+            return replace(_number(node.this, scope), whole=False)
     if isinstance(node, _KEEPING):
         return _origin(node.this, scope)
     return _aggregate(node, scope) or _function(node, scope)
+
+
+def _number(node: exp.Expr, scope: _Scope) -> Origin:
+    if (origin := _origin(node, scope)).is_text:
+        raise BadQuery(
+            f"{node.sql()} holds text or dates, which are no numbers. Take the digits out with substr or replace, "
+            "and use julianday for the time between dates."
+        )
+    return origin
 
 
 def _literal(node: exp.Literal, scope: _Scope) -> Origin:
@@ -145,7 +156,7 @@ def _literal(node: exp.Literal, scope: _Scope) -> Origin:
 def _arithmetic(node: exp.Binary, scope: _Scope) -> Origin:
     if isinstance(node, exp.Sub | exp.Div) and node.left.unnest() == node.right.unnest():
         return WRITTEN
-    left, right = _origin(node.left, scope), _origin(node.right, scope)
+    left, right = _number(node.left, scope), _number(node.right, scope)
     if isinstance(node, exp.Add | exp.Sub):
         return origins.added(left, right)
     return origins.multiplied(left, right, dividing=isinstance(node, exp.Div))
@@ -165,7 +176,7 @@ def _aggregate(node: exp.Expr, scope: _Scope) -> Origin | None:
     is_total = isinstance(node, exp.Anonymous) and node.name.lower() == "total"
     if not (is_total or isinstance(node, exp.Sum | exp.Avg)):
         return None
-    each = _origin(node.expressions[0] if is_total else node.this, scope)
+    each = _number(node.expressions[0] if is_total else node.this, scope)
     counts = each.is_one and scope.countable and (each.kind == Kind.FLAG or not isinstance(node, exp.Avg))
     if each.kind != Kind.DATA and not counts:
         return WRITTEN

@@ -146,6 +146,14 @@ def test_a_query_can_only_read_the_tables_and_is_told_why_it_failed(sql, reason)
     assert reason in run(sql, NUMBERS, seconds=0.1)
 
 
+@pytest.mark.parametrize(
+    "value",
+    ["SUM(region)", "AVG(CAST(region AS REAL))", "MAX(day) - MIN(day)", "SUM(IIF(units > 3, TRIM(region), 0))"],
+)
+def test_text_and_dates_are_not_added_up_as_if_they_were_numbers(value):
+    assert "no numbers" in run(f"SELECT {value} FROM t", SALES)
+
+
 def test_a_long_result_says_how_many_rows_it_lacks():
     passage = run("SELECT n FROM t", NUMBERS)
 
