@@ -18,6 +18,7 @@ from pipeline.sources.documents.tables import table_blocks
 PARAGRAPH, TABLE, ROW, CELL, RUN, VALUE = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:r", "w:val"))
 # A fallback repeats a text box for old versions of Word.
 UNSEEN = {qn("w:del"), qn("w:moveFrom"), "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"}
+HIDDEN_OR_STRUCK_OUT = ("w:vanish", "w:strike", "w:dstrike")
 LONGEST_EXPONENT = 3
 """Longer text that was moved up by hand is only being lined up with something."""
 
@@ -63,7 +64,7 @@ def _in_cell(block: Block) -> str:
 
 
 def _run_text(run: BaseOxmlElement) -> str:
-    if _property(run, "w:rPr", "w:vanish") not in (None, "0", "false"):
+    if any(_property(run, "w:rPr", effect) not in (None, "0", "false") for effect in HIDDEN_OR_STRUCK_OUT):
         return ""
     text: str = run.text or ""
     lifted = re.match("[1-9]", _property(run, "w:rPr", "w:position") or "") and len(text) <= LONGEST_EXPONENT

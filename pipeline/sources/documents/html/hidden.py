@@ -13,6 +13,7 @@ STRUCK_OUT = {"del", "s", "strike"}
 """Without its line, an old price would read as the price."""
 ZERO = r"0*\.?0+[a-z%]*"
 HIDING = {"display": "none", "visibility": "hidden|collapse", "opacity": ZERO, "font-size": ZERO}
+HIDING |= dict.fromkeys(["text-decoration", "text-decoration-line"], ".*line-through.*")
 
 Declaration = tuple[bool, str, str]
 """Whether it is important, its property and its value."""

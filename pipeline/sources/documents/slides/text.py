@@ -27,5 +27,8 @@ def _run_text(run: BaseOxmlElement) -> str:
         return "…"
     text: str = run.findtext(qn("a:t")) or ""
     style = run.find(qn("a:rPr"))
-    is_raised = style is not None and float(style.get("baseline", "0").rstrip("%")) > 0
-    return text.translate(RAISED) if is_raised else text
+    if style is None:
+        return text
+    if style.get("strike", "noStrike") != "noStrike":
+        return ""
+    return text.translate(RAISED) if float(style.get("baseline", "0").rstrip("%")) > 0 else text

@@ -12,6 +12,7 @@ def text_of(html):
 def test_headings_paragraphs_and_lists_keep_their_shape():
     page = """<title>Wiki</title><main><h2>Rack <em>sizes</em></h2>Up to 10<sup>6</sup>
       <b>ro</b>ws&nbsp;&amp; <a href="https://a.example">more</a>.<br>Next line<p>Now <del>$100</del> $80
+      <span style="text-decoration: line-through red">$90</span>
       <ol start=4><li><p>Drain</p><ul><li>the queue<li></ul><li>Stop</ol><div>12</div><div>34</div></main></html>Last"""
 
     assert text_of(page).split("\n\n") == [

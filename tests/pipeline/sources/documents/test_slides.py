@@ -144,3 +144,14 @@ async def test_a_report_cites_the_slide_in_either_language(format):
 
     assert english.shows(", slide 2") and english.shows(", notes to slide 2")
     assert chinese.shows("第 2 张幻灯片）") and chinese.shows("第 2 张幻灯片的备注）")
+
+
+def test_a_price_that_is_struck_out_is_not_read():
+    deck = new_deck()
+    paragraph = add_text(add_slide(deck), "Now").text_frame.paragraphs[0]
+    for text, strike in (" $120", "sngStrike"), (" $90", "noStrike"):
+        run = paragraph.add_run()
+        run.text = text
+        run.font._element.set("strike", strike)
+
+    assert read("deck.pptx", saved(deck)).text == "Now $90"

@@ -42,12 +42,13 @@ def test_headings_lists_and_tables_keep_their_order_and_form():
         (f"<w:sdt><w:sdtContent>{run(' homes')}</w:sdtContent></w:sdt>", "10 homes"),
         (f"<w:hyperlink>{run(' homes')}</w:hyperlink>", "10 homes"),
         (run("0", "<w:vanish/>"), "10"),
+        (run(" $120", "<w:strike/>") + run(" $90", '<w:strike w:val="false"/>'), "10 $90"),
         (run("6", '<w:vertAlign w:val="superscript"/>'), "10⁶"),
         (run("6", '<w:position w:val="8"/>'), "10⁶"),
         (run(" of 25 homes", '<w:position w:val="2"/>'), "10 of 25 homes"),
         (f"<w:r><w:pict><w:txbxContent><w:p>{run('In a box')}</w:p></w:txbxContent></w:pict></w:r>", "10\n\nIn a box"),
     ],
-    ids=["tracked", "control", "link", "hidden", "superscript", "raised", "lined up", "text box"],
+    ids=["tracked", "control", "link", "hidden", "struck out", "superscript", "raised", "lined up", "text box"],
 )
 def test_a_paragraph_reads_as_it_is_seen(xml, text):
     document = docx.Document()
