@@ -5,8 +5,8 @@ from typing import Literal
 from pipeline.values.value import Value
 
 RemarkKind = Literal[
-    "unreadable", "day_first", "month_first", "decimal_point", "decimal_comma", "units", "maybe_total", "ragged",
-    "repeated", "filled", "cut", "empty", "total", "note", "spelling",
+    "unreadable", "day_first", "month_first", "decimal_point", "decimal_comma", "units", "maybe_total", "maybe_data",
+    "ragged", "repeated", "filled", "cut", "empty", "total", "note", "spelling",
 ]  # fmt: skip
 ColumnKind = Literal["text", "integer", "decimal", "date"]
 

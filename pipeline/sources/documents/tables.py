@@ -72,7 +72,8 @@ def _header_index(rows: list[Row]) -> int:
     for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
         labels_one_column = width == 2 and row[0] == "" and at + 1 < len(rows) and rows[at + 1] is wide[0]
         spans = len(row) >= width and _filled(row) > filled / 2
-        if labels_one_column or (not _is_title(row) and (spans or _lacks_only_notes(row, rows[at + 1 : at + 2]))):
+        below = rows[at + 1 : at + MAX_TITLE_ROWS]
+        if labels_one_column or (not _is_title(row) and (spans or _lacks_only_notes(row, below))):
             return at
     return 0
 
@@ -105,6 +106,10 @@ def _lacks_only_notes(row: Row, below: list[Row]) -> bool:
     """Whether the row is a header, although the rows below it go on into a column that it does not name."""
     if not below or _amounts(row) or "" in row[1:]:
         return False
+    wider = next((pair for pair in pairwise(below) if len(pair[0]) > len(row)), None)
+    if wider and all(wider[0]) and not _amounts(wider[0]) and _amounts(wider[1]):
+        # That one is the header, and this is of a summary above it.
+        return False
     if amounts := _amounts(below[0]):
         return max(amounts) < len(row)
     # Two cells above a row of words are more likely a note such as "Author, Ann".
@@ -117,11 +122,18 @@ def split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
         return first, body
     if _amounts(first) and _amounts(first) == _amounts(body[0]) and first[0]:
         return [], rows
-    # A merged cell is repeated in each column that it covers, and the row below it tells those columns apart.
-    if any(left and left == right for left, right in pairwise(first)) and not _amounts(body[0]) and body[1:]:
+    if body[1:] and _divides_merged_cells(first, *body[:2]):
         pairs = zip_longest(first, body[0], fillvalue="")
         return [" ".join(dict.fromkeys(pair)).strip() for pair in pairs], body[1:]
     return first, body
+
+
+def _divides_merged_cells(first: Row, second: Row, third: Row) -> bool:
+    """A merged heading is repeated in each column that it covers. Below it come further headings, or else the data."""
+    merged = {at + side for at, (left, right) in enumerate(pairwise(first)) if left == right != "" for side in (0, 1)}
+    others = (pair for at, pair in enumerate(zip(first, second, strict=False)) if at not in merged)
+    is_heading = bool(merged & _amounts(third)) or all(map(_is_title, map(list, others)))
+    return bool(merged) and not _amounts(second) and is_heading
 
 
 def _is_title(row: Row) -> bool:

@@ -48,11 +48,26 @@ def column(*values, heading="x"):
             {"day_first": 1},
         ),
         (["03.04.2026", "Jan 2026"], ["2026-04-03", "2026-01"], {}),
+        (["05/Jan/26 2:30 PM", "2026/01/05 2:30:00 PM GMT+8", "2026-01-05 14:30 PST"], ["2026-01-05 14:30:00"] * 3, {}),
+        (["2026年1月5日 星期一"], ["2026-01-05"], {}),
+        (["–5", "−2", "7"], ["-5", "-2", "7"], {}),
         (["North", "NORTH ", "North", "NA"], ["North", "North", "North", "NA"], {"spelling": 1}),
     ],
 )
 def test_values_are_read_as_they_were_meant_or_the_doubt_is_named(written, meant, said):
     assert column(*written) == (meant, said)
+
+
+@pytest.mark.parametrize(
+    ("heading", "written", "meant"),
+    [
+        ("sales_to_date", ["45000", "52000"], ["45000", "52000"]),
+        ("月份", ["2026.1", "2026.10"], ["2026-01", "2026-10"]),
+        ("version", ["3.1", "3.10"], ["3.1", "3.10"]),
+    ],
+)
+def test_the_heading_tells_amounts_from_dates_and_names(heading, written, meant):
+    assert column(*written, heading=heading) == (meant, {})
 
 
 @pytest.mark.parametrize(
@@ -65,6 +80,11 @@ def test_values_are_read_as_they_were_meant_or_the_doubt_is_named(written, meant
         ("Region,Item,Sum\nN,Total Care,1\nN,Total Care,2\nS,Average,4", {}),
         ("Region,Item,Sum\nN,subtotal was wrong,1\nN,b,2\nS,a,4", {}),
         ("Region,Item,Sum\nN,a,1\n,b,2\nS,a,4", {"filled": 1}),
+        ("Region,Time,Note,Sum\nN,0:10,a,1\nN,0:20,b,2\nS,0:30,c,4\n,1:00,--,7", {"total": 1}),
+        ("Day,2026-01-31\nAll,7\nUnit,USD\n\nRegion,Item,Sum\nN,a,1\nN,b,2\nS,a,4", {}),
+        ("Region,Item,Sum\nN,a,1\nN,b,2\nS,a,4\n\nConfidential", {"note": 1}),
+        ("Region,Item,Sum\nN,a,1\nN,b,2\nS,a,4\nW,,", {"maybe_data": 1}),
+        ("Region,Item,Sum\nW,,\nN,a,1\nN,b,2\nS,a,4", {"maybe_data": 1}),
         ("Region,Item,Sum\nN,a,1\n\nN,b,2\n\nS,a,4\n\n", {}),
     ],
 )
@@ -98,6 +118,12 @@ def test_a_header_of_two_rows_names_its_columns_with_both(head):
     table = document(f"{head}\nN,1,2,3,4\nS,5,6,7,8")
 
     assert cells(run("SELECT region, sales_q2 FROM t", table)) == [["N", "2"], ["S", "6"]]
+
+
+def test_a_heading_that_is_repeated_takes_no_row_of_data_into_the_header():
+    table = document("Key,Labels,Labels\nA-1,bug,ui\nA-2,bug,api")
+
+    assert cells(run("SELECT key, labels_2 FROM t", table)) == [["A-1", "ui"], ["A-2", "api"]]
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,10 @@ _SAMPLE = 2_000
 _MOST_CATEGORIES = 1_000
 _MISSING = re.compile(r"[-–—/?.]*|#.*|n\.?/?a\.?|nan|null|none|tb[acd]|unknown|无|暂无|未知|待定|缺失?", re.IGNORECASE)
 _IDENTIFIER = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|no|nr|code|zip|postcode|sku|phone)\.?$)|[a-z]I[Dd]$|[编单工学账]号|[编代号]码|邮编|电话"
+    r"(?i:(?:^|[\W_])(?:id|no|nr|code|zip|postcode|sku|phone|version)\.?$)|[a-z]I[Dd]$"
+    r"|[编单工学账]号|[编代号]码|邮编|电话|版本号?$"
 )
-_DATED = re.compile(r"(?<![a-z])(?:date|datum)|日期", re.IGNORECASE)
+_DATED = re.compile(r"(?<![a-z])(?<!to[- _])(?:date|datum)|日期|^(?:month|period|月份|年月|期间)$", re.IGNORECASE)
 _PADDED = re.compile(r"'?(?:0\d+|\d{16,})")
 _PADDING_FORMAT = re.compile(r"0{3,}")
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}

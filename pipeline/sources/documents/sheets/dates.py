@@ -10,7 +10,7 @@ _NAMES = "january february march april may june july august september october no
 _MONTHS = {name[:size]: at for at, name in enumerate(_NAMES.split(), 1) for size in (3, 4, 9)}
 _TIME = re.compile(
     r"(?:,? |T|(?<=日))(?P<before>[上下]午)? ?(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)? ?"
-    r"(?P<after>[AaPp][Mm])? ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)?$"
+    r"(?P<after>[AaPp][Mm])? ?(?:Z|UTC|[A-Z]{1,3}T)? ?(?:[-+]\d\d?(?::?\d\d)?)?$"
 )
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _CERTAIN = [
@@ -19,8 +19,8 @@ _CERTAIN = [
         r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
         r"(?P<year>\d{4})[-/](?P<month>\d\d?)",
         r"(?P<month>\d\d?)/(?P<year>\d{4})",
-        r"(?P<year>\d{4}|\d\d) ?年 ?(?P<month>\d\d?) ?月(?: ?(?P<day>\d\d?) ?[日号]?)?",
-        rf"(?:[A-Za-z]+, )?{_DAY}[-. ]*(?P<month>[A-Za-z]+)[-., ]*(?P<year>\d{{4}}|\d\d)",
+        r"(?P<year>\d{4}|\d\d) ?年 ?(?P<month>\d\d?) ?月(?: ?(?P<day>\d\d?) ?[日号]?)?(?: ?(?:星期|周).)?",
+        rf"(?:[A-Za-z]+, )?{_DAY}[-./ ]*(?P<month>[A-Za-z]+)[-.,/ ]*(?P<year>\d{{4}}|\d\d)",
         rf"(?:[A-Za-z]+, )?(?P<month>[A-Za-z]+)[-. ]+{_DAY}[-, ]+(?P<year>\d{{4}}|\d\d)",
         r"(?P<month>[A-Za-z]+)[-., ]+(?P<year>\d{4})",
     )
@@ -28,6 +28,7 @@ _CERTAIN = [
 # 1.2.10 is a version.
 _EITHER_ORDER = re.compile(r"(?!\d\.\d\d?\.\d\d$|\d\d\.\d\.\d\d$)(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")
+_DOTTED_MONTH = re.compile(r"(\d{4})\.(\d\d?)")
 _SERIAL = re.compile(r"[2-6]\d{4}")
 _EXCEL_EPOCH = date(1899, 12, 30)
 _LONGEST = 45
@@ -72,10 +73,13 @@ def date_in(cell: Cell) -> Day | None:
 
 
 def date_in_number(cell: Cell) -> Day | None:
-    """20260131, or the count of days that Excel shows once a date has lost its format."""
+    """20260131, the month 2026.10, or the count of days that Excel shows once a date has lost its format."""
     text, iso = str(cell.value).removesuffix(".0") if isinstance(cell, Formatted) else plain(cell), None
     if found := _COMPACT.fullmatch(text):
         iso = _iso(found[1], found[2], found[3], "")
+    # In a workbook, October has become 2026.1, which is also January.
+    elif isinstance(cell, str) and (found := _DOTTED_MONTH.fullmatch(text)):
+        iso = _iso(found[1], found[2], None, "")
     elif _SERIAL.fullmatch(text):
         iso = (_EXCEL_EPOCH + timedelta(int(text))).isoformat()
     return Day(iso, iso) if iso else None

@@ -1,5 +1,6 @@
 """A sheet's cells, and the tables that they form."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -76,7 +77,9 @@ def shown(cell: Cell) -> str:
 
 def plain(text: str) -> str:
     """With full-width digits and signs as ordinary ones."""
-    return text.strip() if text.isascii() else unicodedata.normalize("NFKC", one_line(text)).replace("−", "-")
+    if text.isascii():
+        return text.strip()
+    return re.sub("−|^–", "-", unicodedata.normalize("NFKC", one_line(text)))
 
 
 def shown_row(cells: Cells) -> list[str]:

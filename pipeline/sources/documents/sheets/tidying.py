@@ -12,6 +12,7 @@ from pipeline.sources.documents.sheets.totals import totals_in
 from pipeline.values.tables import Remark
 
 _NOTE = re.compile(r"\*|(?:notes?|source|exported|generated|printed)\b|备?注|说明|(?:数据)?来源|制表", re.IGNORECASE)
+_LONGEST_NAME = 40
 _LABEL_COLUMNS = 2
 
 
@@ -60,15 +61,23 @@ def _without_notes(grid: Grid) -> tuple[Grid, list[Remark]]:
     }
     footer = list(takewhile(lines.__contains__, reversed(range(len(first)))))
     if len(grid.columns) == 2:
-        footer = [row for row in footer if _NOTE.match(shown(first[row])) or len(shown(first[row])) > 40]
+        footer = [row for row in footer if _is_note(shown(first[row]))]
     headings = lines.difference(footer) if 0 in lines and 1 not in lines and len(grid.columns) > 2 else set()
-    dropped = sorted({*again, *footer, *headings})
-    remarks = grid.remark("note", dropped)
+    dropped = {*again, *footer, *headings}
+    # A row that has only its name looks the same, unless a gap sets the notes apart or several lines head groups.
+    adjoining = takewhile(lambda row: grid.numbers[row] == grid.numbers[row - 1] + 1, reversed(footer))
+    unsure = [*adjoining, *(headings if len(headings) == 1 else ())]
+    doubtful = {row for row in unsure if not (second[row] or _is_note(shown(first[row])))}
+    remarks = [*grid.remark("note", sorted(dropped - doubtful)), *grid.remark("maybe_data", sorted(doubtful))]
     if not headings:
-        return grid.without(set(dropped)), remarks
+        return grid.without(dropped), remarks
     sections = _filled_downwards([cell if row in headings else "" for row, cell in enumerate(first)])
     grid = Grid(grid.titles, [*grid.header, "section"], [*grid.columns, sections], grid.numbers)
-    return grid.without(set(dropped)), remarks
+    return grid.without(dropped), remarks
+
+
+def _is_note(text: str) -> bool:
+    return bool(_NOTE.match(text)) or len(text) > _LONGEST_NAME
 
 
 def _ragged(grid: Grid) -> list[int]:

@@ -7,13 +7,15 @@ from functools import cached_property
 from itertools import accumulate
 
 from pipeline.sources.documents.sheets.numbers import number_in
-from pipeline.sources.documents.sheets.rows import Grid, plain
+from pipeline.sources.documents.sheets.rows import Grid, plain, shown
 
 _CERTAIN = re.compile(r"(?:.*\W)?(?:grand total|sub[- ]?total)s?\W*|.*(?<![a-z])[合小总總共]\s*[计計](?:\W.*)?")
 _BARE = re.compile(r"(?:totals?|sum|summe|gesamt|汇总|总和|总额|总数|average|mean|平均值?)\W*")
 _POSSIBLE = re.compile(
     r"\b(?:total|sum\b|summe|gesamt|average|mean\b)|sub-?total|[合小总總共]\s*[计計]|汇总|总[和额数]|平均"
 )
+_NO_WORD = re.compile(r"[-–—]*|\d+(?::\d\d)+")
+"""A row of totals has these too: a dash for what has no total, and a duration."""
 _LONGEST_LABEL = 60
 _LAST_ROWS = 3
 
@@ -61,7 +63,7 @@ class _Search:
         self.unlabelled = [row for row, cell in enumerate(first) if not cell and not self.words(row)]
 
     def words(self, row: int) -> int:
-        return sum(number_in(cell) is None for cell in self._grid.row(row) if cell)
+        return sum(not (number_in(cell) or _NO_WORD.fullmatch(shown(cell))) for cell in self._grid.row(row) if cell)
 
     def has_gaps(self, row: int) -> bool:
         return sum(not self._grid.columns[at][row] for at in self._usual) >= self.words(row)
