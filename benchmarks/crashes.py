@@ -2,8 +2,8 @@
 
 python benchmarks/crashes.py [--kills 50] [--seed 1]
 
-With --soak it instead runs many sessions at once, under kills, failing writes, dropped sockets, deletions and stray
-clicks, and names each one that was lost or stuck.
+With --soak it instead runs many sessions at once, with their checks and watches, under kills, failing writes, dropped
+sockets, deletions and stray clicks, and names each one that was lost or stuck.
 
 python benchmarks/crashes.py --soak 200 [--postgres] [--seed 1]
 """

@@ -12,10 +12,12 @@ from sqlalchemy import select
 
 from benchmarks.postgres import Postgres
 from benchmarks.soak.faults import Faults, keep_restarting
-from benchmarks.soak.person import QUICK, Person
+from benchmarks.soak.person import Person
+from benchmarks.soak.script import QUICK
 from benchmarks.soak.tally import Tally
 from benchmarks.worker import Worker
 from bot.sandbox import scripted
+from bot.sandbox.samples.later import change_for_each_watch
 from bot.sandbox.services import Services
 from storage import tables
 from storage.store import Store, open_store
@@ -40,6 +42,7 @@ async def soak(services: Services, folder: Path, postgres: Postgres | None, sess
         workers = [await stack.enter_async_context(Worker(settings, folder / name)) for name in ("ab" if url else "a")]
         for worker in workers:
             stack.callback(asyncio.create_task(keep_restarting(worker)).cancel)
+        stack.callback(asyncio.create_task(change_for_each_watch(services.slack, services.tavily)).cancel)
         await services.slack.wait_for_connections(len(workers), within=SESSION_SECONDS)
 
         people = [Person(services.slack, store, random.Random(f"{seed}/{at}"), tally) for at in range(sessions)]
