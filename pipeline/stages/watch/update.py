@@ -14,7 +14,7 @@ from pipeline.stages.assignment import Assignment
 from pipeline.stages.verify import Verification, verify
 from pipeline.stages.watch.reread import address, may_use
 from pipeline.values.outline import Outline
-from pipeline.values.research import ChapterResult, Finding, Findings, Gathered, SectionPlan
+from pipeline.values.research import ChapterResult, Finding, Findings, Gathered
 from pipeline.values.verdict import Claim
 from pipeline.values.watch import Change, Visit
 
@@ -64,11 +64,12 @@ class Update:
         for at in range(len(findings.findings), len(every)):
             max(sections, key=lambda section: _nearness(every[at], [every[each] for each in section])).append(at)
         positions = {at: position for position, at in enumerate(kept)}
-        plan = [
-            SectionPlan(subject=planned.subject, table=planned.table, findings=left)
-            for planned, section in zip(findings.plan, sections, strict=True)
-            if (left := [positions[at] for at in section if at in kept])
-        ]
+        plan = []
+        for planned, section in zip(findings.plan, sections, strict=True):
+            if left := [at for at in section if at in kept]:
+                # An upshot follows from its section's findings. Where one is lost, the close draws an insight more.
+                upshot = planned.upshot if left == planned.findings else ""
+                plan.append(planned.model_copy(update={"findings": [positions[at] for at in left], "upshot": upshot}))
         return findings.model_copy(update={"findings": list(kept.values()), "plan": plan})
 
     def _doubted(self, finding: Finding, old: PassageIndex, index: PassageIndex) -> Claim | None:
