@@ -16,6 +16,7 @@ from pipeline.prompting.material import clip
 from pipeline.report.assembly import Assembly
 from pipeline.report.citations import cite
 from pipeline.report.exclusion import without_sites
+from pipeline.report.wording.catalogue import primary
 from pipeline.sources.index import PassageIndex
 from pipeline.sources.scope import narrowed
 from pipeline.sources.wishes import only_rules_out_web
@@ -45,6 +46,7 @@ RESULTS = 5
 class Intent(BaseModel):
     wants: Literal["answer", "research"]
     question: str = Field(max_length=600)
+    language: str = Field("", max_length=20)
 
 
 class Routing(Queries, Intent):
@@ -59,7 +61,7 @@ async def route(
 ) -> Routing:
     """A follow-up's first call, which may be made ahead of it."""
     place = names.follow_up_run(key)
-    job = Assignment(brief, outline, ctx.for_run(place), place)
+    job = Assignment(outline.applied_to(brief), outline, ctx.for_run(place), place)
     await spent_before(place, ctx.ledger)
 
     async def work() -> Routing:
@@ -86,9 +88,6 @@ async def follow_up(
     if only_rules_out_web(message):
         await scope_now(outline, "follow_up", ctx, said_now)
         return FollowUp(question=message, report=None, searched=[], web=False)
-    # A figure that the message gives may be repeated in the answer, like one from the brief.
-    asked = brief.model_copy(update={"replies": [*brief.replies, message]})
-    job = Assignment(asked, outline, ctx.for_run(place), place, steers=await ctx.steering())
     before = await spent_before(place, ctx.ledger)
     routing, scope = await both(
         route(key, message, brief, outline, earlier, ctx),
@@ -98,7 +97,12 @@ async def follow_up(
         if proposed and scope != outline.scope:
             proposed = proposed.model_copy(update={"scope": narrowed(proposed.scope, [Scope().with_sources_of(scope)])})
         return await revise(brief, proposed or outline, [message], ctx)
-    job = replace(job, outline=outline.model_copy(update={"scope": scope}))
+    # A translated edition gives the session a second language, which holds unless the message is in the first.
+    if primary(routing.language) != primary(brief.language):
+        brief = outline.applied_to(brief)
+    # A figure that the message gives may be repeated in the answer, like one from the brief.
+    asked = brief.model_copy(update={"replies": [*brief.replies, message]})
+    job = Assignment(asked, _for_answers(outline, scope), ctx.for_run(place), place, steers=await ctx.steering())
     said = await exchanges(earlier, job)
     preamble = _preamble(message, said, replace(job, brief=brief))
     preamble = preamble.plus(question=[{"text": routing.question or message}])
@@ -159,6 +163,12 @@ async def follow_up(
         )
 
     return await job.once(place, FollowUp, work)
+
+
+def _for_answers(outline: Outline, scope: Scope) -> Outline:
+    """What was asked of an edition, such as its language, is no instruction to whoever answers a question."""
+    said = [*outline.earlier_feedback, *outline.feedback]
+    return outline.model_copy(update={"scope": scope, "earlier_feedback": said, "feedback": []})
 
 
 def _preamble(message: str, said: list[Exchange], job: Assignment) -> Preamble:

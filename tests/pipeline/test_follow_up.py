@@ -106,3 +106,17 @@ async def test_a_source_that_was_rated_low_is_cited_only_if_it_is_rated_higher_f
     assert [each.report and texts(each.report) for each in (first, second)] == [
         MASCOT if second_rating == "high" else None
     ] * 2
+
+
+async def test_after_a_translated_edition_it_answers_in_the_sessions_language_that_it_is_asked_in(desk):
+    await desk.run(SPEED)
+    await desk.edition("用中文再写一份")
+
+    for message, language in [
+        ("SQLite 的 median latency 是多少？", "zh"),
+        ("What is the median latency?", "en"),
+        ("Wie hoch ist die median latency?", "zh"),
+    ]:
+        answer = await ask(desk, message)
+        assert (answer.report.language, desk.prompts("follow_up")[-1].language) == (language, language)
+        assert not desk.prompts("follow_up")[-1].lines("steering")

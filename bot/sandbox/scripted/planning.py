@@ -5,6 +5,7 @@ import re
 from bot.sandbox.calls import Json
 from bot.sandbox.scripted import aspects
 from bot.sandbox.scripted.filters import allowed, filters, without_wishes
+from bot.sandbox.scripted.language import of_text
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.scripted.questions import count_asked, keywords, kind_of, number, options_in
 from bot.sandbox.scripted.shapes import shape_in, without_shape
@@ -117,6 +118,7 @@ def route(prompt: Prompt) -> Json:
     return {
         "wants": "research" if wants_more else "answer",
         "question": message,
+        "language": of_text(message),
         "queries": [words or prompt.subject, f"{words} {keywords(prompt.subject)}"],
     }
 
