@@ -1,7 +1,7 @@
 """The evidence rules that code holds a statement to, whatever the judge makes of it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pipeline.checking.computed import computed_evidence
 from pipeline.checking.figures import unsupported_figures
@@ -29,12 +29,19 @@ Fault = tuple[str, dict[str, str]]
 """The name of a rule, and the values that its wording takes."""
 
 
-def broken_rules(claim: Claim, passages: list[Passage], index: PassageIndex, people_wrote: str) -> list[Fault]:
-    """What is wrong with resting the claim on these passages."""
-    return list(_broken(claim, passages, index, people_wrote))
+def broken_rules(
+    claim: Claim, passages: list[Passage], index: PassageIndex, people_wrote: str, assumptions: Sequence[str] = ()
+) -> list[Fault]:
+    """What is wrong with resting the claim on these passages.
+
+    Only an open question, which names what was not found, may repeat a figure of the brief's `assumptions`.
+    """
+    return list(_broken(claim, passages, index, people_wrote, assumptions))
 
 
-def _broken(claim: Claim, passages: list[Passage], index: PassageIndex, people_wrote: str) -> Iterator[Fault]:
+def _broken(
+    claim: Claim, passages: list[Passage], index: PassageIndex, people_wrote: str, assumptions: Sequence[str]
+) -> Iterator[Fault]:
     text = claim.wording
     sources = [index.source_of(passage) for passage in passages]
     computed = [text for it in passages if it.computation for text in computed_evidence(it.text, it.computation)]
@@ -54,7 +61,7 @@ def _broken(claim: Claim, passages: list[Passage], index: PassageIndex, people_w
         yield "code", {}
     if formulas_in(printed):
         yield "formula", {}
-    known = [people_wrote] if claim.form == "question" else [*evidence, people_wrote]
+    known = [*assumptions, people_wrote] if claim.form == "question" else [*evidence, people_wrote]
     allowed = {"proposal": claim.form == "advice", "example": claim.form == "example"}
     figures = unsupported_figures(text, known, arithmetic=claim.arithmetic, **allowed)
     # The labels of a worked example's table may name its inputs.

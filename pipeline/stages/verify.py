@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from pipeline.checking.links import without_foreign_urls
-from pipeline.checking.rules import broken_rules
+from pipeline.checking.rules import Fault, broken_rules
 from pipeline.context import Context
 from pipeline.errors import ContextOverflow
 from pipeline.ledger import names
@@ -56,7 +56,7 @@ class Verification:
     people_wrote: str = ""
     language: str = "en"
     assumptions: Sequence[str] = ()
-    """Advice may be given under them, but they vouch for no figure."""
+    """Advice may be given under them and an open question may repeat them, but they vouch for no asserted figure."""
     notes: Sequence[str] = ()
     other_pages: bool = True
     """If not, a claim is judged by the pages that it cites alone."""
@@ -204,11 +204,15 @@ def _verdict(
     vouching = "\n".join([check.people_wrote, *check.notes])
     pages = {passage.source for passage in check.index.passages(named)}
     cited = [name for name in claim.passages if check.chosen_by_writer or check.index.cited(name).source in pages]
-    ids, broken = named, broken_rules(claim, [check.index.cited(name) for name in named], check.index, vouching)
+
+    def broken_on(ids: list[str]) -> list[Fault]:
+        return broken_rules(claim, list(map(check.index.cited, ids)), check.index, vouching, check.assumptions)
+
+    ids, broken = named, broken_on(named)
     if broken:
         # A judge may name only the chief passage, while a figure or a date is in another that the writer cited.
         wider = list(dict.fromkeys([*named, *cited]))
-        still_broken = broken_rules(claim, [check.index.cited(name) for name in wider], check.index, vouching)
+        still_broken = broken_on(wider)
         if check.chosen_by_writer or still_broken != broken:
             ids, broken = wider, still_broken
     return Verdict(

@@ -103,6 +103,21 @@ async def test_an_open_question_is_printed_unless_it_asserts_something(small_des
     assert (question in await markdown(report), report.corrections) == (printed, [])
 
 
+async def test_an_open_question_may_repeat_an_assumptions_figure_and_a_statement_may_not(small_desk):
+    gap, asserted = "A price for a model of 10B parameters", "It serves a model of 10B parameters."
+    small_desk.edits = trusting(
+        integrate=lambda reply, _: reply.update(open_questions=[gap, "A price for a model of 70B parameters"]),
+        write=also_writes(text=asserted),
+    )
+    small_desk.approve(SEATS)
+    small_desk.brief = small_desk.brief.model_copy(update={"assumptions": ["The model has 10B parameters."]})
+
+    report = await small_desk.research()
+
+    assert [each.subject for each in report.open_questions] == [gap]
+    assert "10B" not in texts(report) and asserted in [each.original for each in report.corrections]
+
+
 @pytest.mark.parametrize("bad", [[{"text": ""}], [{"text": "Long. " * 200}], [{"text": PRICE}] * 20])
 async def test_an_empty_overlong_or_surplus_item_costs_neither_chapter_nor_summary(small_desk, bad):
     clean = await small_desk.run(SEATS)
