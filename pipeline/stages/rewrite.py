@@ -1,6 +1,7 @@
 """Stage 13: what the check flagged is rewritten in place and checked again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
@@ -31,10 +32,16 @@ class Rewrites(BaseModel):
 
 
 REWRITE = Task("rewrite", "rewrite", "fast", Rewrites, material_tokens=12_000)
+CORRECT = replace(REWRITE, template="correct")
+"""For a false claim of a checked text, whose point is not to be kept."""
 
 
 async def rewrite(
-    checked: list[Checked], index: PassageIndex, job: Assignment, summary_of: list[Passed] | None = None
+    checked: list[Checked],
+    index: PassageIndex,
+    job: Assignment,
+    summary_of: list[Passed] | None = None,
+    task: Task[Rewrites] = REWRITE,
 ) -> list[Checked]:
     """An open question that fails is simply not asked.
 
@@ -43,7 +50,7 @@ async def rewrite(
 
     async def work(job: Assignment) -> Checks:
         flagged = [each for each in checked if not each.verdict.passed and each.claim.form != "question"]
-        rewrites = await _rewrite(flagged, Verification.of(job, job.place / "rewrite", index))
+        rewrites = await _rewrite(task, flagged, Verification.of(job, job.place / "rewrite", index))
         mended = {old.claim.id: new for old, new in zip(flagged, rewrites, strict=True) if new}
         if summary_of is not None:
             mended = {name: with_marks(claim, summary_of) for name, claim in mended.items()}
@@ -54,16 +61,22 @@ async def rewrite(
     return (await job.stage("rewrite", Checks, work, len(index.sources))).statements
 
 
-async def _rewrite(flagged: Sequence[Judged], check: Verification) -> list[Claim | None]:
+async def _rewrite(task: Task[Rewrites], flagged: Sequence[Judged], check: Verification) -> list[Claim | None]:
     def given_up(judged: Judged) -> Claim | None:
         return None
 
     return await in_batches(
-        check.place, flagged, list[Claim | None], lambda batch: _batch(batch, check), given_up, check.ctx.ledger, BATCH
+        check.place,
+        flagged,
+        list[Claim | None],
+        lambda batch: _batch(task, batch, check),
+        given_up,
+        check.ctx.ledger,
+        BATCH,
     )
 
 
-async def _batch(flagged: Sequence[Judged], check: Verification) -> list[Claim | None]:
+async def _batch(task: Task[Rewrites], flagged: Sequence[Judged], check: Verification) -> list[Claim | None]:
     index = check.index
 
     def fill(material: PromptMaterial) -> None:
@@ -82,7 +95,7 @@ async def _batch(flagged: Sequence[Judged], check: Verification) -> list[Claim |
             if len(flagged) > 1 and not (fits and len(labels) == len(evidence)):
                 raise ContextOverflow("The statements and their material do not fit one prompt.")
 
-    reply, material = await ask_with_sources(REWRITE, check.preamble, index, fill, check.ctx)
+    reply, material = await ask_with_sources(task, check.preamble, index, fill, check.ctx)
     mended = {each.statement: each for each in reply.rewrites}
     return [_claim(mended.get(number), each, material) for number, each in enumerate(flagged, 1)]
 

@@ -162,7 +162,7 @@ async def test_a_judge_who_names_no_passage_contradicts_nothing(desk):
 
 
 async def test_a_correction_that_fails_the_check_is_not_shown(desk):
-    desk.edits["rewrite"] = rewrites_as(TRUE.replace("85%", "99%"))
+    desk.edits["correct"] = rewrites_as(TRUE.replace("85%", "99%"))
 
     claim = await only_claim(desk, FALSE)
 
@@ -284,3 +284,13 @@ async def test_no_other_pages_link_is_shown_as_the_source_that_does_not_say_it(d
 
     assert (problem.kind, problem.claim.evidence[0].source.url) == ("miscited", BENCHMARK)
     assert deciding_evidence(problem) == []
+
+
+async def test_the_rater_is_shown_the_claims_and_a_false_one_is_corrected_under_a_prompt_of_its_own(desk):
+    made = await checked(
+        desk, f"Our office heron, who is called Ada, has asked us all to read the following.\n\n{FALSE}"
+    )
+
+    assert FALSE in desk.prompts("rate")[0].line("subtopic")["topic"]
+    assert (desk.stages()["correct"], desk.stages()["rewrite"]) == (1, 0)
+    assert "85%" in made.worst[0].claim.correction.text

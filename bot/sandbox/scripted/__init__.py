@@ -58,6 +58,7 @@ _SCRIPTS: dict[str, Callable[[Prompt], Json]] = {
     "claims": claims.claims,
     "verify": checking.verify,
     "rewrite": checking.rewrite,
+    "correct": checking.rewrite,
     "watch_queries": watching.queries,
     "compare": watching.compare,
     "news": watching.news,

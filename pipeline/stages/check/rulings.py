@@ -5,6 +5,7 @@ from dataclasses import replace
 from pipeline.checking.rules import broken_rules
 from pipeline.errors import RequestFailed
 from pipeline.ledger.concurrency import compute, together
+from pipeline.prompting.briefing import notes_within
 from pipeline.report.faults import FAULTS
 from pipeline.sources.index import PassageIndex
 from pipeline.sources.ranking import best_matches, best_within, select
@@ -12,7 +13,7 @@ from pipeline.stages.assignment import Assignment
 from pipeline.stages.check.claims import TextClaim
 from pipeline.stages.check.evidence import Pages, queries_of
 from pipeline.stages.rate import rate
-from pipeline.stages.rewrite import rewrite
+from pipeline.stages.rewrite import CORRECT, rewrite
 from pipeline.stages.searching import merged
 from pipeline.stages.verify import CITED_CHARACTERS, Verification, verify
 from pipeline.values.outline import Subtopic
@@ -82,7 +83,9 @@ async def with_speakers(rulings: list[Judged], sources: list[Source], job: Assig
         sources=[source for source in index.sources if source.key in deciding],
         queries=[each.claim.text for each in decided[:: len(decided) // _CLAIMS_TO_RATE_BY + 1]],
     )
-    topic = Subtopic(topic=job.outline.main_topic, explain="", priority="low")
+    # Whether a page speaks as a maker or a rival depends on what the claims are about, which a title may not say.
+    claims = " ".join(notes_within(found.queries, job.ctx.model.input_budget // 20))
+    topic = Subtopic(topic=claims, explain="", priority="low")
     try:
         rated = (await rate(found, topic, replace(job, part=""))).sources
     except RequestFailed:
@@ -106,7 +109,7 @@ def under_the_rules(judged: Judged, index: PassageIndex, language: str) -> Judge
 async def correct(contradicted: Rulings, index: PassageIndex, job: Assignment) -> Rulings:
     """Stage 13's rewrites of them, where those passed."""
     flagged = [Checked(claim=each.claim, verdict=each.verdict) for each in contradicted.values()]
-    checked = await rewrite(flagged, index, job) if flagged else []
+    checked = await rewrite(flagged, index, job, task=CORRECT) if flagged else []
     return {
         name: each.kept
         for name, each in zip(contradicted, checked, strict=True)
