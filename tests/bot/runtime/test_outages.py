@@ -113,8 +113,10 @@ async def test_small_soak_loses_doubles_and_leaks_nothing(services, folder, monk
     monkeypatch.setattr("benchmarks.soak.faults.MOST_BETWEEN", 1)
     monkeypatch.setattr("benchmarks.soak.run.WITH_KILLS", 0)
 
-    tally = await soak(services, folder, None, sessions=8, seed=2)
+    tally = await soak(services, folder, None, sessions=8, seed=11)
 
     assert tally.damage == []
     assert tally.counts["sessions answered"] == 8
-    assert all(tally.counts[what] for what in ("kills", "spells of failing writes", "deletions", "stray clicks"))
+    assert all(
+        tally.counts[what] for what in ("kills", "spells of failing writes", "deletions", "stray clicks", "watches")
+    )
