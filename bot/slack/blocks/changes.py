@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from bot.conversation.outgoing import ChangesFound
-from bot.slack.blocks.elements import DIVIDER, Block, Message, Target, actions, button, context, plain, section
+from bot.slack.blocks.elements import DIVIDER, Block, Message, Target, actions, button, context, plain_section, section
 from bot.wording import Markup, Words, escape, link
 from bot.wording.gist import gist
 from pipeline.report.wording import usage_text
@@ -40,9 +40,7 @@ def _change(change: Change, number: int, words: Words) -> Iterator[Block]:
         if excerpt:
             yield context(words(f"watch.{side}", text=_source(excerpt, words)))
             text = gist(excerpt.passage, other.passage if other else None, about)
-            # Plain text, since mrkdwn would take the page's own asterisks and underscores for emphasis.
-            quoted = words.plain("evidence.passage", text=text)
-            yield {"type": "section", "text": plain(quoted, PASSAGE_CHARACTERS)}
+            yield plain_section(words.plain("evidence.passage", text=text), PASSAGE_CHARACTERS)
 
 
 def _most_telling(change: Change, about: str) -> tuple[Excerpt | None, Excerpt | None]:

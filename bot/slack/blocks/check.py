@@ -11,7 +11,7 @@ from bot.slack.blocks.elements import (
     actions,
     button,
     context,
-    plain,
+    plain_section,
     section,
     sections,
 )
@@ -42,7 +42,7 @@ def check_offer_message(offer: CheckOffer, key: str) -> Message:
     opening = words.to(offer.check.user, "check.offer")
     blocks = [
         section(opening),
-        {"type": "section", "text": plain(words.plain("check.quoted", text=opening_of(offer.check, 200)), 1_000)},
+        plain_section(words.plain("check.quoted", text=opening_of(offer.check, 200)), 1_000),
         *sections(escape(line, 1_500) for line in offer_lines(offer.check, offer.sources, words)),
         actions(
             button("check", words.plain("button.check"), target, "primary"),

@@ -48,6 +48,11 @@ def section(text: str) -> Block:
     return {"type": "section", "text": mrkdwn(text), "expand": True}
 
 
+def plain_section(text: str, limit: int = SECTION_LIMIT) -> Block:
+    """For quoted text, whose own asterisks and underscores mrkdwn would take for emphasis."""
+    return {"type": "section", "text": plain(text, limit)}
+
+
 def sections(lines: Iterable[str]) -> list[Block]:
     """The lines in as few sections as will hold them."""
     texts: list[str] = []

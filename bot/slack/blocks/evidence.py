@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import assert_never
 
-from bot.slack.blocks.elements import DIVIDER, SECTION_LIMIT, Block, context, plain, section
+from bot.slack.blocks.elements import DIVIDER, SECTION_LIMIT, Block, context, plain, plain_section, section
 from bot.slack.blocks.statements import citation, statement_text
 from bot.slack.blocks.table import blocks_in
 from bot.wording import Markup, Words, escape
@@ -84,6 +84,5 @@ def passage_blocks(source: CitedSource, passage: Passage, words: Words) -> list[
 
 
 def _as_written(text: str) -> list[Block]:
-    """Plain text, since mrkdwn would take the text's own asterisks and underscores for emphasis."""
     step = SECTION_LIMIT // 2
-    return [{"type": "section", "text": plain(text[at : at + step], SECTION_LIMIT)} for at in range(0, len(text), step)]
+    return [plain_section(text[at : at + step]) for at in range(0, len(text), step)]

@@ -26,6 +26,8 @@ def plainer_forms(message: Message) -> list[Message]:
 
 def _text_of(block: Block) -> str:
     match block["type"]:
+        case "section" if block["text"]["type"] == "plain_text":
+            return escape(block["text"]["text"], SECTION_LIMIT)
         case "section":
             return str(block["text"]["text"])
         case "header":

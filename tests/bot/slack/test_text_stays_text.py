@@ -7,6 +7,9 @@ import pytest
 from bot.sandbox import scripted
 from bot.sandbox.services import Services
 from bot.sandbox.slack import REQUESTER
+from bot.sandbox.slack.markup import as_read, pings_in
+from bot.slack.blocks.elements import Message, plain_section
+from bot.slack.blocks.plainer import plainer_forms
 from tests.bot.team import QUEUES, at, outline_of, report_of
 
 HOSTILE = '<!channel> @here <@U0COLLEAGUE> ](javascript:x) <script> #read("x")'
@@ -56,6 +59,13 @@ async def test_markup_in_a_question_a_reply_or_a_page_pings_nobody(slack, servic
     assert set(slack.pings) == {REQUESTER}
     assert {ping for message in thread.bot_messages for ping in message.pings} == {REQUESTER}
     assert all(link.startswith("https://a.example/") for link in final.links + modal.links)
+
+
+def test_quoted_text_stays_text_in_the_plainer_forms_of_a_message():
+    in_sections, as_text = plainer_forms(Message(text="", blocks=[plain_section(HOSTILE)]))
+
+    for shown in in_sections.blocks[0]["text"], {"type": "mrkdwn", "text": as_text.text, "verbatim": True}:
+        assert (as_read(shown), list(pings_in(shown))) == (HOSTILE, [])
 
 
 @pytest.mark.parametrize("long", ["<&> " * 500, "队列😀" * 130], ids=["escapes", "emoji"])
