@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from bot.slack.api import Payload
+from pipeline.clients.wire import storable
 from storage.session import Attachment
 
 _FORM = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
@@ -34,9 +35,10 @@ def opens_by_addressing_someone(message: Payload) -> bool:
 
 def text_of(message: Payload, bot: str) -> str:
     """Its own text without the mention of the bot, then that of any message forwarded with it."""
-    parts = (_FORM.sub(lambda form: _resolve(form[1], form[2], bot), part) for part in _parts(message))
-    text = "\n\n".join(filter(None, (_unescape(part).strip().lstrip(",:，：").strip() for part in parts)))
-    return text.encode(errors="replace").decode().replace("\0", "")
+    # The colon of "@bot: why?" goes with the mention, but not the one that opens an emoji, as in "@bot :+1:".
+    address = re.compile(rf"^\s*<@{bot}(?:\|[^<>]*)?>(?::|\s*(?:[,，：]|:(?![a-z0-9_+-]+:)))")
+    parts = (_FORM.sub(lambda form: _resolve(form[1], form[2], bot), address.sub("", it)) for it in _parts(message))
+    return storable("\n\n".join(filter(None, (_unescape(part).strip() for part in parts))))
 
 
 def attachments_of(message: Payload) -> list[Attachment]:
