@@ -30,8 +30,15 @@ SAID = {
     "每周三下午三点半帮我更新一下": "week 2 15:30",
     "每个礼拜天晚上８点更新": "week 6 20:00",
     "每周五10点更新报告": "week 4 10:00",
+    "每周五更新，10点": "week 4 10:00",
+    "每周10点更新": "week 2 10:00",
     "每天中午12点更新。": "day 0 12:00",
     "每月十五号更新一次": "month 15 09:00",
+    "每天凌晨12点更新": "day 0 00:00",
+    "每天早上八点一刻更新": "day 0 08:15",
+    "每天8点5分更新": "day 0 08:05",
+    "每7天更新一次": "week 2 09:00",
+    "每月第一天更新": "month 1 09:00",
     "每月月底更新": "month 31 09:00",
     "关注这份报告，每天北京时间早上8点": "day 0 08:00 Asia/Shanghai",
 }
@@ -39,7 +46,9 @@ NOT_OFFERED = [
     "watch this hourly", "watch this every two weeks", "watch this every other Monday", "watch this twice a week",
     "watch this every weekday", "watch this every Monday and Thursday", "watch this on the first Monday of the month",
     "watch this monthly on the 32nd", "watch this daily at 25:00", "watch this daily at 9 UTC+5:30",
-    "每两周更新一次", "每小时更新一次", "每周一、三更新", "每3天更新一次", "每季度更新一次",
+    "每两周更新一次", "每小时更新一次", "每周一、三更新", "每3天更新一次", "每季度更新一次", "每周一三五更新",
+    "watch this daily except Sunday", "watch this daily for a month", "watch this weekly until the 15th",
+    "每天更新，持续一个月",
 ]  # fmt: skip
 
 
