@@ -25,13 +25,15 @@ _EXPORT = re.compile(
     r"(?:version|file|copy|版本?|文件|文档)?,? ?(?:please|pls)?\W*"
 )
 _LABELS: dict[Intent, re.Pattern[str]] = {
-    "remember": re.compile(r"(?:remember|记住) ?:"),
+    "remember": re.compile(r"[*_]?(?:remember|记住)[*_]? ?:"),
     "forget": re.compile(r"(?:forget|忘记|忘掉) ?:"),
 }
 _NEW_QUESTION = re.compile(
     r"(?:what|why|how|which|who|when|where|should|compare|research|explain|look into)\b(?!.*\b(?:you|this thing)\b)"
     r"|对比|比较|调研|研究|[^你]*(?:什么|如何|哪些|多少|还是)[^你]*$"
 )
+_POINTS_AT_SOMETHING = re.compile(r"\b(?:(?:this|it)(?: work)?|s up)\W*$|^这")
+"""Such a question may be about the bot itself."""
 _CHANGE = re.compile(
     r"(?:(?:ok|okay|yes|好的?|可以)\W+)?(?:but |also |please |但是?|再|请)*"
     r"(?:(?:add|include|cover) (?!.*\b(?:to|in|into)\b)|(?:drop|remove|delete) (?:the )?(?:part|section)\b"
@@ -93,7 +95,7 @@ def known(text: str, situation: Situation) -> Meaning | None:
             return Meaning(intent)
     if (found := _EXPORT.fullmatch(plain)) and situation.state != "clarifying":
         return Meaning("export", formats=tuple(it for it in _FORMATS if re.fullmatch(_FORMATS[it], found["format"])))
-    if situation.state == "none" and _NEW_QUESTION.match(plain):
+    if situation.state == "none" and _NEW_QUESTION.match(plain) and not _POINTS_AT_SOMETHING.search(plain):
         return Meaning("research")
     if situation.state in ("outlining", "reviewing") and not may_be_new and _CHANGE.match(plain):
         return Meaning("revise")

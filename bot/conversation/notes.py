@@ -12,7 +12,9 @@ from storage.notes import StandingNote
 MAX_NOTES = 10
 MAX_CHARACTERS = 250
 
-_REMEMBER = re.compile(r"^\s*(?:please |请)?(?:remember\b(?: that\b)?|记住)\s*[:：,，]?", re.IGNORECASE)
+_REMEMBER = re.compile(
+    r"^\s*[*_]?(?:please |请)?(?:remember(?![a-z])(?: that\b)?|记住)[*_]?\s*(?:[:：,，][*_]?)?", re.I
+)
 _FORGET = re.compile(r"(?:please |请)?(?:forget|忘记|忘掉) ?:? ?(?P<what>.*?)[.。!]*", re.DOTALL)
 _NUMBER = re.compile(r"(?:note |备注|第|#)? ?(\d{1,9}) ?(?:条(?:备注)?)?")
 _ALL = ("all", "all notes", "全部", "全部备注", "所有备注")

@@ -19,8 +19,8 @@ _PHRASES: dict[Phrase, str] = {
     "rejected, i dont like it, i dont like this, revise, "
     "不, 不要, 不对, 不满意, 不太满意, 不太好, 不是, 别, 修改, 改一下, 重来",
     "stop": "stop, stop it, stop this, stop that, stop research, stop researching, stop the research, cancel, "
-    "cancel it, cancel this, abort, pause, never mind, nevermind, forget it, "
-    "停, 停止, 停下, 停一下, 暂停, 取消, 停止研究, 算了",
+    "cancel it, cancel this, abort, pause, never mind, nevermind, forget it, dont continue, do not continue, "
+    "停, 停止, 停下, 停一下, 暂停, 取消, 停止研究, 算了, 不要继续, 别继续",
     "wait": "wait, hold on, hang on, one moment, one sec, one second, just a moment, just a sec, a minute, a moment, "
     "not yet, 等一下, 等下, 等等, 稍等, 稍等一下, 先等等",
     "resume": "resume, continue, go on, carry on, 继续, 恢复, 继续研究",
@@ -51,7 +51,9 @@ _EMOJI_MEANINGS: dict[str, Phrase] = {
     **dict.fromkeys([*"👎❌🚫", ":-1:", ":thumbsdown:", ":x:", ":no_entry_sign:"], "rejection"),
     **dict.fromkeys([*"🛑⏹", ":octagonal_sign:", ":black_square_for_stop:"], "stop"),
 }
-_NEGATED = re.compile(r"(?:\bdon['’]?t|\bnot)\s+(?:stop|cancel|abort|pause|delete)|(?:不要?|别)(?:停|暂停|取消|删)")
+_NEGATED = re.compile(
+    r"(?:\bdon['’]?t|\bnot)\s+(?:stop|cancel|abort|pause|delete|wait)|(?:不要?|别)(?:停|暂停|取消|删|等)"
+)
 _STOP_WORD = re.compile(r"\b(?:stop|cancel|abort|halt|pause)\b(?! \w+ing\b)|停|取消")
 _QUICK = re.compile(r"\s*[*_]?(?:quick|快速)[*_]?\s*[:：][*_]?\s*", re.IGNORECASE)
 _HAN, _KANA_OR_HANGUL = re.compile(r"[\u4e00-\u9fff]"), re.compile(r"[\u3040-\u30ff\uac00-\ud7af]")
@@ -71,8 +73,10 @@ def phrase_of(text: str) -> Phrase | None:
         return "stop"
     if found & {"delete", "status", "list_notes"} and found & {"approval", "yes", "rejection"}:
         return None
-    if found & {"rejection", "wait"}:
-        return "rejection" if "rejection" in found else "wait"
+    if "wait" in found:
+        return "wait"
+    if "rejection" in found:
+        return None if "resume" in found else "rejection"
     if agreement := found & {"approval", "yes"}:
         if found - agreement - {"praise"} or re.search(r"\?|~[^~]+~|\.\.\.|:-?[(/]", plain):
             return "resume" if found - agreement == {"resume"} else "unclear"

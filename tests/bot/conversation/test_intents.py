@@ -13,6 +13,7 @@ from pipeline.values.intent import Intent, Reading
     ("state", "intent", "texts"),
     [
         ("researching", "stop", ["No, stop!", "stop researching", "please stop this", "不对，停止", "never mind"]),
+        ("researching", "stop", ["don't continue", "不要继续", "别继续了", "no, wait", "不对，等一下"]),
         ("researching", "status", ["how is it going?", "进展如何？"]),
         ("reviewing", "reject", ["ok 👎", "ok :-1::skin-tone-3:", "no", "don't start"]),
         ("reviewing", "revise", ["add pricing", "ok, but drop part 2", "好的，但是加上价格"]),
@@ -23,7 +24,7 @@ from pipeline.values.intent import Intent, Reading
         ("done", "chatter", ["perfect", "ok thanks", "👍"]),
         ("done", "delete", ["delete this session", "删除这个会话"]),
         ("done", "export", ["send me the Word version", "发我 Word 版"]),
-        ("none", "remember", ["remember: we run on AWS", "记住：我们用阿里云"]),
+        ("none", "remember", ["remember: we run on AWS", "*remember:* we run on AWS", "记住：我们用阿里云"]),
         ("none", "research", ["quick: email etiquette", "How do heat pumps work?"]),
     ],
 )
@@ -41,9 +42,16 @@ def test_approval_with_any_doubt_is_not(text):
     assert known(text, SITUATIONS["reviewing"]) == Meaning("approve", sure=False)
 
 
-@pytest.mark.parametrize("text", ["don't stop", "别停", "stop using Reddit", "yes, delete this session"])
+@pytest.mark.parametrize(
+    "text", ["don't stop", "别停", "stop using Reddit", "yes, delete this session", "don't wait", "no, continue"]
+)
 def test_code_leaves_what_it_could_misread_to_the_model(text):
     assert known(text, SITUATIONS["researching"]) is None
+
+
+@pytest.mark.parametrize("text", ["how do I use this?", "How does it work?", "what's up", "这是什么"])
+def test_question_that_may_be_about_the_bot_opens_no_session_unread(text):
+    assert known(text, SITUATIONS["none"]) is None
 
 
 @pytest.mark.parametrize("state", SITUATIONS)

@@ -19,7 +19,7 @@ async def keep(bot, *texts):
 
 
 async def test_note_joins_new_questions_in_its_channel_and_no_other(slack, services):
-    added = await reply_to(slack, "remember: we run on AWS; never use reddit.com", user=COLLEAGUE)
+    added = await reply_to(slack, "*remember:* we run on AWS; never use reddit.com", user=COLLEAGUE)
     assert "may shape my web searches" in added and paid(services) == 0
     assert f"1. we run on AWS; never use reddit.com — @{COLLEAGUE}" in await reply_to(slack, "notes")
 
