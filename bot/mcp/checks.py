@@ -26,10 +26,11 @@ def _claim(claim: CheckedClaim, words: Words) -> results.Claim:
     correction = claim.correction and results.Correction(
         text=claim.correction.text, passages=[each.passage.id for each in claim.correction.evidence]
     )
+    doubt = claim.doubt and words.plain(f"check.doubt.{claim.doubt}", claim=words.plain("check.this"))
     return results.Claim(
         text=claim.text,
         result=claim.result,
-        reason=words.plain(f"check.doubt.{claim.doubt}", claim=claim.text) if claim.doubt else claim.reason,
+        reason=doubt or claim.reason,
         passages=[each.passage.id for each in claim.evidence],
         correction=correction,
         miscited=claim.miscited,

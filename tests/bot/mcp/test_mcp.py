@@ -130,6 +130,7 @@ async def test_a_check_that_was_left_gives_every_sentence_with_its_evidence(serv
     sentences = check["sentences"]
     assert "".join("".join(each["text"] for each in sentences).split()) == "".join(ENGLISH.split())
     assert all(check["counts"].values()) and any(claim["miscited"] for each in sentences for claim in each["claims"])
+    assert "I found nothing that settles this." in [claim["reason"] for each in sentences for claim in each["claims"]]
     (wrong,) = [claim for each in sentences for claim in each["claims"] if claim["result"] == "contradicted"]
     evidence = check["passages"][wrong["correction"]["passages"][0]]
     assert wrong["correction"]["text"] in evidence["text"] and evidence["url"].startswith("https://bench-lab")
