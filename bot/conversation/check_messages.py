@@ -61,11 +61,10 @@ def handles(turn: Turn, said: Said, meaning: Meaning) -> bool:
 
 
 def _settles_offer(turn: Turn, said: Said, meaning: Meaning) -> bool:
-    seen = turn.shown_at is not None and float(turn.shown_at) < float(said.ts)
     adds_sources = bool(said.attachments) and meaning.intent in ("help", "chatter", "follow_up", "approve")
     if sets_web(said.text) or adds_sources:
         checks.amend(turn, said.user, Asking(said.text, "").web, said.attachments)
-    elif meaning.intent == "approve" and meaning.sure and seen and not said.outside_thread:
+    elif meaning.intent == "approve" and meaning.sure and turn.saw_prompt(said) and not said.outside_thread:
         checks.approve(turn, said.user)
     elif meaning.intent in ("approve", "resume", "skip"):
         requests.ask_to_confirm(turn, said.user, "check")

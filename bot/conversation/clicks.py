@@ -10,26 +10,20 @@ from storage.session import Note
 
 
 def on_click(turn: Turn, click: Clicked) -> None:
-    if click.action == "download":
-        turn.send(Files(click.message, (click.choice,), click.user))
-        return
-    if click.action == "evidence":
-        turn.say_to(click.user, "click.no_modal")
-        return
-    if click.action == "lift":
-        requests.lift(turn, click.user, [click.choice])
-        return
-    if click.action in watching.ACTIONS:
-        watching.on_click(turn, click)
-        return
-    if click.action == "feedback":
-        turn.votes.append(Vote(click.message, click.user, positive=click.choice == "positive"))
-        turn.say_to(click.user, "feedback_kept")
-        return
-    if click.message not in (turn.session.prompt, turn.session.confirmation):
-        _on_outdated(turn, click)
-        return
     match click.action:
+        case "download":
+            turn.send(Files(click.message, (click.choice,), click.user))
+        case "evidence":
+            turn.say_to(click.user, "click.no_modal")
+        case "lift":
+            requests.lift(turn, click.user, [click.choice])
+        case "feedback":
+            turn.votes.append(Vote(click.message, click.user, positive=click.choice == "positive"))
+            turn.say_to(click.user, "feedback_kept")
+        case action if action in watching.ACTIONS:
+            watching.on_click(turn, click)
+        case _ if click.message not in (turn.session.prompt, turn.session.confirmation):
+            _on_outdated(turn, click)
         case "pick":
             _pick(turn, click.picks)
         case "answer":

@@ -132,9 +132,7 @@ def _on_stop(turn: Turn, said: Said) -> None:
 
 
 def _on_go_ahead(turn: Turn, said: Said, meaning: Meaning) -> None:
-    session = turn.session
-    # "ok" agrees to what its writer could see, not to something that was posted after it.
-    seen = turn.shown_at is not None and float(turn.shown_at) < float(said.ts)
+    session, seen = turn.session, turn.saw_prompt(said)
     match session.status:
         case "paused" if meaning.intent == "resume" and meaning.sure:
             steps.resume(turn, said.user)

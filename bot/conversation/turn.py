@@ -123,6 +123,10 @@ class Turn:
     def language(self) -> str:
         return self._session.language if self._session else "en"
 
+    def saw_prompt(self, said: Said) -> bool:
+        """An "ok" agrees to what its writer could see, not to something that was posted after it."""
+        return self.shown_at is not None and float(self.shown_at) < float(said.ts)
+
     def begin(self, session: Session) -> None:
         self._session = session
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.mcp import results
 from bot.wording import Words
 from bot.wording.notices import shortfalls
-from pipeline.report.tree import every_leaf, leaves
+from pipeline.report.tree import every_leaf, statements_in
 from pipeline.report.wording import WORDING, gap_text, left_out_text
 from pipeline.values.report import CitedSource, Formula, Gap, Quotation, Report, Section, Statement, Table
 from pipeline.values.source import Passage
@@ -42,8 +42,7 @@ def _sections(sections: list[Section], above: list[str], language: str) -> Itera
             elif isinstance(block, Quotation | Formula):
                 quoted.append(block.passage)
             else:
-                said = leaves([Section(blocks=[block])])
-                statements += [_statement(leaf) for leaf in said if isinstance(leaf, Statement)]
+                statements += map(_statement, statements_in([Section(blocks=[block])]))
         if statements or quoted:
             yield results.Section(headings=headings, statements=statements, quoted=quoted)
         yield from _sections(section.subsections, headings, language)

@@ -5,10 +5,10 @@ from typing import assert_never
 
 from bot.slack.blocks.elements import DIVIDER, SECTION_LIMIT, Block, context, plain, plain_section, section
 from bot.slack.blocks.statements import citation, statement_text
-from bot.slack.blocks.table import blocks_in
 from bot.wording import Markup, Words, escape
 from pipeline.report.remarks import computation_lines
 from pipeline.report.render.passage import as_plain_text
+from pipeline.report.tree import blocks_in
 from pipeline.values import report as tree
 from pipeline.values.report import CitedSource, Report
 from pipeline.values.source import Passage

@@ -1,26 +1,17 @@
 """The summary's main table as Slack's `table` block. Its cells are raw text, which Slack reads no markup in."""
 
-from collections.abc import Iterable, Iterator
-
 from bot.slack.blocks.elements import SECTION_LIMIT, Block, Message, context, section
 from bot.slack.blocks.statements import citation
 from bot.wording import Markup, Words, escape, width
 from bot.wording.notices import marked_text
+from pipeline.report.tree import blocks_in
 from pipeline.report.wording import gap_text
-from pipeline.values import report as tree
 from pipeline.values.report import Gap, Report, Statement, Table
 
 MOST_ROWS = 100
 MOST_COLUMNS = 20
 MOST_CHARACTERS = 10_000
 _CAPTION, _TABLE, _SOURCES = "table-caption", "table", "table-sources"
-
-
-def blocks_in(sections: Iterable[tree.Section]) -> Iterator[tree.Block]:
-    """In reading order."""
-    for part in sections:
-        yield from part.blocks
-        yield from blocks_in(part.subsections)
 
 
 def table_blocks(report: Report, words: Words) -> list[Block]:
