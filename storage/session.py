@@ -87,6 +87,8 @@ class PendingCheck(Value):
     size: CheckSize | None = None
     """With `scope`, what its offer shows."""
     approved: bool = False
+    gave_way_at: int = 0
+    """The latest outline's version when a request about the report went ahead of it."""
 
 
 class Job(Value):
@@ -118,6 +120,8 @@ class Session(Value):
     requester: str
     from_app: bool = False
     """A workflow or another app asked, and `requester` is its bot id."""
+    may_be_shared: bool = False
+    """When it was asked, people of another organisation may have been in its channel."""
     approver: str = ""
     """The first person to approve an outline."""
     language: str

@@ -38,16 +38,15 @@ def sources_of(session: Session, check: PendingCheck) -> list[Attachment]:
 
 def move_on(turn: Turn) -> bool:
     """Starts whatever the checks call for. False if the thread's research may move on instead."""
+    if turn.session.questions and turn.session.reported_version:
+        _give_way(turn)
     session = turn.session
-    if session.questions and session.reported_version and session.check and is_idle(session):
-        again = session.check.model_copy(update={"approved": False})
-        _end(turn, "check_set_aside")
-        turn.change(waiting_checks=[again, *session.waiting_checks])
-    if _is_free(session := turn.session) and session.waiting_checks:
+    due = next((it for it in session.waiting_checks if not _is_behind_an_outline(it, session)), None)
+    if due and _is_free(session):
         turn.close_prompt("for_check")
         turn.close_confirmation("replaced")
         steps.end_job(turn)
-        turn.change(check=session.waiting_checks[0], waiting_checks=session.waiting_checks[1:])
+        turn.change(check=due, waiting_checks=[it for it in session.waiting_checks if it is not due])
     if (check := turn.session.check) and not (turn.session.pause or turn.session.job or turn.session.prompt):
         _advance(turn, check)
     return check is not None
@@ -118,6 +117,26 @@ def refuse(turn: Turn, why: NotCheckable, language: str) -> None:
         turn.say(f"unread.{cause}", language, name=name, megabytes=MAX_BYTES // 2**20, then=then)
     else:
         turn.say(f"check.{why.reason}", language, found=why.words, limit=MAX_WORDS)
+
+
+def _give_way(turn: Turn) -> None:
+    """A request about the report goes ahead of every check that is not running."""
+    session, check = turn.session, turn.session.check
+    if check and (is_idle(session) or (check.size and not check.approved)):
+        _end(turn, "check_set_aside")
+        again = check.model_copy(update={"approved": False, "gave_way_at": 0})
+        turn.change(waiting_checks=[again, *session.waiting_checks])
+    session = turn.session
+    if not (session.check or session.working):
+        waiting = session.waiting_checks
+        turn.change(
+            waiting_checks=[it.model_copy(update={"gave_way_at": it.gave_way_at or session.version}) for it in waiting]
+        )
+
+
+def _is_behind_an_outline(check: PendingCheck, session: Session) -> bool:
+    """The request that it gave way to has led to an outline, which its offer would hide until somebody settled it."""
+    return session.state == "reviewing" and not check.approved and 0 < check.gave_way_at < session.version
 
 
 def _advance(turn: Turn, check: PendingCheck) -> None:

@@ -95,6 +95,8 @@ def ask_for_update(turn: Turn, user: str) -> None:
     elif not any(each.updates for each in session.questions):
         note = Note(id=uuid.uuid4().hex, user=user, text="", reshapes=True, updates=True)
         turn.change(questions=[*session.questions, note])
+        if session.check and session.working:
+            turn.say("check.question_waits")
 
 
 def on_visited(turn: Turn, visited: Visited) -> None:

@@ -34,7 +34,7 @@ _USUAL |= dict.fromkeys(("checking", "checked"), "follow_up")
 def intent(prompt: Prompt) -> Json:
     session, text = prompt.line("session"), prompt.line("message").get("text", "").strip().lower()
     state = session["state"]
-    patterns = _IN_ANY_STATE | _BY_STATE.get(state, {})
+    patterns = _IN_ANY_STATE | _BY_STATE.get("done" if state == "checking" and session.get("has_report") else state, {})
     if session.get("paused"):
         patterns["resume"] = r"\b(?:try again|keep going)\b|接着"
     if session.get("outside_thread"):

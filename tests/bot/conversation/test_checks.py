@@ -145,3 +145,24 @@ async def test_a_check_pauses_at_its_budget_and_its_thread_then_takes_a_question
     await thread.reply(f"quick: {SPEED}")
     await thread.wait_for("here is the answer")
     assert not any("65%" in json.dumps(call.arguments) for call in services.model.calls[calls:])
+
+
+async def test_a_check_on_offer_waits_until_an_outline_that_was_asked_for_later_is_settled(bot, slack, services):
+    thread = await slack.mention(SPEED)
+    await (await thread.wait_for_button("approve")).click("approve")
+    await thread.wait_for_file(".md")
+
+    # The edition is asked for while the check is being sized, and then while it is on offer.
+    with services.model.hold(at("scope")) as sizing:
+        await thread.reply(f"check this using only bench-lab.example: {FALSE}", mention=True)
+        await sizing.reached()
+        asked = await thread.reply("one page for the board", mention=True)
+        await thread.wait_for("as soon as this check")
+    await (await thread.wait_for_button("approve", after=asked)).click("approve")
+    offer = await thread.wait_for_button("check", after=await thread.wait_for_button("evidence", after=asked))
+
+    await thread.reply("用中文再写一份", mention=True)
+    outline = await thread.wait_for_button("approve", after=offer)
+    await thread.reply("never mind", mention=True)
+    await (await thread.wait_for_button("check", after=outline)).click("check")
+    await thread.wait_for("1 contradicted")
