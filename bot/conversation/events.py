@@ -46,6 +46,8 @@ class Said(Value):
     """False for `ask --no-web`."""
     outside_thread: bool = False
     """It was typed in a DM, and not in any of its threads."""
+    may_be_shared: bool = False
+    """Slack did not say that its channel is closed to other organisations."""
     reading: Reading | None = None
     check: PendingCheck | None = None
     """The check that it asks for, if the text is not in the message: another message's, or a command's."""
@@ -165,6 +167,8 @@ class Finished(Value):
     outcome: Annotated[Outcome, Field(discriminator="type")]
     found: list[Attachment] = []
     """Files and links from the discussion before the question."""
+    withheld: int = 0
+    """How many of that discussion's messages were left out."""
     unread: list[str] = []
     """The ids of the attachments that could not be read."""
 

@@ -94,6 +94,7 @@ def _open_session(turn: Turn, said: Said, language: str) -> None:
             asked_at=said.ts,
             requester=said.user,
             from_app=said.from_app,
+            may_be_shared=said.may_be_shared,
             language=language,
             request=Request(
                 question=question, asked_on=datetime.now(UTC).date(), length=said.length, notes=notes, web=said.web

@@ -44,6 +44,8 @@ def on_finished(turn: Turn, finished: Finished) -> None:
         checks.on_outcome(turn, outcome)
         return
     steps.end_job(turn)
+    if finished.withheld:
+        turn.say("discussion_withheld", count=finished.withheld)
     known = {attachment.id for attachment in turn.session.attachments}
     steps.attach(turn, [attachment for attachment in finished.found if attachment.id not in known])
     turn.change(

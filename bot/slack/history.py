@@ -2,15 +2,9 @@
 
 from collections.abc import AsyncIterator, Callable
 
-from bot.conversation.limits import MAX_FILES, MAX_LINKS
-from bot.slack.api import Payload, Slack, SlackRefused
-from bot.slack.identity import Identity
-from bot.slack.reading import attachments_of, text_of
-from bot.work.materials import Discussion
+from bot.slack.api import Payload, Slack
 from storage.outbox import Item
-from storage.session import Session, Thread
-
-DISCUSSION_CHARACTERS = 12_000
+from storage.session import Thread
 
 
 async def replies(slack: Slack, thread: Thread, after: str | None = None) -> AsyncIterator[Payload]:
@@ -31,33 +25,6 @@ async def replies(slack: Slack, thread: Thread, after: str | None = None) -> Asy
                 yield message
         if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
             return
-
-
-async def discussion_before(slack: Slack, identity: Identity, session: Session) -> Discussion:
-    """What the thread held before the question. A long discussion is cut to its opening message and its end."""
-    if session.asked_at == session.thread.ts:
-        return Discussion()
-    try:
-        messages = [
-            message
-            async for message in replies(slack, session.thread)
-            if float(message["ts"]) < float(session.asked_at) and message.get("bot_id") != identity.bot
-        ]
-    except SlackRefused:
-        return Discussion()
-    speakers: dict[str | None, int] = {}
-    lines = [
-        f"Person {speakers.setdefault(message.get('user'), len(speakers) + 1)}: {text}"
-        for message in messages
-        if (text := text_of(message, identity.user))
-    ]
-    text = "\n".join(lines)
-    if len(text) > DISCUSSION_CHARACTERS:
-        opening = lines[0][: DISCUSSION_CHARACTERS // 3]
-        text = f"{opening}\n…\n{text[len(opening) - DISCUSSION_CHARACTERS :]}"
-    offered = list({it.id: it for message in messages for it in attachments_of(message)}.values())
-    files, links = ([it for it in offered if it.kind == kind] for kind in ("file", "link"))
-    return Discussion(text=text, attachments=files[-MAX_FILES:] + links[-MAX_LINKS:])
 
 
 async def find(slack: Slack, item: Item, is_it: Callable[[Payload], bool]) -> str | None:

@@ -26,6 +26,7 @@ class Intake:
         store: Store,
         slack: Slack,
         identity: Identity,
+        membership: Membership,
         events: EventQueue,
         background: BackgroundTasks,
     ) -> None:
@@ -35,7 +36,7 @@ class Intake:
         self._identity = identity
         self._events = events
         self._background = background
-        self._membership = Membership(slack, identity)
+        self._membership = membership
         self._apps = OtherApps(settings)
 
     async def message(self, channel: str, message: Payload, *, among_colleagues: bool = False) -> None:
@@ -45,11 +46,11 @@ class Intake:
         """
         thread = Thread(channel=channel, ts=message.get("thread_ts") or message["ts"])
         if app := reading.app_of(message):
-            await self._from_app(thread, message, app)
+            await self._from_app(thread, message, app, among_colleagues)
         elif reading.is_from_a_person(message):
             await self._from_person(thread, message, among_colleagues)
 
-    async def _from_app(self, thread: Thread, message: Payload, app: str) -> None:
+    async def _from_app(self, thread: Thread, message: Payload, app: str, among_colleagues: bool) -> None:
         """An app can only start a session. If it could also reply in one, two bots might talk for ever."""
         if app == self._identity.bot or not reading.mentions(message, self._identity.user):
             return
@@ -57,7 +58,15 @@ class Intake:
         if await self._store.inbox.follows(thread) or not self._apps.hears(app, thread.channel, key):
             return
         text, attachments = reading.text_of(message, self._identity.user), reading.attachments_of(message)
-        said = Said(user=app, from_app=True, ts=message["ts"], text=text, addressed=True, attachments=attachments)
+        said = Said(
+            user=app,
+            from_app=True,
+            ts=message["ts"],
+            text=text,
+            addressed=True,
+            attachments=attachments,
+            may_be_shared=not among_colleagues,
+        )
         if await self._events.put(thread, key, said):
             self._background.start(self._react(thread.channel, said.ts))
 
@@ -84,6 +93,7 @@ class Intake:
             addressed=addressed,
             attachments=attachments,
             outside_thread=is_dm(channel) and thread.ts == message["ts"],
+            may_be_shared=not among_colleagues,
         )
         if not await self._events.put(thread, key, said):
             return

@@ -17,11 +17,12 @@ from bot.slack.api import Slack
 from bot.slack.app import build_app
 from bot.slack.catch_up import CatchUp
 from bot.slack.connection import check_app_token, http_mode, socket_mode
+from bot.slack.discussion import Discussions
 from bot.slack.downloads import download
 from bot.slack.editor import Editor
-from bot.slack.history import discussion_before
 from bot.slack.identity import Identity
 from bot.slack.intake import Intake
+from bot.slack.membership import Membership
 from bot.slack.quoting import with_replied_to
 from bot.slack.sender import Sender
 from bot.slack.sharing import is_internal
@@ -63,13 +64,14 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
         background, engine = BackgroundTasks(), Engine(settings, worker.id)
         events = EventQueue(store.inbox, engine, background)
         editor = Editor(store.outbox, slack, lambda: worker.leads)
+        membership = Membership(slack, identity)
         attempts = Attempts(
             store,
             model,
             search,
             settings.budget(),
             partial(download, slack),
-            partial(discussion_before, slack, identity),
+            Discussions(settings, slack, identity, membership).before,
             settings.exclude_sites,
             SourceAccess(sources, partial(is_internal, slack)),
         )
@@ -90,7 +92,7 @@ async def running(settings: Settings, http: tuple[str, int] | None = None) -> As
         if worker.shared:
             background.repeat(partial(worker.beat, engine.take_over), BEAT_SECONDS)
 
-        intake = Intake(settings, store, slack, identity, events, background)
+        intake = Intake(settings, store, slack, identity, membership, events, background)
         app = build_app(
             slack,
             identity,

@@ -74,13 +74,16 @@ class Attempts:
     async def _work(self, job: Job, session: Session, progress: ProgressReporter, emit: Emit) -> Finished | None:
         ledger = await StoredLedger.open(self.store.database, session, self.budget)
         started, spent_before = time.monotonic(), ledger.spent
-        request, found = session.request, []
+        request, before = session.request, Discussion()
         # What came before a check may be the text that was checked, which must not pass for somebody's wishes.
         if job.kind in ("clarify", "plan_quickly") and not session.began_with_check:
             before = await ledger.once(discussion_name(), Discussion, lambda: self.discussion(session))
-            request, found = request.model_copy(update={"discussion": before.text}), before.attachments
+            request = request.model_copy(update={"discussion": before.text})
         offered = {attachment.id for attachment in job.attachments}
-        attachments = [*job.attachments, *(attachment for attachment in found if attachment.id not in offered)]
+        attachments = [
+            *job.attachments,
+            *(attachment for attachment in before.attachments if attachment.id not in offered),
+        ]
 
         async def steering() -> list[Steer]:
             now = await self.store.sessions.get(session.id)
@@ -115,7 +118,11 @@ class Attempts:
         elif isinstance(outcome, Reported) and session.baseline:
             ratios = measured(outcome.report, session.baseline, spent_before, time.monotonic() - started)
             outcome = Reported(report=outcome.report, ratios=ratios)
-        return Finished(attempt=session.attempt, outcome=outcome, found=found, unread=unread) if outcome else None
+        if outcome is None:
+            return None
+        return Finished(
+            attempt=session.attempt, outcome=outcome, found=before.attachments, withheld=before.withheld, unread=unread
+        )
 
     async def _read(
         self, attachments: list[Attachment], ctx: Context, scope: Callable[[Context], Awaitable[Scope]]

@@ -28,6 +28,8 @@ class Discussion(Value):
 
     text: str = ""
     attachments: list[Attachment] = []
+    withheld: int = 0
+    """How many messages were left out, as not known to be from the organisation."""
 
 
 class Material(Value):
