@@ -5,7 +5,8 @@ from pipeline.ledger import names
 from pipeline.ledger.concurrency import both, compute
 from pipeline.ledger.spending import spent, spent_before
 from pipeline.prompting.material import clip
-from pipeline.report.length import language_of, words_in
+from pipeline.report.length import words_in
+from pipeline.report.wording.language import language_of
 from pipeline.sources.copies import Original
 from pipeline.sources.sentences import split
 from pipeline.stages.assignment import Assignment

@@ -7,9 +7,10 @@ from bot.conversation.check_requests import Asking, sets_web
 from bot.conversation.check_texts import check_in
 from bot.conversation.events import NotCheckable, Said
 from bot.conversation.intents import Meaning
-from bot.conversation.phrases import language_of, without_quick
+from bot.conversation.phrases import without_quick
 from bot.conversation.turn import Turn
 from pipeline.check import NothingToCheck, TextTooLong, require_checkable
+from pipeline.report.wording.language import language_of
 from pipeline.values.brief import Request
 from storage.session import PendingCheck, Session
 

@@ -2,8 +2,8 @@
 
 from bot.conversation.check_requests import REMARK_WORDS, Asking, split, without_links
 from bot.conversation.events import Said
-from bot.conversation.phrases import language_of
 from pipeline.check import words_in
+from pipeline.report.wording.language import language_of
 from pipeline.sources.wishes import rules_out_web
 from storage.session import Attachment, PendingCheck
 

@@ -12,10 +12,11 @@ from bot.conversation.events import Said
 from bot.conversation.intents import decide, known, situation_of
 from bot.conversation.limits import excess, refuse_if_too_much
 from bot.conversation.notes import on_notes
-from bot.conversation.phrases import language_of, without_quick
+from bot.conversation.phrases import without_quick
 from bot.conversation.turn import Turn
 from bot.wording import Words
 from bot.wording.checks import title_of
+from pipeline.report.wording.language import language_of
 from pipeline.values.brief import Request
 from pipeline.values.intent import Situation
 from storage.session import Session

@@ -56,9 +56,6 @@ _NEGATED = re.compile(
 )
 _STOP_WORD = re.compile(r"\b(?:stop|cancel|abort|halt|pause)\b(?! \w+ing\b)|停|取消")
 _QUICK = re.compile(r"\s*[*_]?(?:quick|快速)[*_]?\s*[:：][*_]?\s*", re.IGNORECASE)
-_HAN, _KANA_OR_HANGUL = re.compile(r"[\u4e00-\u9fff]"), re.compile(r"[\u3040-\u30ff\uac00-\ud7af]")
-_CHINESE_GRAMMAR = re.compile(r"[的吗呢是和与或哪请帮、，？。]|对比|比较|怎么|什么|如何|调研|研究|介绍")
-_ENGLISH_OPENING = re.compile(r"\W*(?:wh(?:at|o|y|en|ere|ich)|how|is|are|does|do|can|should|compare|explain) ", re.I)
 
 
 def phrase_of(text: str) -> Phrase | None:
@@ -97,12 +94,3 @@ def without_quick(text: str) -> tuple[str, bool]:
     """The question, and whether it opened with `quick:`."""
     opening = _QUICK.match(text)
     return (text[opening.end() :], True) if opening else (text, False)
-
-
-def language_of(text: str) -> str:
-    """Which fixed wording to answer in. Names in the other language do not decide it."""
-    prose = re.sub(r"https?://[!-~]+", "", text)
-    han, words = len(_HAN.findall(prose)), len(re.findall("[A-Za-z]+", prose))
-    if not han or _KANA_OR_HANGUL.search(prose) or (_ENGLISH_OPENING.match(prose) and han < 2 * words):
-        return "en"
-    return "zh" if han >= words or (_CHINESE_GRAMMAR.search(prose) and 5 * han >= words) else "en"

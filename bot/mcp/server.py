@@ -13,7 +13,6 @@ from bot.conversation.events import Said
 from bot.conversation.intents import known
 from bot.conversation.limits import MAX_CHARACTERS
 from bot.conversation.opening import opening_situation
-from bot.conversation.phrases import language_of
 from bot.mcp.results import Result
 from bot.mcp.sessions import ClientSessions
 from bot.wording import Words
@@ -21,6 +20,7 @@ from bot.work.driver import check_of, said
 from bot.work.local import links_in
 from pipeline.check import MAX_WORDS
 from pipeline.clients.wire import storable
+from pipeline.report.wording.language import language_of
 
 REQUESTER = "mcp"
 ANSWER_SECONDS = 50

@@ -6,7 +6,6 @@ from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 
-from bot.conversation.phrases import language_of
 from bot.runtime.background import BackgroundTasks
 from bot.slack.api import Payload, Slack
 from bot.slack.blocks.elements import Target
@@ -15,6 +14,7 @@ from bot.slack.intake import Intake
 from bot.slack.shortcut import Shortcut
 from bot.slack.views import Views
 from bot.wording import Words
+from pipeline.report.wording.language import language_of
 
 
 def build_app(

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
-from bot.conversation.phrases import language_of
 from bot.slack.api import BAD_TOKEN, Slack, SlackRefused, SlackUnavailable
 from bot.slack.sender import content_of
 from bot.slack.tries import TRIES, is_rate_limit
 from bot.slack.updating import update
+from pipeline.report.wording.language import language_of
 from storage.outbox import Item, Outbox
 from storage.session import Thread
 

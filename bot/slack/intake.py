@@ -5,7 +5,7 @@ from typing import Literal
 
 from bot.conversation.events import Clicked, Event, Refused, Revised, Said
 from bot.conversation.messages import stops
-from bot.conversation.phrases import language_of, phrase_of
+from bot.conversation.phrases import phrase_of
 from bot.runtime.background import BackgroundTasks
 from bot.runtime.event_queue import EventQueue
 from bot.settings import Settings
@@ -15,6 +15,7 @@ from bot.slack.blocks.elements import Target
 from bot.slack.identity import Identity, is_dm
 from bot.slack.membership import Membership
 from bot.slack.other_apps import OtherApps
+from pipeline.report.wording.language import language_of
 from storage.session import Session, Thread
 from storage.store import Store
 

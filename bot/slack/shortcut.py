@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
 from bot.conversation.events import Said
-from bot.conversation.phrases import language_of
 from bot.runtime.event_queue import EventQueue
 from bot.slack.api import Payload, Slack, SlackRefused, SlackUnavailable
 from bot.slack.identity import Identity
 from bot.slack.intake import Intake
 from bot.slack.quoting import about_message
 from bot.wording import Words
+from pipeline.report.wording.language import language_of
 from storage.session import Thread
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from pipeline.context import Context
 from pipeline.estimate import estimate_check
 from pipeline.ledger import names
 from pipeline.ledger.in_memory import InMemoryLedger
-from pipeline.report.length import language_of
+from pipeline.report.wording.language import language_of
 from pipeline.sources.documents.sheets.writing import is_only_described
 from pipeline.stages.filters import read_scope
 from pipeline.values.outline import Scope

@@ -38,11 +38,6 @@ def words_in(text: str) -> int:
     return max(words, len(pieces) // _PIECES_A_WORD, len(text) // _LONGEST_WORD)
 
 
-def language_of(text: str) -> str:
-    """Chinese if a fair share of it is, and otherwise English, as the fixed wording has only those two."""
-    return "zh" if 3 * len(_CHARACTER.findall(text)) > words_in(text) else "en"
-
-
 def in_own_unit(words: float, language: str) -> dict[str, int]:
     """A length as a prompt gives it."""
     return {"characters" if _by_character(language) else "words": round(words * _scale(language))}

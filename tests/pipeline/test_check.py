@@ -294,3 +294,7 @@ async def test_the_rater_is_shown_the_claims_and_a_false_one_is_corrected_under_
     assert FALSE in desk.prompts("rate")[0].line("subtopic")["topic"]
     assert (desk.stages()["correct"], desk.stages()["rewrite"]) == (1, 0)
     assert "85%" in made.worst[0].claim.correction.text
+
+
+async def test_a_japanese_text_is_not_taken_for_chinese(desk):
+    assert (await checked(desk, "東京の人口は約1400万人です。")).language == "en"

@@ -18,7 +18,7 @@ from bot.cli.terminal.results import Results
 from bot.cli.terminal.signals import Signals
 from bot.conversation.check_requests import asks_for_check, split
 from bot.conversation.events import Said
-from bot.conversation.phrases import language_of, phrase_of, without_quick
+from bot.conversation.phrases import phrase_of, without_quick
 from bot.logs import SESSION, configure_logs
 from bot.settings import Settings, load_settings
 from bot.store import store_of
@@ -28,6 +28,7 @@ from bot.work.connected.file import listed_sources
 from bot.work.driver import Driver, SessionLost
 from bot.work.local import local_attempts
 from pipeline.clients import retries
+from pipeline.report.wording.language import language_of
 from pipeline.sources.wishes import rules_out_web
 from pipeline.values.shape import Length
 from storage.session import Session

@@ -1,6 +1,7 @@
 import pytest
 
-from bot.conversation.phrases import language_of, phrase_of, without_quick
+from bot.conversation.phrases import phrase_of, without_quick
+from pipeline.report.wording.language import language_of
 
 
 @pytest.mark.parametrize(
@@ -44,6 +45,7 @@ def test_quick_without_a_colon_is_part_of_the_question():
         ("What does 华为 sell in Europe?", "en"),
         ("对比 React 和 Vue", "zh"),
         ("東京の人口は？", "en"),
+        ("這份報告比較了三種任務佇列的吞吐量、延遲和運維成本，作者是約翰・史密斯。", "zh"),
         ("", "en"),
     ],
 )
