@@ -27,6 +27,7 @@ _WRITTEN = re.compile(
     rf"(?P<scale>{'|'.join(sorted(_SCALES, key=len, reverse=True))})?? ?"
     rf"(?P<after>\)? ?(?P<unit>{_CURRENCY}|{_MEASURE}|[Bb])?\)?-?)"
 )
+_ACCOUNTING_ZERO = re.compile(rf"^({_CURRENCY}) *-$")
 _SPACED = re.compile(r"\d{1,3}(?:['’ ]\d{3})+(?:[.,]\d+)?")
 _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?")
 _WITH_COMMA = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?")
@@ -55,7 +56,7 @@ def number_in(cell: Cell) -> Number | None:
         return _formatted(cell)
     if _PLAIN.fullmatch(cell):
         return Number(value := float(cell), None if "." in cell else value)
-    if len(cell) > _LONGEST or not (found := _WRITTEN.fullmatch(plain(cell))):
+    if len(cell) > _LONGEST or not (found := _WRITTEN.fullmatch(_ACCOUNTING_ZERO.sub(r"\g<1>0", plain(cell)))):
         return None
     signs, digits, unit = found["before"] + found["after"], found["digits"], found["unit"] or ""
     scale = _SCALES.get(found["scale"], 1.0)
