@@ -211,6 +211,11 @@ class Session(Value):
         return self.job is not None and self.job.kind != "prepare" and self.pause is None
 
     @property
+    def found_nothing(self) -> bool:
+        """Whether the open prompt says that the research found no evidence."""
+        return self.prompt.startswith("nothing")
+
+    @property
     def steering_in_force(self) -> list[Steer]:
         """An instruction ends with the run that it was given in."""
         of_this_run = self.steering[self.earlier_steering :] if self.state == "researching" else []

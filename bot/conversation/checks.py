@@ -7,7 +7,7 @@ from typing import assert_never
 
 from bot.conversation import steps
 from bot.conversation.events import Checked, CheckOutcome, NotCheckable, Sized
-from bot.conversation.limits import MAX_FILES, MAX_LINKS
+from bot.conversation.limits import newest
 from bot.conversation.outgoing import CheckAnswer, Checking, CheckOffer, Files, Person
 from bot.conversation.turn import Turn
 from bot.wording import Words
@@ -22,7 +22,7 @@ def add(turn: Turn, check: PendingCheck) -> None:
         _end(turn, "replaced")
     session, notes = turn.session, [note.text for note in turn.notes]
     web = check.web if check.web is not None else _uses_web(turn, notes)
-    sources = _newest([*session.check_sources, *check.sources])
+    sources = newest([*session.check_sources, *check.sources])
     check = check.model_copy(update={"web": web, "sources": sources, "wishes": [*notes, *check.wishes]})
     turn.change(waiting_checks=[*session.waiting_checks, check], checks_use_web=web, check_sources=sources)
     if session.working or session.pause:
@@ -32,7 +32,7 @@ def add(turn: Turn, check: PendingCheck) -> None:
 def sources_of(session: Session, check: PendingCheck) -> list[Attachment]:
     """What people offered as evidence, for the thread's research or for its checks."""
     offered = [it for it in session.attachments if it.id not in session.unread] + check.sources
-    readable = [it for it in _newest(offered) if check.web or it.kind == "file"]
+    readable = [it for it in newest(offered) if check.web or it.kind == "file"]
     return [it for it in readable if not check.document or it.id != check.document.id]
 
 
@@ -70,7 +70,7 @@ def amend(turn: Turn, user: str, web: bool | None, sources: list[Attachment]) ->
     assert check
     if web and not steps.may_spend(turn, user):
         return
-    web, sources = bool(check.web if web is None else web), _newest([*check.sources, *sources])
+    web, sources = bool(check.web if web is None else web), newest([*check.sources, *sources])
     turn.close_prompt("revised", user=Person(user))
     check = check.model_copy(update={"web": web, "sources": sources, "size": None})
     turn.change(check=check, checks_use_web=web, check_sources=sources)
@@ -186,9 +186,3 @@ def _uses_web(turn: Turn, notes: list[str]) -> bool:
 def _may_rule_out_web(instruction: str) -> bool:
     """What the model made of it is not known here, so a doubt goes against the web. The check says which it is."""
     return rules_out_web(instruction) or (may_limit_sources(instruction) and names_web(instruction))
-
-
-def _newest(sources: list[Attachment]) -> list[Attachment]:
-    unique = list({it.id: it for it in sources}.values())
-    files, links = ([it for it in unique if it.kind == kind] for kind in ("file", "link"))
-    return files[-MAX_FILES:] + links[-MAX_LINKS:]

@@ -3,6 +3,7 @@
 from bot.conversation.check_requests import asks_for_check, split
 from bot.conversation.events import Said
 from bot.conversation.turn import Turn
+from storage.session import Attachment
 
 MAX_CHARACTERS = 4_000
 MAX_FILES = 10
@@ -29,3 +30,10 @@ def excess(said: Said) -> tuple[str, int, int] | None:
         if count > limit and (name == "files" or not holds_text):
             return name, count, limit
     return None
+
+
+def newest(attachments: list[Attachment]) -> list[Attachment]:
+    """Of those that several messages brought, as many as one may hold."""
+    unique = {it.id: it for it in attachments}.values()
+    files, links = ([it for it in unique if it.kind == kind] for kind in ("file", "link"))
+    return files[-MAX_FILES:] + links[-MAX_LINKS:]

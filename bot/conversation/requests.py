@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from bot.conversation import steps
+from bot.conversation import checks, steps
 from bot.conversation.events import Said
 from bot.conversation.outgoing import Files, Person
 from bot.conversation.phrases import phrase_of
@@ -18,9 +18,9 @@ def tell_status(turn: Turn) -> None:
         state = "following_up"
     elif state == "clarifying" and session.working:
         state = "reading"
-    elif session.prompt.startswith("nothing"):
+    elif session.found_nothing:
         state = "found_nothing"
-    elif session.prompt.startswith("offer"):
+    elif checks.is_offered(session):
         state = "check_offered"
     elif state == "done" and session.only_checks:
         state = "checked"

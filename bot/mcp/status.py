@@ -19,7 +19,7 @@ from storage.store import Store
 
 def is_over(session: Session) -> bool:
     """What a person asks of it later, in the terminal, is not the client's to go on with."""
-    return bool(session.latest_result) or _found_nothing(session)
+    return bool(session.latest_result) or _ended_without_result(session)
 
 
 async def result_of(session: Session, running: RunningSession | None, store: Store, settings: Settings) -> Result:
@@ -33,7 +33,7 @@ async def result_of(session: Session, running: RunningSession | None, store: Sto
     if session.checked:
         check = check_result(await store.checks.get(session.id, session.checked), words)
         return result(status="done", message=words.plain("mcp.checked", session=session.id), check=check)
-    if _found_nothing(session):
+    if _ended_without_result(session):
         web = not session.version or (await store.outlines.get(session.id, session.version)).scope.web
         return result(status="nothing_found", message=words.plain("mcp.nothing_found" if web else "mcp.web_off"))
     if (pause := session.pause) and (running is None or running.task.done()):
@@ -44,9 +44,9 @@ async def result_of(session: Session, running: RunningSession | None, store: Sto
     return result(status="working", message=message, progress=await _parts(session, running, store))
 
 
-def _found_nothing(session: Session) -> bool:
+def _ended_without_result(session: Session) -> bool:
     """A check can also end with no result, if a person drops it."""
-    return session.prompt.startswith("nothing") or session.status == "done"
+    return session.found_nothing or session.status == "done"
 
 
 async def _parts(session: Session, running: RunningSession | None, store: Store) -> list[Part]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.conversation.limits import MAX_FILES, MAX_LINKS
+from bot.conversation.limits import newest
 from bot.settings import Settings
 from bot.slack.api import Payload, Slack, SlackRefused
 from bot.slack.history import replies
@@ -38,11 +38,9 @@ class Discussions:
         examples = {_writer(message): message for message in earlier}
         is_heard = {writer: await self._is_heard(message, session) for writer, message in examples.items()}
         heard = [message for message in earlier if is_heard[_writer(message)]]
-        offered = list({it.id: it for message in heard for it in attachments_of(message)}.values())
-        files, links = ([it for it in offered if it.kind == kind] for kind in ("file", "link"))
         return Discussion(
             text=self._text(heard),
-            attachments=files[-MAX_FILES:] + links[-MAX_LINKS:],
+            attachments=newest([it for message in heard for it in attachments_of(message)]),
             withheld=len(earlier) - len(heard),
         )
 

@@ -98,7 +98,7 @@ class Driver:
             )
         if session.state == "clarifying":
             return Questions(session)
-        if session.prompt.startswith("nothing"):
+        if session.found_nothing:
             return NoReport(session, None)
         outline = await self.store.outlines.get(session.id, session.version)
         return Proposal(session, outline) if session.state == "reviewing" else Researching(session, outline)

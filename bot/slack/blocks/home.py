@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from bot.conversation.checks import is_offered
 from bot.slack.blocks.elements import DIVIDER, Block, context, header, section
 from bot.wording import Markup, Words, escape, link
 from bot.wording.watches import moment_text, schedule_text
@@ -50,8 +51,8 @@ def _watch(session: Session, address: str, words: Words) -> Block:
 
 
 def _state(session: Session) -> str:
-    if session.prompt.startswith("nothing"):
+    if session.found_nothing:
         return "found_nothing"
-    if session.prompt.startswith("offer"):
+    if is_offered(session):
         return "reviewing"
     return "not_checked" if session.status == "done" and not session.latest_result else session.status
