@@ -16,8 +16,8 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from bot.cli import app
+from tests.processes import ROOT, Forked
 
-ROOT = Path(__file__).parents[3]
 PATIENCE = 90
 COMPARISON = "Compare PostgreSQL and SQLite for a job queue in two parts"
 QUICK = "quick: How many jobs per second can a SQLite job queue handle?"
@@ -41,9 +41,9 @@ class Shell:
         assert result.exit_code == status, result.output
         return result
 
-    def start(self, *arguments, prelude=""):
+    def start(self, *arguments, prelude="", new_interpreter=False):
         """The prelude is Python that the process runs first."""
-        self._terminals.append(Terminal(arguments, prelude))
+        self._terminals.append(Terminal(arguments, prelude, new_interpreter))
         return self._terminals[-1]
 
     def sessions(self):
@@ -63,17 +63,18 @@ class Shell:
 
 
 class Terminal:
-    def __init__(self, arguments, prelude):
+    def __init__(self, arguments, prelude, new_interpreter):
         self._master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 200, 0, 0))
-        self.process = subprocess.Popen(
-            [sys.executable, "-c", f"{prelude}\nimport bot.cli.__main__", *arguments],
-            stdin=slave,
-            stdout=slave,
-            stderr=slave,
-            env=os.environ | {"PYTHONPATH": str(ROOT), "TERM": "xterm"},
-            start_new_session=True,
-        )
+        environment = os.environ | {"PYTHONPATH": str(ROOT), "TERM": "xterm"}
+        if new_interpreter:
+            command = [sys.executable, "-c", f"{prelude}\nimport bot.cli.__main__", *arguments]
+            self.process = subprocess.Popen(
+                command, stdin=slave, stdout=slave, stderr=slave, env=environment, start_new_session=True
+            )
+        else:
+            device = os.ttyname(slave)
+            self.process = Forked(["bot.cli", *arguments], environment, Path.cwd(), device, device, prelude)
         os.close(slave)
         self.raw = b""
         self._seen = 0
@@ -99,7 +100,7 @@ class Terminal:
         while self._read(deadline):
             pass
         assert time.monotonic() < deadline, f"It never ended:\n{self.text}"
-        status = self.process.wait(PATIENCE)
+        status = self.process.wait()
         assert "Traceback" not in self.text, self.text
         return status
 

@@ -85,7 +85,7 @@ def test_resuming_at_the_budget_asks_again_before_it_spends(poor, services):
 
 def test_on_a_terminal_ctrl_c_keeps_calls_in_flight_and_resume_pays_for_nothing_twice(shell, services, portal):
     hold = services.model.hold(at("write"))
-    terminal = shell.start("ask", COMPARISON)
+    terminal = shell.start("ask", COMPARISON, new_interpreter=True)
     for line in ("1", "", "ok"):
         terminal.type(line)
     terminal.expect(r"Performance +writing · \d+ sources")

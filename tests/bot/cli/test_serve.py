@@ -7,7 +7,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.bot.cli.shell import QUICK, ROOT, only_line
+from tests.bot.cli.shell import QUICK, only_line
+from tests.processes import ROOT
 
 
 def test_help_loads_nothing_slow():
@@ -22,7 +23,7 @@ def test_help_loads_nothing_slow():
 
 
 def test_footnote_alone_serves_slack_beside_ask_until_sigterm(shell, services, portal):
-    bot = shell.start()
+    bot = shell.start(new_interpreter=True)
     bot.expect("Footnote is serving")
 
     thread = portal.call(services.slack.mention, QUICK)

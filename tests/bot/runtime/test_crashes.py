@@ -6,13 +6,13 @@ import signal
 import pytest
 
 from benchmarks.crashes import crash, play
-from benchmarks.worker import Worker
 from tests.bot.team import QUEUES, SPEED, at, environment, outline_of, showing
+from tests.processes import ForkedWorker
 
 
 @pytest.fixture
 async def worker(services, folder):
-    async with Worker(environment(services, folder), folder) as worker:
+    async with ForkedWorker(environment(services, folder), folder) as worker:
         await services.slack.wait_for_connections()
         yield worker
 
@@ -36,7 +36,8 @@ async def test_research_goes_on_and_repeats_only_the_calls_in_flight(services, w
         assert await worker.end(how) == (0 if how == signal.SIGTERM else -how)
     calls, searches = len(services.model.calls), len(services.tavily.calls)
 
-    await worker.start()
+    # A new interpreter has another hash seed, on which no name in the ledger may depend.
+    await worker.start(new_interpreter=how == signal.SIGKILL)
 
     await thread.wait_for_file()
     again = services.model.calls[calls:]
@@ -122,7 +123,7 @@ async def test_session_that_crashes_every_start_is_paused(bot, services, monkeyp
 
 
 async def test_second_process_on_the_same_folder_is_refused(bot, slack, services, folder):
-    async with Worker(environment(services, folder), folder) as second:
+    async with ForkedWorker(environment(services, folder), folder) as second:
         assert await second.process.wait() == 1
 
     (line,) = second.log.read_text().splitlines()

@@ -9,9 +9,9 @@ from dbos._sys_db import SystemDatabase
 from sqlalchemy.exc import OperationalError
 
 from benchmarks.soak.run import soak
-from benchmarks.worker import Worker
 from tests.bot.team import SPEED, at, environment, repeated
 from tests.postgres import postgres  # noqa: F401
+from tests.processes import ForkedWorker
 
 
 def disk_full():
@@ -26,7 +26,7 @@ def brisk_upkeep(monkeypatch):
 
 
 async def test_session_goes_on_by_itself_after_the_disk_took_no_writes(services, folder):
-    async with Worker(environment(services, folder, max_runs=1), folder) as worker:
+    async with ForkedWorker(environment(services, folder, max_runs=1), folder) as worker:
         await services.slack.wait_for_connections()
         with services.model.hold(at("verify")) as last_call:
             thread = await services.slack.mention(f"quick: {SPEED}")
@@ -112,6 +112,7 @@ async def test_small_soak_loses_doubles_and_leaks_nothing(services, folder, monk
     monkeypatch.setattr("benchmarks.soak.faults.LONGEST", 1)
     monkeypatch.setattr("benchmarks.soak.faults.MOST_BETWEEN", 1)
     monkeypatch.setattr("benchmarks.soak.run.WITH_KILLS", 0)
+    monkeypatch.setattr("benchmarks.soak.run.Worker", ForkedWorker)
 
     tally = await soak(services, folder, None, sessions=8, seed=11)
 

@@ -7,19 +7,19 @@ import pytest
 from sqlalchemy import update
 
 from benchmarks.crashes import play
-from benchmarks.worker import Worker
 from bot.runtime.upkeep import SWEEP_SECONDS
 from bot.runtime.workers import DEAD_SECONDS
 from storage import tables
 from storage.store import open_store
 from tests.bot.team import SPEED, at, environment, showing
 from tests.postgres import postgres  # noqa: F401
+from tests.processes import ForkedWorker
 
 
 @pytest.fixture
 async def workers(services, postgres, tmp_path):  # noqa: F811
     settings = environment(services, tmp_path, database_url=postgres.url)
-    async with Worker(settings, tmp_path / "a") as a, Worker(settings, tmp_path / "b") as b:
+    async with ForkedWorker(settings, tmp_path / "a") as a, ForkedWorker(settings, tmp_path / "b") as b:
         await services.slack.wait_for_connections(2)
         yield a, b
 

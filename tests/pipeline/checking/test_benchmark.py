@@ -1,14 +1,12 @@
 """benchmarks/verifier.py, run as people run it, on claims made up here."""
 
-import asyncio
 import json
-import os
-import sys
 from pathlib import Path
 
 import pytest
 
 from bot.sandbox.services import Services
+from tests.processes import run_script
 
 SCRIPT = Path(__file__).parents[3] / "benchmarks" / "verifier.py"
 SOURCE = "Wren keeps failed jobs for 14 days."
@@ -22,15 +20,7 @@ def row(name, claim, label, dataset="birds", **more):
 def run(tmp_path):
     async def run(rows, *options, settings=None):
         (tmp_path / "claims.jsonl").write_text("".join(f"{json.dumps(each)}\n" for each in rows))
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, SCRIPT, "claims.jsonl", *options),
-            cwd=tmp_path,
-            env={"PATH": os.environ["PATH"], **(settings or {})},
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
-        )
-        output, _ = await process.communicate()
-        return process.returncode, output.decode()
+        return await run_script(SCRIPT, "claims.jsonl", *options, environment=settings or {}, folder=tmp_path)
 
     return run
 

@@ -2,11 +2,10 @@
 
 import asyncio
 import json
-import os
-import sys
 from pathlib import Path
 
 from bot.sandbox.services import Services
+from tests.processes import run_script
 
 SCRIPT = Path(__file__).parents[3] / "benchmarks" / "drafts.py"
 TRUE = "Wren keeps its failed jobs for 14 days."
@@ -31,13 +30,9 @@ async def test_slices_are_saved_and_counted_together_and_no_label_reaches_the_mo
         (tmp_path / name).write_text("".join(f"{json.dumps(row)}\n" for row in rows))
 
     async def run(*options):
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, SCRIPT, "drafts", "pages", *options),
-            cwd=tmp_path,
-            env={"PYTHONPATH": str(SCRIPT.parents[1]), "PATH": os.environ["PATH"], **services.environment()},
-            stdout=asyncio.subprocess.PIPE,
-        )
-        return [" ".join(line.split()) for line in (await process.communicate())[0].decode().splitlines()]
+        settings = services.environment()
+        _, output = await run_script(SCRIPT, "drafts", "pages", *options, environment=settings, folder=tmp_path)
+        return [" ".join(line.split()) for line in output.splitlines()]
 
     async with Services() as services:
         await asyncio.gather(run("--slice", "1/2", "--save", "one"), run("--slice", "2/2", "--save", "two"))
