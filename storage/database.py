@@ -5,17 +5,18 @@ import sqlite3
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import stamina
-from sqlalchemy import URL, Connection, Executable, Row, Table, event, make_url, text
+from sqlalchemy import URL, Connection, Executable, Row, Table, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
-from sqlalchemy.ext.asyncio import create_async_engine
 
-OUTAGE_SECONDS = 300
-_CONNECTIONS, _IN_THE_BACKGROUND = 8, 2
+from storage.pools import OUTAGE_SECONDS, FilePool, ServerPool
+
+_IN_THE_BACKGROUND = 2
 _MIGRATION_LOCK = 0x466F6F74
 _READ_ONLY = "25006"
 """What PostgreSQL answers during a failover, and on some hosts while its disk is full."""
@@ -52,25 +53,13 @@ def is_outage(error: BaseException) -> bool:
 class Database:
     def __init__(self, url: URL) -> None:
         self.on_sqlite = url.get_backend_name() == "sqlite"
-        # Without autocommit, SQLite's one write lock would be held while the event loop gets round to committing.
-        self._engine = create_async_engine(
-            url,
-            isolation_level="AUTOCOMMIT",
-            skip_autocommit_rollback=True,
-            pool_size=_CONNECTIONS,
-            max_overflow=0,
-            pool_timeout=OUTAGE_SECONDS,
-            hide_parameters=True,
-            connect_args={"timeout": 30} if self.on_sqlite else {"connect_timeout": 10},
-        )
-        if self.on_sqlite:
-            event.listen(self._engine.sync_engine, "connect", _tune_sqlite)
+        self._pool = FilePool(url) if self.on_sqlite else ServerPool(url)
         self._background = asyncio.Semaphore(_IN_THE_BACKGROUND)
         self._place: AbstractAsyncContextManager[None] = nullcontext()
 
     @classmethod
     def in_file(cls, path: Path) -> "Database":
-        return cls(URL.create("sqlite+aiosqlite", database=str(path)))
+        return cls(URL.create("sqlite", database=str(path)))
 
     @classmethod
     def on_server(cls, url: str) -> "Database":
@@ -89,28 +78,24 @@ class Database:
     async def run(self, statement: Executable, *values: Mapping[str, object]) -> Sequence[Row[*tuple[Any, ...]]]:
         """Building a statement costs more than running it, so frequent ones are built once and given `values`."""
 
-        async def attempt() -> Sequence[Row[*tuple[Any, ...]]]:
-            async with self._place, self._engine.connect() as connection:
-                result = await connection.execute(statement, list(values) or None)
-                return result.all() if result.returns_rows else []
+        def work(connection: Connection) -> Sequence[Row[*tuple[Any, ...]]]:
+            result = connection.execute(statement, list(values) or None)
+            return result.all() if result.returns_rows else []
 
-        return await _outlasting_outages(attempt)
+        return await _outlasting_outages(partial(self._attempt, work))
 
     async def transaction(self, statements: Sequence[Executable], guard: Executable | None = None) -> None:
         """All of the statements or none. Raises `Conflict` if `guard`, which runs first, returns no row."""
 
-        async def attempt() -> None:
-            async with self._place, self._engine.connect() as connection:
-                await connection.execution_options(
-                    isolation_level="SERIALIZABLE" if self.on_sqlite else "READ COMMITTED"
-                )
-                if guard is not None and not (await connection.execute(guard)).all():
-                    raise Conflict
-                for statement in statements:
-                    await connection.execute(statement)
-                await connection.commit()
+        def work(connection: Connection) -> None:
+            connection.execution_options(isolation_level="SERIALIZABLE" if self.on_sqlite else "READ COMMITTED")
+            if guard is not None and not connection.execute(guard).all():
+                raise Conflict
+            for statement in statements:
+                connection.execute(statement)
+            connection.commit()
 
-        await _outlasting_outages(attempt)
+        await _outlasting_outages(partial(self._attempt, work))
 
     async def answers(self) -> bool:
         try:
@@ -120,11 +105,14 @@ class Database:
         return True
 
     async def migrate(self) -> None:
-        async with self._engine.connect() as connection:
-            await connection.run_sync(self._upgrade)
+        await self._pool.run(self._upgrade)
 
     async def close(self) -> None:
-        await self._engine.dispose()
+        await self._pool.close()
+
+    async def _attempt(self, work: Callable[[Connection], T]) -> T:
+        async with self._place:
+            return await self._pool.run(work)
 
     def _upgrade(self, connection: Connection) -> None:
         from alembic import command, config, script, util
@@ -152,10 +140,3 @@ async def _outlasting_outages(attempt: Callable[[], Awaitable[T]]) -> T:
         if not is_outage(error):
             raise
     return await stamina.AsyncRetryingCaller(attempts=None, timeout=OUTAGE_SECONDS, wait_max=2)(is_outage, attempt)
-
-
-def _tune_sqlite(connection: Any, _: object) -> None:
-    cursor = connection.cursor()
-    cursor.execute("PRAGMA journal_mode=WAL")
-    cursor.execute("PRAGMA secure_delete=ON")
-    cursor.close()
