@@ -48,18 +48,6 @@ async def test_edition_can_be_stopped_and_resumed_across_a_restart(bot, slack, s
     assert len(services.model.calls_to(at("summarise"))) == written
 
 
-async def test_edition_that_waits_can_be_dropped_or_give_way_to_more_research(bot, slack):
-    thread = await slack.mention(QUEUES)
-    await report_of(thread)
-    await (await proposal_for(thread, "as a checklist")).click("stop")
-    await thread.wait_for("The report stands")
-    await proposal_for(thread, "one page for the board")
-
-    deeper = await proposal_for(thread, "go deeper on backups")
-
-    assert "more research" in deeper.text and "Backups" in deeper.text
-
-
 async def test_quick_answer_says_that_it_has_no_edition(bot, slack):
     thread = await slack.mention(f"quick: {SPEED}")
     await thread.wait_for_button("evidence")
@@ -70,9 +58,11 @@ async def test_quick_answer_says_that_it_has_no_edition(bot, slack):
     assert (session.status, session.questions, session.job) == ("done", [], None)
 
 
-async def test_edition_pauses_at_the_sessions_budget_and_goes_on_when_allowed(bot, slack):
+async def test_edition_can_be_dropped_or_give_way_to_more_research_and_pauses_at_the_sessions_budget(bot, slack):
     thread = await slack.mention(QUEUES)
     await report_of(thread)
+    await (await proposal_for(thread, "as a checklist")).click("stop")
+    await thread.wait_for("The report stands")
     proposal = await proposal_for(thread, "one page for the board")
     (listed,) = await bot.store.sessions.latest(1)
     await bot.start(session_tokens=listed.usage.tokens)
@@ -83,3 +73,9 @@ async def test_edition_pauses_at_the_sessions_budget_and_goes_on_when_allowed(bo
     assert "reached its budget" in pause.text and len(thread.files) == 1
     await pause.click("resume")
     await thread.until(lambda: thread.files[1:])
+
+    await bot.start()
+    await proposal_for(thread, "as a checklist")
+    deeper = await proposal_for(thread, "go deeper on backups")
+
+    assert "more research" in deeper.text and "Backups" in deeper.text

@@ -48,36 +48,23 @@ async def test_going_deeper_researches_only_what_is_new_and_reissues(slack, serv
     assert (await download(thread, first, "Markdown")).text == old.text
 
 
-async def test_steering_reaches_later_stages_and_the_record_across_a_restart(bot, slack, services):
-    thread = await slack.mention(QUEUES)
-    with services.model.hold(at("rate")) as rating:
-        await (await outline_of(thread)).click("approve")
-        await rating.reached()
-        await thread.reply("stress small teams", mention=True)
-        await thread.wait_for("Noted: “stress small teams”")
-        await bot.start()
-
-    final = await thread.wait_for_button("evidence")
-
-    assert {"stress small teams" in call.prompt for call in services.model.calls_to(at("write"))} == {True}
-    await thread.wait_for_file()
-    record = json.loads((await download(thread, final, final.options[-1])).content)
-    assert [steer["text"] for steer in record["steering"]] == ["stress small teams"]
-    assert [chapter["topic"] for chapter in record["report"]["chapters"]] == ["Performance", "Cost"]
-
-
-async def test_steering_ends_with_its_run_and_the_record_keeps_it(slack, services):
+async def test_steering_outlasts_a_restart_ends_with_its_run_and_stays_in_the_record(bot, slack, services):
     thread = await slack.mention(QUEUES)
 
-    async def steered(outline, instruction):
+    async def steered(outline, instruction, restart=False):
         with services.model.hold(at("rate")) as rating:
             await outline.click("approve")
             await rating.reached()
             await thread.reply(instruction, mention=True)
             await thread.wait_for(f"Noted: “{instruction}”")
+            if restart:
+                await bot.start()
         return await thread.wait_for_button("evidence", after=outline)
 
-    first = await steered(await outline_of(thread), "stress small teams")
+    first = await steered(await outline_of(thread), "stress small teams", restart=True)
+    assert {"stress small teams" in call.prompt for call in services.model.calls_to(at("write"))} == {True}
+    report = await bot.store.reports.get((await bot.session()).id, 1)
+    assert [chapter.topic for chapter in report.chapters] == ["Performance", "Cost"]
     calls = len(services.model.calls)
     await thread.reply(SPEED, mention=True)
     await thread.reply("go deeper on backups", mention=True)

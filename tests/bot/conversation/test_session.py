@@ -87,7 +87,7 @@ async def test_quick_question_is_answered_in_the_message_with_files_on_request(s
     assert len(thread.files) == 1
 
 
-async def test_progress_is_one_message_edited_in_place(slack, services):
+async def test_progress_is_one_message_edited_in_place_and_an_unknown_model_gets_no_invented_price(slack, services):
     thread = await slack.mention(QUEUES)
     with services.model.hold(at("write")):
         await (await outline_of(thread)).click("approve")
@@ -97,6 +97,9 @@ async def test_progress_is_one_message_edited_in_place(slack, services):
     finished = await closed(thread, progress)
     assert "Summary — done" in finished.text
     assert finished.text.count("↳") == len(finished.links) == 2
+    for text in ("Estimate", "checked against"):
+        lines = (await thread.wait_for(text)).text.splitlines()
+        assert [line for line in lines if "tokens" in line and "$" not in line]
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,10 @@ def client(stand_ins):
 @pytest.fixture
 def bolt(workspace, client):
     """A Bolt app with no listeners yet. It hears its own posts too."""
-    return AsyncApp(client=client, signing_secret=workspace.app.signing_secret, ignoring_self_events_enabled=False)
+    # Without a name, Bolt reads the source of the whole call stack to make one up.
+    return AsyncApp(
+        name="test", client=client, signing_secret=workspace.app.signing_secret, ignoring_self_events_enabled=False
+    )
 
 
 @pytest.fixture

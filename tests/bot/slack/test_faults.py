@@ -50,26 +50,24 @@ async def test_socket_mode_reconnects(slack, interrupt):
 
 
 @pytest.mark.parametrize(
-    ("service", "fault", "cause"),
+    ("service", "causes"),
     [
-        ("model", 401, "OPENAI_API_KEY"),
-        ("model", 402, "no credit"),
-        ("model", 503, "not answering"),
-        ("tavily", 401, "TAVILY_API_KEY"),
-        ("tavily", 432, "no credit"),
-        ("tavily", "drop", "not answering"),
+        ("model", {401: "OPENAI_API_KEY", 402: "no credit", 503: "not answering"}),
+        ("tavily", {401: "TAVILY_API_KEY", 432: "no credit", "drop": "not answering"}),
     ],
 )
-async def test_lasting_fault_pauses_with_its_cause_and_resumes(bot, services, service, fault, cause):
+async def test_lasting_faults_pause_with_their_causes_and_the_session_resumes(bot, services, service, causes):
     slack = await bot.start(patience=0.5)
     thread = await slack.mention(QUEUES)
-    outline = await outline_of(thread)
-    with getattr(services, service).fail(fault):
-        await outline.click("approve")
-        pause = await thread.wait_for_button("resume")
+    waiting, action = await outline_of(thread), "approve"
+    for fault, cause in causes.items():
+        with getattr(services, service).fail(fault):
+            await waiting.click(action)
+            waiting, action = await thread.wait_for_button("resume", after=waiting), "resume"
+        assert cause in waiting.text and waiting.pings == [thread.user]
 
-    assert cause in pause.text and pause.pings == [thread.user]
-    await pause.click("resume")
+    await waiting.click("resume")
+
     assert "⚠️" not in (await thread.wait_for_button("evidence")).text
     assert repeated(services.model.calls) == []
 

@@ -21,16 +21,6 @@ async def test_cost_is_estimated_shown_and_recorded_by_stage(bot, services):
     assert usage["verify"]["model_calls"] == len(services.model.calls_to(at("verify")))
 
 
-async def test_unknown_model_gets_no_invented_price(slack):
-    thread = await slack.mention(QUEUES)
-
-    await report_of(thread)
-
-    for text in ("Estimate", "checked against"):
-        lines = (await thread.wait_for(text)).text.splitlines()
-        assert [line for line in lines if "tokens" in line and "$" not in line]
-
-
 async def test_session_cap_pauses_and_going_on_pays_for_nothing_twice(bot, services):
     slack = await bot.start(session_tokens=45_000)
     thread = await slack.mention(QUEUES)
