@@ -11,7 +11,7 @@ from pipeline.sources.copies import Original
 from pipeline.sources.sentences import split
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.check.claims import list_claims, may_claim, most_searches
-from pipeline.stages.check.evidence import read_attached, read_cited, search_for
+from pipeline.stages.check.evidence import RESULTS, read_attached, read_cited, search_for
 from pipeline.stages.check.results import Results, deciding
 from pipeline.stages.check.rulings import (
     contradicts,
@@ -78,20 +78,20 @@ async def _check(text: Page, sentences: list[Sentence], job: Assignment) -> Chec
     own = await judge_by_own_sources(claims, cited, job)
 
     unsettled = [claim for claim in claims if not (claim.id in own and own[claim.id].verdict.passed)]
-    web = await search_for(unsettled, searches, original, job)
+    web = await search_for(unsettled, searches, RESULTS, original, job)
     offered = [*attached.of(attached.found), *cited.of(cited.found)]
     ctx.progress(Progress(part=CHECK, stage="verify", sources=len(merged([offered, web.of(web.found)]))))
     wider = await judge_by_all(unsettled, offered, web, job)
     wider, web = await look_again(unsettled, wider, offered, web, searches, original, job)
 
     sources = [*offered, *(source for found in web.found.values() for source in found)]
-    index = await with_speakers([*own.values(), *wider.values()], sources, job)
+    index, rated = await with_speakers([*own.values(), *wider.values()], sources, job)
     own, wider = await compute(
         lambda: [{name: under_the_rules(each, index, language) for name, each in r.items()} for r in (own, wider)]
     )
     decided = {claim.id: deciding(own.get(claim.id), wider.get(claim.id)) for claim in claims}
     contradicted = {name: each for name, each in decided.items() if each and contradicts(each.verdict)}
-    results = Results(own, wider, await correct(contradicted, index, job), cited, web, index)
+    results = Results(own, wider, await correct(contradicted, index, job), cited, web, index, rated)
 
     usage, used = await spent(ctx.ledger) - before, {source.url for source in offered}
     return Check(
@@ -105,7 +105,7 @@ async def _check(text: Page, sentences: list[Sentence], job: Assignment) -> Chec
         searched=list(web.found),
         copies=[name for name in dict.fromkeys([*attached.copies, *cited.copies, *web.copies]) if name not in used],
         left_out=[*attached.left_out, *cited.left_out, *web.left_out],
-        cut_short=web.cut_short,
+        cut_short=web.cut_short or rated.cut_short,
         usage=usage,
     )
 

@@ -12,7 +12,7 @@ from pipeline.values.usage import Usage
 from pipeline.values.value import Value
 
 Result = Literal["supported", "contradicted", "unconfirmed", "not_a_claim"]
-Doubt = Literal["not_found", "partial", "disputed", "failed", "cut_short"]
+Doubt = Literal["not_found", "partial", "disputed", "failed", "cut_short", "unsearched"]
 Form = Literal["prose", "heading", "item", "quotation", "row", "code", "reference", "rule"]
 
 CHECK = "check"
@@ -116,7 +116,7 @@ class Check(Value):
     left_out: list[LeftOut] = []
     """The attached files and the cited links that could not be read."""
     cut_short: bool = False
-    """The budget ran out before all the evidence was gathered."""
+    """The budget ran out before all the evidence was gathered and rated."""
     usage: Usage
 
     @computed_field  # type: ignore[prop-decorator]

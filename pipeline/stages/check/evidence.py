@@ -29,9 +29,25 @@ class Pages(StageResult):
     left_out: list[LeftOut] = []
     unsent: list[str] = []
     """The queries that failed, or that the budget did not allow."""
+    past_limit: list[str] = []
+    """The queries that were not sent because the text had used up its searches."""
 
     def of(self, keys: Iterable[str]) -> list[Source]:
         return merged([self.found.get(key) for key in keys])
+
+    def plus(self, more: "Pages") -> "Pages":
+        return Pages(
+            found=self.found | more.found,
+            copies=[*self.copies, *more.copies],
+            left_out=list(dict.fromkeys([*self.left_out, *more.left_out])),
+            unsent=list(dict.fromkeys([*self.unsent, *more.unsent])),
+            past_limit=[*self.past_limit, *more.past_limit],
+            cut_short=self.cut_short or more.cut_short,
+        )
+
+    @property
+    def tried(self) -> set[str]:
+        return {*self.found, *self.unsent}
 
 
 async def read_attached(original: Original, job: Assignment) -> Pages:
@@ -72,11 +88,12 @@ async def read_cited(claims: list[TextClaim], original: Original, job: Assignmen
     return await job.stage("links", Pages, work) if links and scope.web else Pages()
 
 
-async def search_for(claims: list[TextClaim], most: int, original: Original, job: Assignment) -> Pages:
+async def search_for(claims: list[TextClaim], most: int, results: int, original: Original, job: Assignment) -> Pages:
     """On the web and in the connected sources. The queries were written from the text alone, before any of this."""
     ctx, scope = job.ctx, job.outline.scope
     names = [name for name in ctx.connected if scope.uses("connected", name)]
-    queries, turn = _chosen(claims)[:most], asyncio.Semaphore(_CONNECTED_AT_ONCE)
+    wanted = _chosen(claims) if scope.web or names else []
+    queries, turn = wanted[:most], asyncio.Semaphore(_CONNECTED_AT_ONCE)
 
     async def ask_connected(query: str) -> Gathered:
         async with turn:
@@ -84,11 +101,11 @@ async def search_for(claims: list[TextClaim], most: int, original: Original, job
 
     async def work(job: Assignment) -> Pages:
         web, connected = await both(
-            search_all(job.place, queries, RESULTS, scope, "search", ctx), together(map(ask_connected, queries))
+            search_all(job.place, queries, results, scope, "search", ctx), together(map(ask_connected, queries))
         )
-        results = list(zip(queries, web.results, connected, strict=True))
+        answers = list(zip(queries, web.results, connected, strict=True))
         found = {
-            query: merged([pages, own.sources]) for query, pages, own in results if pages is not None or own.sources
+            query: merged([pages, own.sources]) for query, pages, own in answers if pages is not None or own.sources
         }
         index = await ctx.pages.index(source for sources in found.values() for source in sources)
         pairs = list(zip(index.sources, index.indexes, strict=True))
@@ -98,16 +115,22 @@ async def search_for(claims: list[TextClaim], most: int, original: Original, job
             found={query: [each for each in sources if each.id not in copied] for query, sources in found.items()},
             copies=[source.url or source.title for source in copies],
             left_out=list(dict.fromkeys(each for own in connected for each in own.left_out)),
-            unsent=[query for query, pages, own in results if pages is None or own.failed or own.cut_short],
+            unsent=[query for query, pages, own in answers if pages is None or own.failed or own.cut_short],
             cut_short=web.cut_short or any(own.cut_short for own in connected),
         )
 
-    return await job.stage("search", Pages, work) if queries and (scope.web or names) else Pages()
+    searched = await job.stage("search", Pages, work) if queries else Pages()
+    return searched.plus(Pages(past_limit=wanted[most:]))
 
 
 def queries_of(claim: TextClaim) -> list[str]:
     """As they are sent. No address in the text is passed on in a query."""
     return sendable(claim.queries, "")
+
+
+def in_own_words(claim: TextClaim) -> TextClaim:
+    """As it is searched for the second time."""
+    return claim.model_copy(update={"queries": [claim.text]})
 
 
 def _chosen(claims: list[TextClaim]) -> list[str]:

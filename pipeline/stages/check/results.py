@@ -7,8 +7,8 @@ from pipeline.checking.rules import broken_rules
 from pipeline.report.citations import cited_source
 from pipeline.sources.index import PassageIndex
 from pipeline.stages.check.claims import TextClaim
-from pipeline.stages.check.evidence import Pages, queries_of
-from pipeline.stages.check.rulings import Rulings, contradicts
+from pipeline.stages.check.evidence import Pages, in_own_words, queries_of
+from pipeline.stages.check.rulings import Rulings, contradicts, lacks_rating
 from pipeline.values.check import (
     CheckedClaim,
     CheckedCorrection,
@@ -19,6 +19,7 @@ from pipeline.values.check import (
     Sentence,
     gravest,
 )
+from pipeline.values.research import Gathered
 from pipeline.values.verdict import Judged
 
 _NOT_THERE = {"figures", "quotation", "url"}
@@ -42,6 +43,7 @@ class Results:
     cited: Pages
     web: Pages
     index: PassageIndex
+    rated: Gathered
     _numbers: dict[str, int] = field(default_factory=dict)
 
     def sentence(self, sentence: Sentence, claims: list[TextClaim] | None) -> CheckedSentence:
@@ -62,7 +64,9 @@ class Results:
         result: Literal["supported", "contradicted", "unconfirmed"] = "unconfirmed"
         doubt: Doubt | None = None
         evidence = verdict.passages
-        if verdict.passed:
+        if verdict.passed and lacks_rating(judged, self.index, self.rated):
+            doubt = "cut_short" if self.rated.cut_short else "failed"
+        elif verdict.passed:
             result = "supported"
         elif contradicts(verdict) and wider and wider.verdict.passed:
             doubt, evidence = "disputed", [*verdict.passages, *wider.verdict.passages]
@@ -79,15 +83,18 @@ class Results:
             reason=_reason(judged) if evidence else "",
             evidence=self._evidence(evidence),
             correction=CheckedCorrection(text=mended.claim.text, evidence=self._evidence(mended.verdict.passages))
-            if mended and result == "contradicted"
+            if mended and result == "contradicted" and not lacks_rating(mended, self.index, self.rated)
             else None,
             own_source=self._own(claim),
         )
 
     def _why_none(self, claim: TextClaim) -> Doubt:
-        if set(queries_of(claim)).isdisjoint(self.web.unsent):
-            return "not_found"
-        return "cut_short" if self.web.cut_short else "failed"
+        queries = {*queries_of(claim), *queries_of(in_own_words(claim))}
+        if not queries.isdisjoint(self.web.unsent):
+            return "cut_short" if self.web.cut_short else "failed"
+        if queries.isdisjoint(self.web.found) and not queries.isdisjoint(self.web.past_limit):
+            return "unsearched"
+        return "not_found"
 
     def _own(self, claim: TextClaim) -> OwnSource | None:
         if not claim.links:

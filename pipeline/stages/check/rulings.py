@@ -24,7 +24,7 @@ Rulings = dict[str, Judged]
 """By the id of the text's claim. One that there was nothing to judge by is missing."""
 
 EVIDENCE_TOKENS = 800
-_BEST = 2
+_BEST = 4
 _CLAIMS_TO_RATE_BY = 12
 
 
@@ -73,8 +73,8 @@ def contradicts(verdict: Verdict) -> bool:
     return verdict.ruling == "contradicted" and bool(verdict.passages)
 
 
-async def with_speakers(rulings: list[Judged], sources: list[Source], job: Assignment) -> PassageIndex:
-    """The pages that the judge saw, with stage 7's ratings of those that a ruling rests on."""
+async def with_speakers(rulings: list[Judged], sources: list[Source], job: Assignment) -> tuple[PassageIndex, Gathered]:
+    """The pages that the judge saw, with stage 7's ratings of those that a ruling rests on, and how the rating went."""
     index = await job.ctx.pages.index(sources)
     decided = [each for each in rulings if each.verdict.passed or contradicts(each.verdict)]
     deciding = {index.source_of(p).key for each in decided for p in index.passages(each.verdict.passages)}
@@ -87,10 +87,16 @@ async def with_speakers(rulings: list[Judged], sources: list[Source], job: Assig
     claims = " ".join(notes_within(found.queries, job.ctx.model.input_budget // 20))
     topic = Subtopic(topic=claims, explain="", priority="low")
     try:
-        rated = (await rate(found, topic, replace(job, part=""))).sources
+        rated = await rate(found, topic, replace(job, part=""))
     except RequestFailed:
-        rated = []
-    return await job.ctx.pages.index([*(source for source in sources if source.key in seen), *rated])
+        rated = found
+    return await job.ctx.pages.index([*(source for source in sources if source.key in seen), *rated.sources]), rated
+
+
+def lacks_rating(judged: Judged, index: PassageIndex, rated: Gathered) -> bool:
+    """It rests on a page that could not be rated, so the rules on competitors and dates could not be applied."""
+    unrated = {source.id for source in rated.sources if not source.rating}
+    return any(index.cited(name).source in unrated for name in judged.verdict.passages)
 
 
 def _named(judged: Judged) -> list[str]:

@@ -8,14 +8,15 @@ from pipeline.sources.copies import Original
 from pipeline.sources.ranking import best_matches
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.check.claims import TextClaim
-from pipeline.stages.check.evidence import Pages, queries_of, search_for
-from pipeline.stages.check.rulings import Rulings, judge
+from pipeline.stages.check.evidence import Pages, in_own_words, queries_of, search_for
+from pipeline.stages.check.rulings import Rulings, contradicts, judge
 from pipeline.stages.searching import merged
 from pipeline.stages.verify import Verification
 from pipeline.values.research import Source
-from pipeline.values.verdict import Claim, Judged
+from pipeline.values.verdict import Claim, Judged, Verdict
 
-_CANDIDATES = 12
+_RESULTS = 12
+"""More than at first, for the same price, since the top results are mostly pages that the first search gave."""
 _NEW_A_QUERY = 3
 
 
@@ -30,32 +31,36 @@ async def look_again(
 ) -> tuple[Rulings, Pages]:
     """Claims share the first queries, so each open one is now searched for in its own words, while `searches` last."""
     job = replace(job, place=names.round_of(job.place, 2), part="")
-    still_open = [each for each in claims if each.id in first and _is_open(first[each.id])]
-    reworded = {each.id: each.model_copy(update={"queries": [each.text]}) for each in still_open}
-    unsent = [each for each in reworded.values() if web.found.keys().isdisjoint(queries_of(each))]
-    more = await search_for(unsent, max(searches - len(web.found) - len(web.unsent), 0), original, job)
-    web = web.model_copy(update={"found": web.found | more.found, "copies": [*web.copies, *more.copies]})
+    still_open = [each for each in claims if _is_open(first.get(each.id))]
+    unsent = [each for each in map(in_own_words, still_open) if web.found.keys().isdisjoint(queries_of(each))]
+    web = web.plus(await search_for(unsent, max(searches - len(web.tried), 0), _RESULTS, original, job))
     index = await job.ctx.pages.index(merged([offered, web.of(web.found)]))
 
     def with_new_passages(claim: TextClaim) -> Claim:
-        earlier = first[claim.id]
-        sources = [*offered, *web.of([*queries_of(claim), *queries_of(reworded[claim.id])])]
+        earlier = first[claim.id].verdict if claim.id in first else Verdict(ruling="unsupported")
+        sources = [*offered, *web.of([*queries_of(claim), *queries_of(in_own_words(claim))])]
         pages = index.indexes_of(source.id for source in sources)
         new: list[str] = []
         # The judge's reason names what was lacking. It only picks passages here, and is sent nowhere.
-        for words in filter(None, [claim.text, earlier.verdict.reason]):
-            matches = (each.id for each in best_matches(pages, words, _CANDIDATES))
-            new += [name for name in matches if name not in [*earlier.verdict.shown, *new]][:_NEW_A_QUERY]
-        kept = earlier.verdict.passages if earlier.verdict.ruling == "partial" else []
-        return earlier.claim.model_copy(update={"passages": [*kept, *new] if new else []})
+        # The queries reach pages in another language, and those that give another name or figure.
+        for words in dict.fromkeys(filter(None, [claim.text, earlier.reason, *claim.queries])):
+            seen = [*earlier.shown, *new]
+            matches = (each.id for each in best_matches(pages, words, len(seen) + _NEW_A_QUERY))
+            new += [name for name in matches if name not in seen][:_NEW_A_QUERY]
+        kept = earlier.passages if earlier.ruling != "unsupported" else []
+        return Claim(text=claim.text, about=claim.about, passages=[*kept, *new] if new else [])
 
     asked = await compute(lambda: {each.id: with_new_passages(each) for each in still_open})
     second = await judge(asked, Verification.of(job, job.place / "verify", index))
-    return first | {name: each for name, each in second.items() if _rests_on_more(each, first[name])}, web
+    standing = {name: each for name, each in second.items() if name not in first or _rests_on_more(each, first[name])}
+    return first | standing, web
 
 
-def _is_open(judged: Judged) -> bool:
-    return judged.verdict.ruling in ("partial", "unsupported")
+def _is_open(judged: Judged | None) -> bool:
+    """None if there was nothing to judge by."""
+    if judged is None:
+        return True
+    return not (judged.verdict.passed or contradicts(judged.verdict) or judged.verdict.ruling == "unjudged")
 
 
 def _rests_on_more(second: Judged, first: Judged) -> bool:
