@@ -1,9 +1,11 @@
 """A socket that drops, and Slack's ways of asking the bot to slow down."""
 
+import asyncio
 import logging
 
 import pytest
 
+from storage.inbox import Inbox
 from tests.bot.team import QUEUES, SPEED, showing
 
 
@@ -25,6 +27,26 @@ async def test_dead_address_is_replaced_and_each_reconnection_reads_missed_repli
 
     await bot.idle()
     assert (await bot.session()).version == 2 and slack.deliverer.dead_addresses == 0
+
+
+async def test_message_that_is_being_stored_as_the_bot_stops_is_acknowledged(bot, slack, monkeypatch):
+    monkeypatch.setattr("bot.slack.connection.LAST_REQUESTS_SECONDS", 60)
+    storing, stopping, add = asyncio.Event(), asyncio.Event(), Inbox.add
+
+    async def add_late(*arguments):
+        storing.set()
+        await stopping.wait()
+        return await add(*arguments)
+
+    monkeypatch.setattr(Inbox, "add", add_late)
+    slack.deliverer.retry_delays = ()
+    asking = asyncio.create_task(slack.dm("help"))
+    await storing.wait()
+
+    stopping.set()
+    await bot.stop()
+
+    assert [delivery.acked for delivery in (await asking).root.deliveries] == [True]
 
 
 @pytest.mark.parametrize("form", ["rate_limited", "ratelimited", 429])
