@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from sqlalchemy import Engine, event
 
 from bot.sandbox import scripted
+from tests.logs import no_fault_is_only_logged  # noqa: F401
 
 
 def pytest_configure():
@@ -23,6 +24,11 @@ def pytest_configure():
     settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    # These mostly wait for real heartbeats and restarts. At the end, nothing would be left to run meanwhile.
+    items.sort(key=lambda item: item.path.parent.name != "runtime")
+
+
 def pytest_collection_finish():
     # What is imported by now lives to the end, so no collection needs to walk it.
     gc.freeze()
@@ -33,6 +39,24 @@ def wait_for_no_disk(connection, _):
     """Only a power cut could tell the difference. A bot that a test kills has its own process, and still waits."""
     if "sqlite" in type(connection).__module__:
         connection.cursor().execute("PRAGMA synchronous=OFF")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def statements_compiled_once():
+    """Each start of the bot would compile the same hundred statements. SQLAlchemy keeps them by engine and dialect."""
+    first = {}
+
+    class SharingEngine(Engine):
+        def __init__(self, pool, dialect, url, **options):
+            super().__init__(pool, dialect, url, **options)
+            if dialect.name == "sqlite":
+                # The store sets up its dialect for autocommit, and DBOS does not.
+                alike = first.setdefault(dialect.skip_autocommit_rollback, self)
+                self.dialect, self._compiled_cache = alike.dialect, alike._compiled_cache
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sqlalchemy.engine.base.Engine", SharingEngine)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -7,6 +7,7 @@ from dbos._event_loop import BackgroundEventLoop
 
 from bot.sandbox.services import Services
 from tests.bot.team import Bot
+from tests.logs import PACKAGES
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -48,11 +49,12 @@ def folder(used_folder, tmp_path):
 
 @pytest.fixture
 async def bot(services, folder, caplog):
-    """Not started yet. A test fails if the bot logs an error, unless it clears the log."""
+    """Not started yet. A test fails if one of its libraries logs an error, unless it clears the log."""
     bot = Bot(services, folder)
     yield bot
     await bot.stop()
-    assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
+    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    assert [record.getMessage() for record in errors if not record.name.startswith(PACKAGES)] == []
 
 
 @pytest.fixture

@@ -122,6 +122,7 @@ async def test_a_copy_of_a_web_page_in_the_wiki_does_not_stand_in_for_that_page(
 
 
 @pytest.mark.parametrize("fault", [401, "hang"])
+@pytest.mark.logs("source wiki")
 async def test_a_wiki_that_is_down_or_slow_is_named_and_tried_again_by_the_next_run(desk, connect, fault):
     connect(deadline=0.3)
     desk.wiki.fail(fault, on="search")
@@ -146,6 +147,7 @@ async def test_a_wiki_that_was_withdrawn_after_the_outline_is_named_as_such(desk
     assert "has been withdrawn" in said
 
 
+@pytest.mark.logs("source wiki")
 async def test_pages_that_are_cut_or_cannot_be_fetched_are_named(desk, connect, monkeypatch):
     monkeypatch.setattr(replies, "PAGE_CHARACTERS", len(PAGE) - 20)
     desk.wiki.plant("locked", "# Locked <b>\n\nThe SQLite job queue can handle 888 jobs per second.")

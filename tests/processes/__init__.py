@@ -17,6 +17,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from benchmarks.worker import Worker
+from tests.logs import log_here
 
 ROOT = Path(__file__).parents[2]
 _POLL_SECONDS = 0.02
@@ -60,6 +61,10 @@ class AsyncForked(Forked):
 
 
 class ForkedWorker(Worker):
+    async def __aexit__(self, *_):
+        await super().__aexit__()
+        log_here(self.log.read_text())
+
     async def start(self, *, new_interpreter=False):
         if new_interpreter:
             await super().start()

@@ -31,6 +31,7 @@ async def threads(bot, services, folder):
     return {name: by_root[root] for name, root in left["threads"].items()}
 
 
+@pytest.mark.logs("Slack refused")
 async def test_database_alone_carries_its_sessions_on(bot, services, folder):
     unpack("1.db.xz", folder)
     slack = await bot.start(keep_days=0)

@@ -16,6 +16,7 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from bot.cli import app
+from tests.logs import log_here
 from tests.processes import ROOT, Forked
 
 PATIENCE = 90
@@ -108,6 +109,7 @@ class Terminal:
         self.process.kill()
         self.process.wait()
         os.close(self._master)
+        log_here(self.text)
 
     def _read(self, deadline):
         left = deadline - time.monotonic()

@@ -51,6 +51,7 @@ def test_a_lasting_fault_ends_the_command_and_resuming_pays_for_nothing_twice(sh
     assert repeats(services.model) == repeats(services.tavily) == 0
 
 
+@pytest.mark.logs("ZeroDivisionError")
 def test_a_bug_in_a_turn_ends_the_command_and_keeps_the_session(shell, monkeypatch):
     monkeypatch.setattr("bot.conversation.steps.approve", lambda *_: 1 / 0)
 

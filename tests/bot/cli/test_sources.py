@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from bot.sandbox.slack.workspace import PUBLIC, SHARED
 from tests.bot.cli.shell import QUICK, only_line
 
@@ -17,6 +19,7 @@ def test_the_terminal_uses_a_source_that_lists_no_channel(shell, services):
     assert "https://wiki.example/job-queue-today" in [it["url"] for it in shell.record()["report"]["sources"]]
 
 
+@pytest.mark.logs("HTTP 401")
 def test_doctor_tries_each_source_and_each_of_its_channels(shell, services):
     shell.set(FOOTNOTE_SOURCES=str(services.wiki.sources_file(Path(), [PUBLIC, SHARED])))
 

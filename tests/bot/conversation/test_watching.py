@@ -164,6 +164,7 @@ async def test_watch_ends_after_twelve_runs_unless_renewed_and_only_then_can_exp
     assert not await bot.store.sessions.latest(1)
 
 
+@pytest.mark.logs("is_archived")
 async def test_watch_ends_unpaid_once_its_session_is_deleted_or_its_channel_archived(time, slack, services, bot):
     deleted, card = await watched(services)
     await delete_session(bot.store.database, (await bot.session()).id)

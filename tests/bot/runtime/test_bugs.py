@@ -11,6 +11,7 @@ def broken(*_, **__):
 
 
 @pytest.mark.parametrize("place", ["pipeline.stages.quick.verify_draft", "bot.slack.outbox.report_message"])
+@pytest.mark.logs("internal detail")
 async def test_bug_in_a_job_or_its_message_pauses_without_a_stack_trace(slack, monkeypatch, caplog, place):
     with monkeypatch.context() as patch:
         patch.setattr(place, broken)
@@ -19,19 +20,18 @@ async def test_bug_in_a_job_or_its_message_pauses_without_a_stack_trace(slack, m
 
     assert "went wrong" in pause.text and "internal detail" not in thread.transcript
     assert "internal detail" in caplog.text
-    caplog.clear()
     await pause.click("resume")
     await thread.wait_for_button("evidence")
 
 
-async def test_click_that_cannot_be_played_can_be_made_again(slack, monkeypatch, caplog):
+@pytest.mark.logs("internal detail")
+async def test_click_that_cannot_be_played_can_be_made_again(slack, monkeypatch):
     thread = await slack.mention(SPEED)
     outline = await thread.wait_for_button("approve")
     with monkeypatch.context() as patch:
         patch.setattr("bot.conversation.steps.approve", broken)
         await outline.click("approve")
         await thread.wait_for_ephemeral("try again")
-    caplog.clear()
 
     await outline.click("approve")
 
@@ -42,7 +42,8 @@ async def test_click_that_cannot_be_played_can_be_made_again(slack, monkeypatch,
     ("fault", "said", "delivered"),
     [(ZeroDivisionError(), "A file is missing", ["md"]), (MissingFont("ก"), "no font", ["md", "html"])],
 )
-async def test_format_that_cannot_be_written_keeps_no_other_back(bot, monkeypatch, caplog, fault, said, delivered):
+@pytest.mark.logs("could not be written as pdf")
+async def test_format_that_cannot_be_written_keeps_no_other_back(bot, monkeypatch, fault, said, delivered):
     def write_pdf(*_):
         raise fault
 
@@ -55,4 +56,3 @@ async def test_format_that_cannot_be_written_keeps_no_other_back(bot, monkeypatc
 
     assert [file.name.rpartition(".")[2] for file in thread.files] == delivered
     assert await download(thread, await thread.wait_for_button("evidence"), "Word")
-    caplog.clear()

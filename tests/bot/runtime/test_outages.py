@@ -25,6 +25,7 @@ def brisk_upkeep(monkeypatch):
     monkeypatch.setattr("bot.slack.running.SWEEP_SECONDS", 0.3)
 
 
+@pytest.mark.logs("OperationalError")
 async def test_session_goes_on_by_itself_after_the_disk_took_no_writes(services, folder):
     async with ForkedWorker(environment(services, folder, max_runs=1), folder) as worker:
         await services.slack.wait_for_connections()
@@ -41,6 +42,7 @@ async def test_session_goes_on_by_itself_after_the_disk_took_no_writes(services,
         await (await services.slack.mention(f"quick: {SPEED}")).wait_for_button("evidence")
 
 
+@pytest.mark.logs("read-only transaction")
 async def test_session_goes_on_by_itself_after_postgres_took_no_writes(bot, services, postgres, caplog):  # noqa: F811
     slack = await bot.start(database_url=postgres.url)
     with services.model.hold(at("verify")) as last_call:
@@ -93,7 +95,8 @@ async def test_job_that_is_running_is_never_taken_for_stranded(bot, services, br
     await thread.wait_for_button("evidence")
 
 
-async def test_outage_that_lasts_pauses_with_its_cause(slack, monkeypatch, caplog):
+@pytest.mark.logs("disk is full")
+async def test_outage_that_lasts_pauses_with_its_cause(slack, monkeypatch):
     async def full(*_):
         raise disk_full()
 
@@ -105,9 +108,9 @@ async def test_outage_that_lasts_pauses_with_its_cause(slack, monkeypatch, caplo
     assert "disk may be full" in pause.text
     await pause.click("resume")
     await thread.wait_for_button("evidence")
-    caplog.clear()
 
 
+@pytest.mark.logs("OperationalError", "Slack did not", "Slack is not taking", "A modal did not open")
 async def test_small_soak_loses_doubles_and_leaks_nothing(services, folder, monkeypatch):
     monkeypatch.setattr("benchmarks.soak.faults.LONGEST", 1)
     monkeypatch.setattr("benchmarks.soak.faults.MOST_BETWEEN", 1)

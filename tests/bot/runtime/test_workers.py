@@ -71,6 +71,7 @@ async def test_visit_that_both_workers_find_due_is_made_once(services, workers, 
     assert len(services.tavily.calls_to("extract")) == 1
 
 
+@pytest.mark.logs("OperationalError")
 async def test_sessions_outlast_a_restart_of_the_database(services, workers, postgres):  # noqa: F811
     slack = services.slack
     waiting = await slack.mention(SPEED)

@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from sqlalchemy.exc import OperationalError
 
 from bot.slack import uploads
@@ -36,6 +37,7 @@ async def test_answer_does_not_wait_for_its_files_and_they_follow_a_restart(bot,
     assert len(showing(thread, "is ready")) == len(thread.files) == 1
 
 
+@pytest.mark.logs("database is locked")
 async def test_report_is_delivered_though_its_progress_cannot_be_written(slack, monkeypatch, caplog):
     async def locked(*_):
         raise OperationalError("UPDATE outbox", None, Exception("database is locked"))
@@ -48,6 +50,7 @@ async def test_report_is_delivered_though_its_progress_cannot_be_written(slack, 
     assert "progress could not be shown" in caplog.text and "Paused" not in thread.transcript
 
 
+@pytest.mark.logs("msg_blocks_too_long")
 async def test_table_is_posted_and_if_slack_refuses_it_the_answer_comes_without(slack, monkeypatch):
     async def research(*_):
         return values.report(values.table(text="777 jobs"))

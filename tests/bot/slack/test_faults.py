@@ -7,6 +7,8 @@ import pytest
 from bot.sandbox.slack import PUBLIC
 from tests.bot.team import QUEUES, SPEED, at, closed, download, outline_of, repeated, showing
 
+pytestmark = pytest.mark.logs("Slack refused", "Slack did not take", "Slack is not taking")
+
 
 async def test_twenty_sessions_finish_with_a_fifth_of_all_calls_failing(bot, services):
     slack = await bot.start(model_deadline=10, max_runs=20, patience=60)

@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
@@ -28,6 +29,7 @@ async def test_each_persons_latest_vote_is_listed_and_goes_with_the_session(bot,
     await closed(thread, answer)
 
 
+@pytest.mark.logs("invalid_blocks")
 async def test_answer_arrives_with_its_other_controls_if_slack_refuses_the_thumbs(slack):
     slack.fail("invalid_blocks", on=lambda call: "feedback_buttons" in str(call.arguments.get("blocks")))
 

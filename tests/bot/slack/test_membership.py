@@ -5,6 +5,8 @@ import pytest
 from bot.sandbox.slack import COLLEAGUE, OUTSIDER, REQUESTER, SHARED, SIBLING
 from tests.bot.team import QUEUES, SPEED, paid, showing
 
+pytestmark = pytest.mark.logs("which organisation")
+
 FILE = {"notes.txt": b"Our queue takes 40 jobs a second."}
 
 

@@ -7,6 +7,8 @@ from bot.settings import SettingError, load_settings
 from bot.slack.other_apps import SPARE_MENTIONS
 from tests.bot.team import QUEUES, SPEED, outline_of, paid
 
+pytestmark = pytest.mark.logs("FOOTNOTE_APPS", "FOOTNOTE_CHANNELS", "FOOTNOTE_SESSIONS_PER_HOUR")
+
 
 async def test_listed_workflow_starts_a_session_that_any_colleague_approves(bot):
     slack = await bot.start(apps=WORKFLOW)

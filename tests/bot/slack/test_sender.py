@@ -8,6 +8,8 @@ from bot.wording import width
 from storage.session import Thread
 from tests.bot.team import QUEUES, QUEUES_ZH, SPEED, at, closed, outline_of, showing
 
+pytestmark = pytest.mark.logs("Slack refused", "Slack did not take", "Slack is not taking")
+
 
 def with_a_header(call):
     return any(block["type"] == "header" for block in call.arguments.get("blocks", []))
@@ -80,7 +82,8 @@ async def test_upload_that_keeps_failing_holds_up_no_reply(bot):
 
 
 @pytest.mark.parametrize("row", ["{}", '{"type":"upload","result":"report-9","formats":["md"],"or_to":""}'])
-async def test_row_that_cannot_be_sent_is_owned_up_to_and_blocks_nothing(bot, slack, caplog, row):
+@pytest.mark.logs("faulty could not be sent")
+async def test_row_that_cannot_be_sent_is_owned_up_to_and_blocks_nothing(bot, slack, row):
     thread = await slack.mention(f"quick: {SPEED}")
     answer = await thread.wait_for_button("evidence")
     await bot.store.outbox.add(Thread(channel=thread.channel, ts=thread.ts), "faulty", row)
@@ -89,7 +92,6 @@ async def test_row_that_cannot_be_sent_is_owned_up_to_and_blocks_nothing(bot, sl
 
     await thread.wait_for("quick:", after=answer)
     await thread.wait_for("went wrong")
-    caplog.clear()
 
 
 async def test_edit_that_keeps_failing_holds_up_no_progress(slack, services):

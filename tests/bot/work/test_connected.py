@@ -2,6 +2,8 @@
 
 import logging
 
+import pytest
+
 from bot.sandbox.slack.workspace import PRIVATE, PUBLIC, SHARED
 from tests.bot.team import QUEUES, SPEED, download, report_of
 
@@ -11,6 +13,7 @@ async def answered(slack, channel):
     return await thread.wait_for_button("evidence")
 
 
+@pytest.mark.logs("No connected source is used", "HTTP 401")
 async def test_a_source_serves_only_a_listed_channel_that_slack_says_is_not_shared(bot, services, tmp_path, caplog):
     slack = await bot.start(sources=services.wiki.sources_file(tmp_path, [PUBLIC, SHARED]))
 
@@ -27,6 +30,7 @@ async def test_a_source_serves_only_a_listed_channel_that_slack_says_is_not_shar
     assert "140 jobs per second" in (await (await answered(slack, PUBLIC)).open_modal("evidence")).text
 
 
+@pytest.mark.logs("No connected source is used")
 async def test_orders_in_a_page_are_only_text_and_sharing_the_channel_ends_its_use(bot, services, tmp_path, caplog):
     caplog.set_level(logging.DEBUG, "bot")
     wiki = services.wiki

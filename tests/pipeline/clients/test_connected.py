@@ -17,6 +17,8 @@ from pipeline.ledger.in_memory import InMemoryLedger
 from pipeline.ledger.once import Meter
 from pipeline.values.outline import Scope
 
+pytestmark = pytest.mark.logs("source wiki")
+
 TOKEN = "hunter-two"
 HERE = Path(__file__).parent
 
