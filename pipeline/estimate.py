@@ -16,7 +16,7 @@ from pipeline.stages.dig import rounds_of
 from pipeline.stages.integrate import integration_tokens, sections_for
 from pipeline.stages.reflect import LEADS, REFLECTION_TOKENS
 from pipeline.stages.search import QUERIES, SOURCES
-from pipeline.stages.write import SECTION
+from pipeline.stages.write import TOKENS_A_SECTION, WORDS_A_CALL
 from pipeline.values.brief import Brief
 from pipeline.values.outline import Outline, Priority, Subtopic
 from pipeline.values.source import Page
@@ -36,7 +36,7 @@ _WORDS_A_TEXT_CLAIM = 14
 _EVIDENCE_TOKENS_A_TEXT_CLAIM = 800
 _SHARE_LOOKED_AT_AGAIN = 0.55
 _CLAIMS_A_REWRITE = 30
-_EDITION_MATERIAL_TOKENS = 2_000
+_EDITION_MATERIAL_TOKENS = 8_000
 _TOKENS_A_TABLE = 500
 
 
@@ -130,16 +130,12 @@ def _chapter(
         yield [ExpectedCall("reasoning", REFLECTION_TOKENS[priority], 300 + 30 * SOURCES[priority])] * (1 + connected)
         yield [ExpectedCall("fast", 200, 100)]
     yield [ExpectedCall("reasoning", integration_tokens(priority, sections), 300 + 200 * sections)]
-    yield from _writing(words, 0.7 * SECTION.material_tokens)
+    yield from _writing(words, TOKENS_A_SECTION * (sections + 1))
 
 
 def _writing(words: float, material: float) -> Steps:
-    """Beside the sections come a table and the close."""
-    sections = sections_for(words)
-    return [
-        [ExpectedCall("reasoning", material, words * _TOKENS_A_WORD / (sections + 1))] * (sections + 2),
-        _verifying(words),
-    ]
+    parts = ceil(words / WORDS_A_CALL)
+    return [[ExpectedCall("reasoning", material / parts, words * _TOKENS_A_WORD / parts)] * parts, _verifying(words)]
 
 
 def _summary(brief: Brief, outline: Outline) -> Steps:

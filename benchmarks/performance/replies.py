@@ -49,7 +49,7 @@ def dig(prompt: Prompt) -> Json:
 
 
 def integrate(prompt: Prompt) -> Json:
-    """Every section that is allowed, the first with a table. Some findings are from what digging found."""
+    """Every section that is allowed. Some findings are from what digging found."""
     limits, ranked = prompt.line("limits"), _ranked(prompt)
     dug = _best_by([each for each in ranked if "found_for" in each.passage.source], _source)
     cited = list(dug.values())[:_DUG_SOURCES_CITED]
@@ -60,31 +60,28 @@ def integrate(prompt: Prompt) -> Json:
     sections = [{"subject": _short(chosen[at].text, 40), "findings": findings[at::count][:6]} for at in range(count)]
     return {
         "ratings": [_rating(each.passage.source) for each in cited],
-        "sections": [{**each, "table": topic} for each in sections[:1]] + sections[1:],
+        "sections": sections,
         "open_questions": [prompt.say(key, topic=topic.lower()) for key in ("detail", "research_question")],
     }
 
 
 def write(prompt: Prompt) -> Json:
-    limits = prompt.line("limits")
-    words = limits.get("words") or limits["characters"] / 2
-    statements = list(islice(_statements(prompt), max(round(words / _WORDS_A_STATEMENT), 2)))
-    heading = _short(statements[-1]["text"], 50)
-    if limits["section"] == 1:
-        spoil(statements, prompt)
-    starts = range(0, len(statements), _STATEMENTS_A_PARAGRAPH)
-    paragraphs = [{"statements": statements[at : at + _STATEMENTS_A_PARAGRAPH]} for at in starts]
-    return {"heading": heading, "paragraphs": paragraphs}
-
-
-def table(prompt: Prompt) -> Json:
-    """Few chapters have larger tables."""
-    return _table(_statements(prompt), prompt, columns=4 if len(prompt.line("outline")["subtopics"]) < 4 else 2)
-
-
-def closing(prompt: Prompt) -> Json:
-    statements = _statements(prompt)
-    return {"insights": _inferences(statements, 2), "outlook": _inferences(statements, 2)}
+    """The first two sections have a table."""
+    limits, statements = prompt.line("limits"), _statements(prompt)
+    numbers = list(dict.fromkeys(finding["section"] for finding in prompt.lines("findings")))
+    words = (limits.get("words") or limits["characters"] / 2) / len(numbers)
+    sections = []
+    for number in numbers:
+        own = list(islice(statements, max(round(words / _WORDS_A_STATEMENT), 2)))
+        heading = _short(own[-1]["text"], 50)
+        if number == 1:
+            spoil(own, prompt)
+        starts = range(0, len(own), _STATEMENTS_A_PARAGRAPH)
+        paragraphs: list[Json] = [{"statements": own[at : at + _STATEMENTS_A_PARAGRAPH]} for at in starts]
+        paragraphs[-1]["table"] = [_table(statements, prompt, columns=2)] if number <= 2 else []
+        sections.append({"heading": heading, "paragraphs": paragraphs})
+    insights = _inferences(statements, limits["insights"])
+    return {"sections": sections, "insights": insights, "outlook": [{"statements": _inferences(statements, 2)}]}
 
 
 def summarise(prompt: Prompt) -> Json:
@@ -125,7 +122,7 @@ def is_flawed(line: Json, prompt: Prompt) -> bool:
 
 
 BY_TASK: dict[str, Callable[[Prompt], Json]] = {
-    **{each.__name__: each for each in (rate, reflect, dig, integrate, write, table, closing, verify)},
+    **{each.__name__: each for each in (rate, reflect, dig, integrate, write, verify)},
     **{each.__name__: each for each in (summarise, overview, advise, review)},
     "quick_answer": short_answer,
     "follow_up": short_answer,

@@ -21,6 +21,7 @@ _PERISHABLE = re.compile(
     r"|(?:\b(?:latest|current|newest) (?:version|release)|(?:最新|当前)版本)[^.。]{0,30}\d",
     re.IGNORECASE,
 )
+_INLINE_CODE = re.compile("`[^`]+`")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _COMMON_IN_NAMES = frozenset(terms("com org net io www github docs blog inc ltd team project labs 公司 团队 官方"))
 
@@ -55,7 +56,8 @@ def _broken(
     printed = "\n".join([*claim.headers, text])
     if foreign_urls(printed, [*bodies, *(source.site for source in sources)]):
         yield "url", {}
-    if foreign_quotations(printed, evidence):
+    # A string in an example's code is one of its inputs, and not somebody's words.
+    if foreign_quotations(_INLINE_CODE.sub("", printed) if claim.form == "example" else printed, evidence):
         yield "quotation", {}
     if "```" in printed:
         yield "code", {}

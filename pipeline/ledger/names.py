@@ -14,7 +14,7 @@ from pipeline.values.value import Value, digest
 Step = Literal[
     "compute",
     "draft", "scope", "queries", "search-plan", "verify-again", "outcome",
-    "closing", "answer", "table", "advice", "review", "usage", "route", "stored", "searched", "translate",
+    "answer", "table", "advice", "review", "usage", "route", "stored", "searched", "translate",
     "compare",
 ]  # fmt: skip
 
@@ -38,7 +38,7 @@ class Place:
     def batch(self, items: Iterable[Value]) -> str:
         return f"{self.name}/{digest(*map(stable_json, items))}"
 
-    def numbered(self, kind: Literal["from", "try", "round", "section", "table", "deliverable"], n: int) -> "Place":
+    def numbered(self, kind: Literal["from", "try", "round", "section", "deliverable"], n: int) -> "Place":
         return Place(f"{self.name}/{kind}-{n}")
 
 

@@ -16,11 +16,11 @@ _LINK_TARGET = re.compile(r"\]\([^\s()]{0,2000}+")
 _PIECES_A_WORD = 3
 _LONGEST_WORD = 40
 _WEIGHTS: dict[Priority, float] = {"high": 3, "medium": 2.3, "low": 1.5}
-_ALL_CHAPTERS = {"quick": 0, "brief": 1_800, "standard": 4_300, "thorough": 7_500}
-_ONE_CHAPTER = {"quick": 0, "brief": 500, "standard": 1_500, "thorough": 2_600}
+_ALL_CHAPTERS = {"quick": 0, "brief": 1_800, "standard": 4_100, "thorough": 7_500}
+_ONE_CHAPTER = {"quick": 0, "brief": 500, "standard": 1_100, "thorough": 2_600}
 _CHAPTER_ON_A_FACT = 450
 _SHORTEST_CHAPTER = 120
-_SUMMARY = 600
+_SUMMARY = 500
 _SUMMARY_ON_A_FACT = 150
 _LONGEST_SUMMARY_ALONE = 900
 

@@ -11,8 +11,8 @@ from pipeline.values.report import LeftOut
 from pipeline.values.research import Gathered, Lead, Source
 from pipeline.values.shape import Shape
 
-RESULTS = 5
-KEPT = 2
+RESULTS = 6
+KEPT = 3
 DIG = Task("dig", "dig", "fast", Queries)
 
 

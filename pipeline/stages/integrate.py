@@ -17,10 +17,10 @@ from pipeline.values.research import Finding, Findings, Gathered, Level, Rating,
 
 _TOKENS: dict[Priority, int] = {"high": 9_000, "medium": 6_000, "low": 3_000}
 _TOKENS_A_SECTION = 3_500
-WORDS_A_SECTION = 300
+WORDS_A_SECTION = 190
 MOST_SECTIONS = 6
 _FINDINGS_A_SECTION = 4
-_TOKENS_A_DUG_SOURCE = 350
+_TOKENS_A_DUG_SOURCE = 500
 _UNUSED = Rating(
     overall="low", topic_match="low", question_coverage="low", novelty="low", publisher="", standing="unknown"
 )
@@ -36,16 +36,11 @@ class Found(BaseModel):
 class PlannedSection(BaseModel):
     subject: str = Field(min_length=1, max_length=200)
     findings: list[Found] = Field(min_length=1, max_length=6)
-    upshot: str = Field("", max_length=300)
-    sample: bool = False
-    example: bool = False
-    table: str = Field("", max_length=300)
 
 
 class Integrated(BaseModel):
     ratings: list[Rated] = Field([], max_length=24)
     sections: list[PlannedSection] = Field(max_length=MOST_SECTIONS)
-    outlook: list[Found] = Field([], max_length=3)
     open_questions: list[Annotated[str, Field(min_length=1, max_length=300)]] = Field(max_length=2)
 
 
@@ -69,7 +64,7 @@ async def integrate(gathered: Gathered, reflection: Reflection, topic: Subtopic,
                 if material.room > half:
                     material.show(index.passages(takeaway.passages))
             for source in dug:
-                tokens = min(_TOKENS_A_DUG_SOURCE, half // 2 // len(dug))
+                tokens = min(_TOKENS_A_DUG_SOURCE, half * 2 // 3 // len(dug))
                 material.show_relevant([source.detail, *gathered.queries[-len(dug) :]], tokens, of=[source])
             # An explanation needs its best pages in depth, more than it needs a line of every page.
             if best := [source for source in index.sources if source.rating and source.rating.overall == "high"]:
@@ -105,7 +100,7 @@ def integration_tokens(priority: Priority, sections: int) -> int:
 
 
 def sections_for(words: float) -> int:
-    """Sections are written at the same time, so more of them make a long chapter no slower."""
+    """The rest of the words are for the chapter's close."""
     return min(max(ceil(words * 0.85 / WORDS_A_SECTION - 0.25), 1), MOST_SECTIONS)
 
 
@@ -116,10 +111,8 @@ def _findings(reply: Integrated, ratings: dict[str, Rating], material: PromptMat
         own = [finding for found in section.findings if (finding := _finding(found, ratings, material))]
         if own:
             positions = list(range(len(findings), len(findings) + len(own)))
-            plan.append(SectionPlan(findings=positions, **section.model_dump(exclude={"findings"})))
+            plan.append(SectionPlan(findings=positions, subject=section.subject))
             findings += own
-    if plan:
-        findings += [finding for found in reply.outlook if (finding := _finding(found, ratings, material))]
     return Findings(findings=findings, plan=plan, open_questions=reply.open_questions, ratings=ratings)
 
 

@@ -37,7 +37,9 @@ class ChapterTable(WrittenTable):
     example: bool = False
 
 
-def table_of(written: WrittenTable, reader: ClaimReader, rows: Sequence[str] = ()) -> DraftTable:
+def table_of(
+    written: WrittenTable, reader: ClaimReader, rows: Sequence[str] = (), *, advice: bool = False
+) -> DraftTable:
     """Code lays out any `rows` that people named, so that one about which nothing was written is still there."""
     columns = [plain(name) for name in written.columns]
     by_label = {_label(each, rows): each for each in reversed(written.rows)}
@@ -51,7 +53,7 @@ def table_of(written: WrittenTable, reader: ClaimReader, rows: Sequence[str] = (
         heading = columns[column - 1]
         headers = [heading] if rows else [label, heading]
         return (
-            reader.claim(found, advice=False, about=f"{label}: {heading}", headers=headers, **form) if found else None
+            reader.claim(found, advice=advice, about=f"{label}: {heading}", headers=headers, **form) if found else None
         )
 
     grid = [[cell(label, column) for column in range(1, len(columns) + 1)] for label in labels]

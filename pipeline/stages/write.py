@@ -1,54 +1,40 @@
-"""Stage 11: a subtopic's chapter. Its sections, its tables and its close are written at once, from one plan."""
+"""Stage 11: a subtopic's chapter. One writer has all of it, unless it is so long that several must share its plan."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import TypeVar
-
-from pydantic import BaseModel, Field
+from dataclasses import dataclass, replace
+from math import ceil
 
 from pipeline.errors import ContentRefused
-from pipeline.ledger.concurrency import both, salvage
+from pipeline.ledger.concurrency import salvage
 from pipeline.ledger.names import Place
 from pipeline.prompting.asking import Task, ask_with_sources
 from pipeline.prompting.briefing import colleague_lines
 from pipeline.prompting.material import Line, PromptMaterial, clip
-from pipeline.report.length import chapter_words, in_own_unit, stands_alone
+from pipeline.report.length import chapter_words, in_own_unit
 from pipeline.sources.index import PassageIndex
 from pipeline.stages.assignment import Assignment
-from pipeline.stages.sections import WrittenSection, section_of, with_insights_together
-from pipeline.stages.statements import ClaimReader, Led, check_language, plain
-from pipeline.stages.tables import ChapterTable, table_of
+from pipeline.stages.sections import WrittenChapter, joined, sections_of
+from pipeline.stages.statements import ClaimReader, check_language, plain
 from pipeline.values.draft import Draft, DraftSection
 from pipeline.values.outline import Subtopic
 from pipeline.values.research import Finding, Findings, SectionPlan, Source
+from pipeline.values.source import Passage
 from pipeline.values.verdict import Claim
 
-R = TypeVar("R", bound=BaseModel)
+WORDS_A_CALL = 1_100
+"""People wait for the longest reply."""
+TOKENS_A_SECTION = 3_200
+_MOST_WORDS_A_SECTION = 400
+_INSIGHTS = 2
+_SAMPLES_SHARE = 4
+_RELATED_SHARE = 3
 
-_IMPORTANCE = ["high", "medium", "low"]
-_CLOSING_SHARE = 0.1
-_SHORTEST_CLOSING = 130
-_FEWEST_INSIGHTS = 2
-_TABLE_SHARE = 0.2
-"""How much shorter a section's text is for having a table."""
-_RELATED_TOKENS = 700
-_SAMPLE_TOKENS = 900
-
-
-class Closing(BaseModel):
-    insights: list[Led] = Field(min_length=1, max_length=3)
-    outlook: list[Led] = Field(min_length=1, max_length=4)
-
-
-SECTION = Task("write", "write", "reasoning", WrittenSection, material_tokens=5_200)
-TABLE = Task("table", "write", "reasoning", ChapterTable, material_tokens=4_000)
-CLOSING = Task("closing", "write", "reasoning", Closing, material_tokens=3_500)
+WRITE = Task("write", "write", "reasoning", WrittenChapter)
 
 
 async def write(
     findings: Findings, sources: list[Source], topic: Subtopic, job: Assignment, earlier: Place | None = None
 ) -> Draft:
-    """A part that a provider will not write is left out, unless that leaves no section.
+    """A part that a provider will not write is left out, unless that leaves none.
 
     `earlier` is where a chapter was written from the same plan before.
     """
@@ -56,25 +42,27 @@ async def write(
     plan = findings.plan or [SectionPlan(subject=topic.topic, findings=list(range(len(findings.findings))))]
 
     async def work(job: Assignment) -> Draft:
-        writer = _Writer(findings.findings, plan, await job.index(sources), topic, job, earlier)
-        numbers = range(1, len(plan) + 1)
-        sections, (tables, closing) = await both(
-            salvage(map(writer.section, numbers)), both(salvage(map(writer.table, numbers)), salvage([writer.close()]))
-        )
-        sections.require_any()
-        body = [
-            section.model_copy(update={"subsections": [*section.subsections, *(table or [])]})
-            for section, table in zip(sections.results, tables.results, strict=True)
-            if section
-        ]
+        index = await job.index(sources)
+        writer = _Writer(findings.findings, plan, index, topic, job, await _cited_before(earlier, index, job))
+        written = await salvage(map(writer.part, writer.parts))
+        written.require_any()
+        lost = (part for part, sections in zip(writer.parts, written.results, strict=True) if not sections)
         return Draft(
-            sections=with_insights_together([*body, *(closing.results[0] or [])]),
+            sections=joined(list(filter(None, written.results))),
             open_questions=_open_questions(findings),
-            unwritten=[each.subject for each, section in zip(plan, sections.results, strict=True) if not section],
-            failed=any(each.failure for each in (sections, tables, closing)),
+            unwritten=[plan[at].subject for part in lost for at in part],
+            failed=written.failure is not None,
         )
 
     return await job.stage("write", Draft, work, len(sources))
+
+
+async def _cited_before(earlier: Place | None, index: PassageIndex, job: Assignment) -> list[Passage]:
+    """An edition makes do with what the earlier writer chose, unless a longer text needs more to go on."""
+    if earlier is None or job.outline.shape.length == "thorough":
+        return []
+    draft = await job.ctx.ledger.recall((earlier / "write").name, Draft) or Draft()
+    return index.passages(name for claim in draft.every_claim() for name in claim.passages)
 
 
 @dataclass(frozen=True)
@@ -84,156 +72,105 @@ class _Writer:
     index: PassageIndex
     topic: Subtopic
     job: Assignment
-    earlier: Place | None
+    cited_before: list[Passage]
 
-    def section(self, number: int) -> Awaitable[DraftSection]:
-        planned = self.plan[number - 1]
-        words = self._section_words * (1 - _TABLE_SHARE * bool(planned.table))
+    @property
+    def parts(self) -> list[range]:
+        """The positions in the plan that each call writes."""
+        total = len(self.plan)
+        count = min(ceil(self._words / self._words_a_call), total)
+        return [range(at * total // count, (at + 1) * total // count) for at in range(count)]
 
-        async def work() -> DraftSection:
-            fill = await self._reading_again(number) or self._reading(planned, planned.subject, with_samples=True)
-            return section_of(*await self._ask(SECTION, fill, {"section": number, **self._length(words)}))
-
-        return self.job.once((self.job.place / "write").numbered("section", number), DraftSection, work)
-
-    async def table(self, number: int) -> list[DraftSection]:
-        planned = self.plan[number - 1]
-
+    async def part(self, part: range) -> list[DraftSection]:
         async def work() -> list[DraftSection]:
-            fill = await self._reading_again(number, of_table=True) or self._reading(planned, planned.table)
-            reply, reader = await self._ask(TABLE, fill, {"section": number})
-            return [DraftSection(table=table_of(reply, reader))]
+            plan = self._plan_lines(part)
+            try:
+                return await self._ask(part, plan)
+            except ContentRefused:
+                if not any(line["covers"] for line in plan):
+                    raise
+                # What the provider refuses may be a point of another part, which need not cost this one.
+                return await self._ask(part, [{**line, "covers": ""} for line in plan])
 
-        place = (self.job.place / "write").numbered("table", number)
-        return await self.job.once(place, list[DraftSection], work) if planned.table else []
-
-    async def close(self) -> list[DraftSection]:
-        planned = [self.findings[at] for section in self.plan for at in section.findings]
-        shortest = 0 if self.job.outline.shape.size else _SHORTEST_CLOSING
-
-        def fill(material: PromptMaterial) -> None:
-            _show([finding for finding in self.findings if finding not in planned], material, "for_the_close")
-            _show(sorted(planned, key=lambda finding: _IMPORTANCE.index(finding.importance)), material)
-
-        async def work() -> list[DraftSection]:
-            insights = max(_FEWEST_INSIGHTS - sum(bool(each.upshot) for each in self.plan), 1)
-            length = self._length(max(self._words * _CLOSING_SHARE, shortest))
-            reply, reader = await self._ask(CLOSING, fill, {"insights": insights, **length})
-            return [
-                DraftSection(role="insights", claims=reader.claims(reply.insights), as_list=True),
-                DraftSection(role="outlook", claims=reader.claims(reply.outlook, advice=True), as_list=True),
-            ]
-
-        if stands_alone(self.job.outline, self.job.brief):
-            return []
-        return await self.job.once(self.job.place / "write" / "closing", list[DraftSection], work)
+        place = (self.job.place / "write").numbered("section", part.start + 1)
+        return await self.job.once(place, list[DraftSection], work)
 
     @property
     def _words(self) -> float:
-        return chapter_words(self.topic, self.job.outline, self.job.brief)
+        """Few sections mean little evidence, which is stretched only for a length that people stated."""
+        words = chapter_words(self.topic, self.job.outline, self.job.brief)
+        return words if self.job.outline.shape.size else min(words, _MOST_WORDS_A_SECTION * len(self.plan))
 
     @property
-    def _section_words(self) -> float:
-        """Few sections mean little evidence, which is stretched only for a length that people stated."""
-        words = self._words * (1 - _CLOSING_SHARE) / len(self.plan)
-        return min(words if self.job.outline.shape.size else min(words, 480), self.job.ctx.model.input_budget // 20)
+    def _words_a_call(self) -> int:
+        return min(WORDS_A_CALL, self.job.ctx.model.input_budget // 20)
 
-    def _length(self, words: float) -> dict[str, int]:
-        return in_own_unit(words, self.job.brief.language)
+    async def _ask(self, part: range, plan: list[Line]) -> list[DraftSection]:
+        job, language = self.job, self.job.brief.language
+        words = min(self._words * len(part) / len(self.plan), job.ctx.model.input_budget // 20)
+        preamble = job.preamble(self.topic).plus(
+            colleagues=colleague_lines(self.topic, job.outline, job.ctx),
+            case=[{"text": job.outline.case}] if job.outline.case else [],
+            plan=plan,
+            limits=[{**in_own_unit(words, language), "insights": ceil(_INSIGHTS / len(self.parts))}],
+        )
+        reply, material = await ask_with_sources(
+            replace(WRITE, material_tokens=TOKENS_A_SECTION * (len(part) + 1)),
+            preamble,
+            self.index,
+            lambda material: self._fill(part, material),
+            job.ctx,
+            lambda reply, _: check_language(reply, language),
+        )
+        return sections_of(reply, ClaimReader(material))
 
-    async def _reading_again(self, number: int, of_table: bool = False) -> Callable[[PromptMaterial], None] | None:
-        """The findings and the passages that the earlier writer chose, unless a longer text needs more to go on."""
-        if self.earlier is None or self.job.outline.shape.length == "thorough":
-            return None
-        place, ledger = self.earlier / "write", self.job.ctx.ledger
-        if of_table:
-            parts = await ledger.recall(place.numbered("table", number).name, list[DraftSection]) or []
-        else:
-            section = await ledger.recall(place.numbered("section", number).name, DraftSection)
-            parts = [section] if section else []
-        used = self.index.passages(name for part in parts for claim in part.every_claim() for name in claim.passages)
+    def _fill(self, part: range, material: PromptMaterial) -> None:
+        own = [(at + 1, self.findings[each]) for at in part for each in self.plan[at].findings]
+        for section, finding in own:
+            _show(finding, section, material)
+        if not (cited := list(material.passages)):
+            return
+        others = (self.findings[each] for at, it in enumerate(self.plan) if at not in part for each in it.findings)
+        taken = {name for finding in others for name in finding.passages}
 
-        def fill(material: PromptMaterial) -> None:
-            _show([self.findings[at] for at in self.plan[number - 1].findings], material)
-            material.show(used)
+        def spare(passages: list[Passage]) -> list[Passage]:
+            return [each for each in passages if each.id not in taken]
 
-        return fill if used else None
+        if self.cited_before:
+            material.show(spare(self.cited_before))
+            return
+        queries = [*(self.plan[at].subject for at in part), *(finding.point for _, finding in own)]
+        material.show_within(spare(self.index.samples(queries)), material.room // _SAMPLES_SHARE)
+        # The reason for a point is usually next to the passage that states it.
+        material.show_within(spare(self.index.around(cited)), material.room - material.room // _RELATED_SHARE)
+        material.show_relevant(queries)
 
-    def _reading(
-        self, planned: SectionPlan, about: str, with_samples: bool = False
-    ) -> Callable[[PromptMaterial], None]:
-        own = [self.findings[at] for at in planned.findings]
-
-        queries = [about, *(finding.point for finding in own)]
-        taken = {name for finding in self.findings if finding not in own for name in finding.passages}
-
-        def fill(material: PromptMaterial) -> None:
-            _show(own, material)
-            if not (cited := list(material.passages)):
-                return
-            found = self.index.samples(queries) if with_samples else []
-            samples = [each for each in found if each.id not in taken and (planned.sample or each.form != "code")]
-            material.show_within(samples, min(_SAMPLE_TOKENS, material.room // 2))
-            # The reason for a point is usually next to the passage that states it.
-            beside = [each for each in self.index.around(cited) if each.id not in taken]
-            material.show_within(beside, material.room - _RELATED_TOKENS)
-            material.show_relevant(queries, _RELATED_TOKENS)
-
-        return fill
-
-    async def _ask(self, task: Task[R], fill: Callable[[PromptMaterial], None], limits: Line) -> tuple[R, ClaimReader]:
-        job = self.job
-        case = [{"text": job.outline.case}] if job.outline.case else []
-
-        async def ask(plan: list[Line]) -> tuple[R, ClaimReader]:
-            preamble = job.preamble(self.topic).plus(
-                colleagues=colleague_lines(self.topic, job.outline, job.ctx), case=case, plan=plan, limits=[limits]
-            )
-            reply, material = await ask_with_sources(
-                task, preamble, self.index, fill, job.ctx, lambda reply, _: check_language(reply, job.brief.language)
-            )
-            return reply, ClaimReader(material)
-
-        plan = self._plan_lines(limits)
-        try:
-            return await ask(plan)
-        except ContentRefused:
-            if not any(line["covers"] or line["upshot"] for line in plan):
-                raise
-            # What the provider refuses may be a point of another section, which need not cost this one.
-            return await ask([{**line, "covers": "", "upshot": ""} for line in plan])
-
-    def _plan_lines(self, limits: Line) -> list[Line]:
+    def _plan_lines(self, part: range) -> list[Line]:
         share = self.job.ctx.model.input_budget // 10 // len(self.plan)
         return [
             {
-                "section": number,
+                "section": at + 1,
                 "subject": clip(each.subject, share // 2),
-                "covers": clip(" | ".join(self.findings[at].point for at in each.findings), share)
-                if number != limits.get("section", number) and self._is_readable(each)
-                else "",
-                "upshot": self._is_readable(each) and clip(each.upshot, share // 2),
-                "sample": each.sample,
-                "example": each.example,
-                "table": clip(each.table, share // 2),
+                "written_by_another": at not in part,
+                "covers": clip(self._points(each), share) if at not in part else "",
             }
-            for number, each in enumerate(self.plan, 1)
+            for at, each in enumerate(self.plan)
         ]
 
-    def _is_readable(self, planned: SectionPlan) -> bool:
-        """A point may repeat a source that has since been refused or ruled out."""
-        ids = {name for at in planned.findings for name in self.findings[at].passages}
-        return len(self.index.passages(ids)) == len(ids)
+    def _points(self, planned: SectionPlan) -> str:
+        """None if one of them may repeat a source that has since been refused or ruled out."""
+        findings = [self.findings[at] for at in planned.findings]
+        ids = {name for finding in findings for name in finding.passages}
+        return " | ".join(finding.point for finding in findings) if len(self.index.passages(ids)) == len(ids) else ""
 
 
-def _show(findings: list[Finding], material: PromptMaterial, section: str = "findings") -> None:
-    for finding in findings:
-        line = finding.model_dump(exclude={"passages", "opposing"})
-        with material.saving_room_for(line):
-            passages = material.show(material.index.passages(finding.passages))
-            opposing = material.show(material.index.passages(finding.opposing))
-        if passages:
-            material.note(section, {**line, "passages": passages, "opposing": opposing})
+def _show(finding: Finding, section: int, material: PromptMaterial) -> None:
+    line = {"section": section, **finding.model_dump(exclude={"passages", "opposing"})}
+    with material.saving_room_for(line):
+        passages = material.show(material.index.passages(finding.passages))
+        opposing = material.show(material.index.passages(finding.opposing))
+    if passages:
+        material.note("findings", {**line, "passages": passages, "opposing": opposing})
 
 
 def _open_questions(findings: Findings) -> list[Claim]:

@@ -124,21 +124,12 @@ class SectionPlan(Value):
     subject: str
     findings: list[int]
     """Positions in the chapter's findings."""
-    table: str = ""
-    """What a table in it should set side by side, if one would help."""
-    upshot: str = ""
-    """The insight that it should come to. It is a pointer for the writer, and no evidence."""
-    sample: bool = True
-    """Whether it should show code."""
-    example: bool = False
-    """Whether it should have a worked example."""
 
 
 class Findings(StageResult):
     findings: list[Finding] = []
     open_questions: list[str] = []
     plan: list[SectionPlan] = []
-    """The findings that are in no section are for the chapter's close."""
     ratings: dict[str, Rating] = {}
     """Of the sources that digging found, by id."""
 

@@ -150,7 +150,7 @@ class Gate(InMemoryLedger):
 
 
 def at(stage, topic=None, section=None):
-    """Matches the model calls of a stage, or those for one subtopic or one of its sections."""
+    """Matches the model calls of a stage, or those for one subtopic, or for the part that opens with a section."""
 
     def matches(call):
         messages = call.arguments["messages"]
@@ -158,7 +158,7 @@ def at(stage, topic=None, section=None):
             return False
         prompt = Prompt(messages, False)
         is_topic = topic in (None, prompt.line("subtopic").get("topic"))
-        return is_topic and section in (None, prompt.line("limits").get("section"))
+        return is_topic and section in (None, prompt.line("findings").get("section"))
 
     return matches
 

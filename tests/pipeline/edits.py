@@ -23,10 +23,15 @@ def also_writes(**statement):
     """Adds a statement to a chapter's first paragraph. By default it cites the writer's first passage."""
 
     def edit(reply, prompt):
-        if prompt.line("limits")["section"] == 1:
-            reply["paragraphs"][0]["statements"].append({"passages": ["P1"], **statement})
+        if prompt.line("findings")["section"] == 1:
+            opening(reply).append({"passages": ["P1"], **statement})
 
     return edit
+
+
+def opening(chapter):
+    """The statements of its first paragraph."""
+    return chapter["sections"][0]["paragraphs"][0]["statements"]
 
 
 def says(text, on=None, showing=None, **marks):
@@ -40,16 +45,33 @@ def says(text, on=None, showing=None, **marks):
 
 
 def writes(*paragraphs, heading="Findings"):
-    """Each of a chapter's sections becomes these paragraphs. One given as a tuple is a list of steps."""
+    """A chapter's sections become one, of these paragraphs. One given as a tuple is a list of steps."""
 
-    def edit(_, prompt):
+    def edit(reply, prompt):
         written = [
             {"form": "steps" if isinstance(each, tuple) else "prose", "statements": [say(prompt) for say in each]}
             for each in paragraphs
         ]
-        return {"heading": heading, "paragraphs": written}
+        reply["sections"] = [{"heading": heading, "paragraphs": written}]
 
     return edit
+
+
+def closes(reply, insight, advice):
+    """Sets a chapter's close. Both cite the writer's first passage."""
+    reply["insights"] = [{"text": insight, "passages": ["P1"]}]
+    reply["outlook"] = [{"statements": [{"text": advice, "passages": ["P1"]}]}]
+
+
+def in_tables(edit):
+    """Applies an edit to each table of a chapter."""
+
+    def each(reply, prompt):
+        for paragraph in (paragraph for section in reply["sections"] for paragraph in section["paragraphs"]):
+            for table in paragraph.get("table", []):
+                edit(table, prompt)
+
+    return each
 
 
 def label_of(words, prompt):

@@ -26,7 +26,7 @@ async def test_one_page_takes_under_a_third_of_the_tokens_and_full_length_under_
 
     after_page = await tokens(desk)
     assert after_page - cost < cost / 3
-    assert not {"write", "table", "closing", "integrate", "rate"} & set(desk.stages() - before)
+    assert not {"write", "integrate", "rate"} & set(desk.stages() - before)
     assert page.summary.answer and not page.chapters and page.shape.audience == "the board"
     assert size_of_report(page.summary, []) < 500 * 1.25
 

@@ -33,7 +33,7 @@ async def test_a_subtopic_that_fails_for_good_is_a_named_gap(desk, stage):
     assert report.summary.answer
 
 
-@pytest.mark.parametrize("stage", ["reflect", "dig", "closing", "summarise", "review"])
+@pytest.mark.parametrize("stage", ["reflect", "dig", "summarise", "review"])
 async def test_the_subtopics_are_delivered_without_a_stage_that_they_can_spare(desk, stage):
     desk.server.fail(400, on=at(stage))
 
@@ -57,7 +57,7 @@ async def test_an_account_fault_is_no_gap_and_cancels_no_call_in_flight(desk):
     fault.clear()
 
     assert all(chapter.sections for chapter in (await desk.research()).chapters)
-    assert len(desk.server.calls_to(at("write", "Performance", section=1))) == 1
+    assert len(desk.server.calls_to(at("write", "Performance"))) == 1
 
 
 async def test_a_storage_error_never_passes_as_a_failed_subtopic(desk):

@@ -6,6 +6,7 @@ import pytest
 
 from pipeline.errors import Interrupted, ServiceDown
 from pipeline.values.outline import Steer
+from pipeline.values.shape import Shape
 from tests.pipeline.desk import Gate, at, texts
 from tests.pipeline.edits import says, trusting, writes
 from tests.pipeline.pages import PRICE, SEATS, page
@@ -13,10 +14,10 @@ from tests.pipeline.pages import PRICE, SEATS, page
 
 @pytest.fixture
 def flawed_desk(small_desk):
-    """Its chapter has two sections, and the first has a statement to rewrite."""
+    """Its chapter is long enough for two writers, and the first has a statement to rewrite."""
     small_desk.tavily.pages = [*small_desk.tavily.pages, page("cedar.example", "The vendor Cedar charges $6 per seat.")]
     small_desk.flawed = True
-    small_desk.approve(SEATS, kind="exploration")
+    small_desk.approve(SEATS, kind="exploration", shape=Shape(size=2_000))
     return small_desk
 
 
@@ -46,7 +47,7 @@ async def test_the_summary_is_written_from_what_passed_while_a_rewrite_is_under_
     assert (await run).counts.rewritten == 2
 
 
-@pytest.mark.parametrize("calls", [(at("rewrite"), at("summarise")), (at("write", section=1), at("closing"))])
+@pytest.mark.parametrize("calls", [(at("rewrite"), at("summarise")), (at("write", section=1), at("write", section=2))])
 async def test_a_stop_keeps_the_calls_in_flight_and_resuming_repeats_none(flawed_desk, calls):
     flawed_desk.ledger = gate = Gate(flawed_desk.ledger, lambda _: None)
     run, *holds = await held_at(flawed_desk, *calls)

@@ -246,23 +246,3 @@ async def test_connected_page_is_read_again_only_while_it_may_be_and_shapes_no_w
     wiki.text, asked, prompts = budget.format(210), len(wiki.queries), len(desk.server.calls)
     assert told(await watch.visit(web.CHANGES["a new price"])) == [("changed", web.NEW_PRICE)]
     assert len(wiki.queries) == asked and "Kestrel" not in str([it.arguments for it in desk.server.calls[prompts:]])
-
-
-async def test_an_update_keeps_each_sections_plan_but_for_an_upshot_that_a_change_outdates(desk):
-    def planned(reply, _):
-        for section in reply["sections"]:
-            on_price = any(web.PRICE in finding["point"] for finding in section["findings"])
-            section.update(upshot="Cheapest" if on_price else "Still true", sample=False, example=True)
-
-    desk.tavily.pages, desk.edits["integrate"] = web.pages(), planned
-    watch = Watch(desk, await desk.run(web.QUESTION, *web.TOPICS, kind="comparison"))
-    await watch.visit(web.CHANGES["a rewording"])
-    await watch.visit(web.CHANGES["a new price"])
-    first = [line for prompt in desk.prompts("write") for line in prompt.lines("plan")]
-
-    await watch.update()
-
-    again = [line for prompt in desk.prompts("write") for line in prompt.lines("plan")][len(first) :]
-    assert {"Cheapest", "Still true"} == {line["upshot"] for line in first}
-    assert {line.get("upshot") for line in again} == {None, "Still true"}
-    assert all(line.get("example") and not line.get("sample") for line in again)

@@ -45,8 +45,6 @@ _SCRIPTS: dict[str, Callable[[Prompt], Json]] = {
     "integrate": gathering.integrate,
     "screen": gathering.screen,
     "write": writing.write,
-    "table": writing.table,
-    "closing": writing.closing,
     "quick_answer": writing.quick_answer,
     "summarise": summarising.summarise,
     "overview": summarising.overview,

@@ -86,7 +86,7 @@ def integrate(prompt: Prompt) -> Json:
 
 
 def _section(sentences: list[Sentence], prompt: Prompt) -> Json:
-    """It gets a table if one of its sources has one whose header has a word of the subtopic."""
+    """Its first finding also names any table of its sources whose header has a word of the subtopic."""
     sources, words = [each.passage.source for each in sentences], aspects.terms_of(prompt.line("subtopic")["topic"])
     findings = [{"point": each.worded(prompt), "passages": [each.passage.label]} for each in sentences[:6]]
     section: Json = {"subject": sources[0].get("title", "")[:200] or sources[0]["source"], "findings": findings}
@@ -94,7 +94,7 @@ def _section(sentences: list[Sentence], prompt: Prompt) -> Json:
         is_wanted = each.is_computed or words.intersection(terms(" ".join(each.rows[0])))
         if each.source in sources and each.form == "table" and is_wanted:
             section["findings"][0]["passages"].append(each.label)
-            return {**section, "table": " / ".join(each.rows[0])[:300]}
+            break
     return section
 
 

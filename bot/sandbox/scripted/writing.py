@@ -1,4 +1,4 @@
-"""Replies for the parts of a chapter, and for short answers: sentences of the pages, put in order."""
+"""Replies for a chapter, and for short answers: sentences of the pages, put in order."""
 
 import re
 from itertools import groupby
@@ -15,8 +15,16 @@ _ASIDE = re.compile(r"\s*[(（][^()（）]*[)）]$")
 
 
 def write(prompt: Prompt) -> Json:
+    planned = groupby(prompt.lines("findings"), lambda finding: finding["section"])
+    sections = [_section(list(findings), prompt) for _, findings in planned]
+    if prompt.line("findings")["section"] == 1:
+        spoil(sections[0]["paragraphs"][0]["statements"], prompt)
+    return {"sections": sections, **_close(prompt)}
+
+
+def _section(findings: list[Json], prompt: Prompt) -> Json:
     """One source's sentences, under its own title and headings."""
-    statements = sorted(_findings(prompt), key=lambda each: _place(each, prompt))
+    statements = sorted(_stated(findings, prompt), key=lambda each: _place(each, prompt))
     first = passage_of(statements[0], prompt)
     title = first.heading if first.source.get("standing") == "competitor" else first.source.get("title", "")
     title = _ASIDE.sub("", title)[:150]
@@ -27,20 +35,16 @@ def write(prompt: Prompt) -> Json:
     samples = (each for each in prompt.passages.values() if each.source is first.source and each.form == "code")
     if sample := next((each for each in samples if each.heading == runs[0][0] and len(each.text) < 800), None):
         runs[0][1][-1].setdefault("show", sample.label)
-    if prompt.line("limits")["section"] == 1:
-        spoil(runs[0][1], prompt)
-    paragraphs = [
+    paragraphs: list[Json] = [
         {"subheading": name[:150] if len(runs) > 1 and name != title else "", "statements": run} for name, run in runs
     ]
+    *_, last = cited = [prompt.passages[label] for label in findings[0]["passages"]]
+    if last.form == "table" and (last.is_computed or len(cited) > 1):
+        paragraphs[-1]["table"] = [_table(last, prompt)]
     return {"heading": title, "paragraphs": paragraphs}
 
 
-def table(prompt: Prompt) -> Json:
-    """The rows of the table that the findings name."""
-    labels = (label for finding in prompt.lines("findings") for label in finding["passages"])
-    source = next((prompt.passages[label] for label in labels if prompt.passages[label].form == "table"), None)
-    if source is None:
-        return {"columns": [], "rows": []}
+def _table(source: Shown, prompt: Prompt) -> Json:
     (corner, *columns), *rows = source.rows
     is_foreign = of_text(source.text) != prompt.language
 
@@ -58,16 +62,19 @@ def table(prompt: Prompt) -> Json:
     }
 
 
-def closing(prompt: Prompt) -> Json:
+def _close(prompt: Prompt) -> Json:
     """Sentences that the findings left over, if there are any."""
-    found = _findings(prompt)
+    found = _stated(prompt.lines("findings"), prompt)
     sentences = in_own_language(sentences_of(list(prompt.passages.values())), prompt)
     spare = [statement(each.worded(prompt), [each.passage.label]) for each in sentences]
     ranked = [*(each for each in spare if each["text"] not in {it["text"] for it in found}), *reversed(found)]
     ranked = [each for each in ranked if passage_of(each, prompt).source.get("standing") != "competitor"] or ranked
     advice = next((each for each in ranked if ADVICE.search(each["text"])), ranked[-1])
     insight = next((each for each in ranked if each is not advice), advice)
-    return {"insights": [led(inferred(insight, prompt), prompt)], "outlook": [advised(advice, prompt)]}
+    return {
+        "insights": [led(inferred(insight, prompt), prompt)],
+        "outlook": [{"statements": [advised(advice, prompt)]}],
+    }
 
 
 def follow_up(prompt: Prompt) -> Json:
@@ -116,14 +123,14 @@ def _answer(asked: set[str], needed: set[str], enough: float, prompt: Prompt) ->
     return {"sufficient": bool(answer), "answer": answer, "caveat": []}
 
 
-def _findings(prompt: Prompt) -> list[Json]:
+def _stated(findings: list[Json], prompt: Prompt) -> list[Json]:
     return [
         statement(
             reworded(each["point"], each["passages"][0], prompt),
             each["passages"][:1],
             disputed=bool(DISSENT.search(each["point"])),
         )
-        for each in prompt.lines("findings")
+        for each in findings
     ]
 
 

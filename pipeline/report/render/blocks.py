@@ -40,19 +40,12 @@ class Blocks:
     def of(self, section: Section, *, is_advice: bool) -> Iterator[BodyPart]:
         around = Surroundings(analysis_known=is_advice)
         blocks = list(filter(is_filled, section.blocks))
-        in_run = False
         for at, block in enumerate(blocks):
-            # A label reaches to the next block that is not all reasoning.
-            in_run = in_run and _is_reasoning(block)
             match block:
                 case Paragraph():
-                    opens_run = at > 0 and _is_reasoning(block) and not (is_advice or in_run)
-                    marks = replace(around, analysis_known=is_advice or in_run, analysis_labelled=opens_run)
-                    yield Prose(self._statements.line(block.entries, marks))
-                    in_run = in_run or opens_run
+                    yield Prose(self._statements.line(block.entries, around))
                 case Listing():
-                    marks = replace(around, analysis_known=is_advice or in_run)
-                    yield from self._listing(block, marks, numbered=section.role == "insights")
+                    yield from self._listing(block, around, numbered=section.role == "insights")
                 case Table():
                     is_charted = any(isinstance(following, Chart) for following in blocks[at + 1 : at + 2])
                     table = block.model_copy(update={"caption": ""}) if block.caption == section.heading else block
@@ -90,15 +83,15 @@ class Blocks:
         columns = enumerate(zip(*(row.cells for row in table.rows), strict=False))
         reasoned = [at for at, cells in columns if any(map(is_analysis, cells)) and not around.analysis_known]
         noted = [self._say("meaning.table")] if len(reasoned) > _MOST_MARKED_COLUMNS else []
-        around = Surroundings(in_cell=True, analysis_known=True, example_known=all_examples)
         caption = one_line(table.caption)
-        if all_examples:
+        if all_examples and not around.example_known:
             caption = self._say("mark.example_of", lead=caption) if caption else self._say("mark.example")
+        around = Surroundings(in_cell=True, analysis_known=True, example_known=all_examples)
         if caption:
             yield Prose(list(spans(caption, strong=True)), "caption")
         header: list[Line] = [list(spans(column)) for column in table.columns]
         for at in [] if noted else reasoned:
-            header[at].append(Span(self._say("mark.column")))
+            header[at].append(self._statements.analysis_mark())
         rows: list[list[Line]] = [
             [list(spans(row.label, strong=True)), *(self._statements.line([c], around) for c in row.cells)]
             for row in table.rows
@@ -152,15 +145,6 @@ def is_filled(block: Block) -> bool:
             return True
         case _:
             assert_never(block)
-
-
-def _is_reasoning(block: Block) -> bool:
-    """Whether it is running text that is all analysis. A disputed statement keeps marks of its own."""
-    items = block.items if isinstance(block, Listing) else [block.entries] if isinstance(block, Paragraph) else []
-    entries = [entry for item in items for entry in item]
-    return bool(entries) and all(
-        each.type == "statement" and is_analysis(each) and not each.disputed for each in entries
-    )
 
 
 def _narrower(table: Table) -> Table:

@@ -19,8 +19,6 @@ class Surroundings:
     in_cell: bool = False
     analysis_known: bool = False
     """Its section's heading or a note says that it is analysis, so it needs no mark."""
-    analysis_labelled: bool = False
-    """It is a whole paragraph of analysis, which opens with a label in place of the mark."""
     example_known: bool = False
     """It goes on with a worked example that has its label."""
 
@@ -58,6 +56,10 @@ class Statements:
         """Followed by its sources' numbers, as in a table's cell."""
         return self._cite(words, keys, in_cell=True)
 
+    def analysis_mark(self) -> Span:
+        self._used.add("analysis")
+        return Span(self._say("mark.analysis"), "analysis")
+
     def explain(self, *marks: str) -> list[str]:
         """A sentence for each of these marks that has been used so far and has not had one."""
         due = [mark for mark in marks if mark in self._used and mark not in self._explained]
@@ -88,15 +90,12 @@ class Statements:
             lead = one_line(statement.lead).rstrip(":：。 ")
             if statement.example and not words and not around.example_known:
                 lead = self._say("mark.example_of", lead=lead) if lead else self._say("mark.example")
-            elif around.analysis_labelled and not words:
-                lead = self._say("mark.reasoning_on", lead=lead) if lead else self._say("mark.reasoning")
             words += _space(words)
             if lead:
                 words += [*spans(lead, strong=True), Span(self._say("colon"))]
             words += spans(statement.text)
-        if is_analysis(run[0]) and not (around.analysis_known or around.analysis_labelled):
-            self._used.add("analysis")
-            words.append(Span(self._say("mark.analysis"), "analysis"))
+        if is_analysis(run[0]) and not around.analysis_known:
+            words.append(self.analysis_mark())
         if run[0].disputed:
             words += [*_space(words), Span(self._say("mark.disputed"), "disputed")]
         return self._cite(words, [key for statement in run for key in statement.passages], around.in_cell)

@@ -64,12 +64,11 @@ class Update:
         for at in range(len(findings.findings), len(every)):
             max(sections, key=lambda section: _nearness(every[at], [every[each] for each in section])).append(at)
         positions = {at: position for position, at in enumerate(kept)}
-        plan = []
-        for planned, section in zip(findings.plan, sections, strict=True):
-            if left := [at for at in section if at in kept]:
-                # An upshot follows from its section's findings. Where one is lost, the close draws an insight more.
-                upshot = planned.upshot if left == planned.findings else ""
-                plan.append(planned.model_copy(update={"findings": [positions[at] for at in left], "upshot": upshot}))
+        plan = [
+            planned.model_copy(update={"findings": left})
+            for planned, section in zip(findings.plan, sections, strict=True)
+            if (left := [positions[at] for at in section if at in kept])
+        ]
         return findings.model_copy(update={"findings": list(kept.values()), "plan": plan})
 
     def _doubted(self, finding: Finding, old: PassageIndex, index: PassageIndex) -> Claim | None:

@@ -7,7 +7,7 @@ from pipeline.report.tree import leaves
 from pipeline.stages.verify import verify_against_pages
 from pipeline.values.source import Page
 from tests.pipeline.desk import SPEED, texts
-from tests.pipeline.edits import also_writes, gives_up, passes_everything
+from tests.pipeline.edits import also_writes, gives_up, opening, passes_everything
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ async def test_a_derived_figure_needs_its_sum(desk, arithmetic, kept):
     def derives(reply, prompt):
         if labels := [label for label, passage in prompt.passages.items() if "only 400" in passage.text]:
             gap = {"text": "The gap is 1,100 jobs per second.", "passages": labels, "arithmetic": arithmetic}
-            reply["paragraphs"][0]["statements"].append(gap)
+            opening(reply).append(gap)
 
     desk.edits = {"write": derives, "verify": passes_everything, "rewrite": gives_up}
 
@@ -106,12 +106,11 @@ async def test_there_is_no_report_if_nothing_passes(desk):
 
 
 async def test_headings_and_leads_are_checked_like_statements(desk):
-    def boasts(reply, prompt):
-        if prompt.line("limits")["section"] == 1:
-            reply["heading"] = "SQLite is 99 times faster"
+    def boasts(reply, _):
+        reply["sections"][0]["heading"] = "SQLite is 99 times faster"
+        reply["insights"][0]["lead"] = "Saves 88%"
 
     desk.edits = {"write": boasts, "verify": passes_everything, "rewrite": gives_up}
-    desk.edits["closing"] = lambda reply, _: reply["insights"][0].update(lead="Saves 88%")
 
     report = await desk.run(SPEED)
 

@@ -51,13 +51,13 @@ async def test_a_chapter_cut_short_by_the_budget_is_finished_once_the_budget_is_
     assert (await small_desk.record()).subtopics[0].second_queries
 
 
-@pytest.mark.parametrize("stage", ["reflect", "closing"])
-async def test_a_chapter_that_made_do_without_a_call_is_tried_again_by_the_next_run(small_desk, stage):
-    small_desk.server.fail(400, on=at(stage))
-    await small_desk.run(SEATS)
-    later = small_desk.outline.model_copy(update={"version": 2})
+@pytest.mark.parametrize("call", [at("reflect"), at("write", section=1)])
+async def test_a_chapter_that_made_do_without_a_call_is_tried_again_by_the_next_run(desk, call):
+    desk.server.fail(400, on=call)
+    await desk.run(SPEED, kind="exploration", shape=Shape(size=2_000))
+    later = desk.outline.model_copy(update={"version": 2})
 
-    again = await still_to_research(small_desk.brief, later, small_desk.context())
+    again = await still_to_research(desk.brief, later, desk.context())
 
     assert list(again) == later.sub_topics
 

@@ -10,8 +10,8 @@ from pipeline.report.tree import blocks_in, statements_in
 from pipeline.values.report import Summary
 from pipeline.values.shape import Shape
 from tests.pipeline.desk import statements
-from tests.pipeline.edits import says, trusting, writes
-from tests.pipeline.pages import PRICE, SEATS, page
+from tests.pipeline.edits import closes, says, trusting, writes
+from tests.pipeline.pages import PRICE, SEATS
 from tests.pipeline.report.render.readers import markdown
 
 SEATS_IN_CHINESE = "vendor seat 的 charge 是多少？"
@@ -24,12 +24,10 @@ def said(chapter):
 async def test_what_two_chapters_both_say_is_said_once_and_each_keeps_its_insights_and_outlook(small_desk):
     def repeats(reply, prompt):
         own = says(f"{prompt.line('subtopic')['topic']} matters.")
-        return writes([own, says(PRICE, on=PRICE)])(reply, prompt)
+        writes([own, says(PRICE, on=PRICE)])(reply, prompt)
+        closes(reply, "The same insights.", "The same outlook.")
 
-    def closes(*_):
-        return {name: [{"text": f"The same {name}.", "passages": ["P1"]}] for name in ("insights", "outlook")}
-
-    small_desk.edits = trusting(write=repeats, closing=closes)
+    small_desk.edits = trusting(write=repeats)
 
     first, second = (await small_desk.run(SEATS, "Acme", "Birch")).chapters
 
@@ -39,10 +37,9 @@ async def test_what_two_chapters_both_say_is_said_once_and_each_keeps_its_insigh
 
 async def test_a_sentence_that_two_sections_of_a_chapter_have_word_for_word_stays_in_one(small_desk):
     def repeats(reply, prompt):
-        own = says(f"Part {'AB'[prompt.line('limits')['section'] - 1]}.")
-        return writes([own, says("Seats add up.")], heading="")(reply, prompt)
+        texts = ([says(f"Part {name}.")(prompt), says("Seats add up.")(prompt)] for name in "AB")
+        reply["sections"] = [{"heading": "", "paragraphs": [{"statements": each}]} for each in texts]
 
-    small_desk.tavily.pages = [*small_desk.tavily.pages, page("cedar.example", "The vendor Cedar charges $6 per seat.")]
     small_desk.edits = trusting(write=repeats)
 
     (chapter,) = (await small_desk.run(SEATS, kind="exploration")).chapters
@@ -82,7 +79,6 @@ async def test_a_brief_report_is_its_summary_alone(small_desk):
     report = await small_desk.report(f"{SEATS} Keep it brief.")
 
     assert (report.shape.length, report.chapters, bool(report.summary.answer)) == ("brief", [], True)
-    assert not small_desk.calls("closing")
 
 
 def writing_at_length(factor):
@@ -96,21 +92,18 @@ def writing_at_length(factor):
         names = ("".join("abcdefghij"[int(digit)] for digit in str(next(serial))) for _ in range(most))
         return [{"text": f"{unit * each}x{name}.", "passages": ["P1"]} for name in names]
 
-    def close(_, prompt):
-        insight, outlook = filler(prompt, 2)
-        return {"insights": [insight], "outlook": [outlook]}
-
-    def section(_, prompt):
-        written = filler(prompt, 24)
-        return {"heading": "", "paragraphs": [{"statements": written[:12]}, {"statements": written[12:]}]}
+    def chapter(_, prompt):
+        insight, outlook, *written = filler(prompt, 26)
+        paragraphs = [{"statements": written[:12]}, {"statements": written[12:]}]
+        sections = [{"heading": "", "paragraphs": paragraphs}]
+        return {"sections": sections, "insights": [insight], "outlook": [{"statements": [outlook]}]}
 
     def table(_, prompt):
         cells = [{**each, "column": at} for at, each in enumerate(filler(prompt, 4), 1)]
         return {"columns": list("ABCD"), "rows": [{"label": "Acme", "cells": cells}]}
 
     return trusting(
-        write=section,
-        closing=close,
+        write=chapter,
         summarise=lambda _, prompt: {"answer": filler(prompt, 5), "caveat": []},
         advise=lambda _, prompt: {"recommendation": filler(prompt, 8)},
         overview=table,

@@ -3,6 +3,7 @@
 import pytest
 
 from pipeline.values.report import Gap
+from pipeline.values.shape import Shape
 from tests.pipeline.desk import SPEED, at
 from tests.pipeline.pages import SEATS, page
 from tests.pipeline.report.render.readers import markdown
@@ -56,11 +57,12 @@ async def test_at_most_five_gaps_are_listed_and_the_weightiest_first(small_desk,
     assert (len(gaps), gaps[:2]) == (5, ["When Editors?", "Why Editors?"] if weighed else ["Why Acme?", "Why Birch?"])
 
 
-async def test_a_section_that_could_not_be_written_is_named_and_the_rest_is_delivered(desk):
-    desk.server.fail(400, on=at("write", section=2))
+async def test_a_part_of_a_long_chapter_that_could_not_be_written_is_named_and_the_rest_is_delivered(desk):
+    desk.server.fail(400, on=at("write", section=1))
 
-    report = await desk.run(SPEED, kind="exploration")
+    report = await desk.run(SPEED, kind="exploration", shape=Shape(size=2_000))
 
-    planned = desk.prompts("write")[0].lines("plan")
+    (plan,) = [each.lines("plan") for each in desk.prompts("write") if each.line("findings")["section"] > 1]
+    lost = [Gap(reason="failed", subject=line["subject"]) for line in plan if "written_by_another" in line]
     assert [section.role for section in report.chapters[0].sections][-3:] == ["finding", "insights", "outlook"]
-    assert report.open_questions == [Gap(reason="failed", subject=planned[1]["subject"])]
+    assert lost and report.open_questions == lost

@@ -10,7 +10,7 @@ from pipeline.report.render import render
 from pipeline.report.tree import leaves
 from pipeline.values.report import Formula
 from tests.pipeline.desk import TODAY, statements, texts
-from tests.pipeline.edits import also_writes, rewrites_as, says, trusting, writes
+from tests.pipeline.edits import also_writes, opening, rewrites_as, says, trusting, writes
 from tests.pipeline.pages import BILL, PRICE, SEATS, page
 from tests.pipeline.report.render.readers import markdown, read, tree
 
@@ -79,6 +79,17 @@ async def test_the_figures_of_an_example_support_no_other_statement_and_reach_no
     assert not any("$100" in call.prompt for call in small_desk.calls("summarise") + small_desk.calls("review"))
 
 
+@pytest.mark.parametrize(
+    ("message", "example", "kept"),
+    [('`say("{}")`', True, True), ('`say("{}")`', False, False), ('"{}"', True, False)],
+)
+async def test_only_a_string_in_an_examples_code_may_be_made_up(small_desk, message, example, kept):
+    text = f"Send {message.format('please add one more seat for us')}."
+    small_desk.edits = trusting(write=writes([OPENING, says(text, on=PRICE, example=example)]))
+
+    assert (text in texts(await small_desk.run(SEATS))) == kept
+
+
 async def test_an_example_that_is_rewritten_is_still_labelled_as_one(small_desk):
     wrong = says("A team of 25 pays $90.", on=PRICE, example=True, arithmetic="25 * 4 = 90")
     small_desk.edits = trusting(write=writes([OPENING, wrong]), rewrite=rewrites_as(TEAM, arithmetic="25 * 4 = 100"))
@@ -124,7 +135,7 @@ async def test_an_empty_overlong_or_surplus_item_costs_neither_chapter_nor_summa
     small_desk.ledger.entries.clear()
     items = [{"passages": ["P1"], **each} for each in bad]
     small_desk.edits = {
-        "write": lambda reply, _: reply["paragraphs"][0]["statements"].extend(items),
+        "write": lambda reply, _: opening(reply).extend(items),
         "summarise": lambda reply, _: reply["answer"].extend(items),
     }
 

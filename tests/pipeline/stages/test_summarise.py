@@ -6,7 +6,7 @@ from pipeline.planning import revise
 from pipeline.report.tree import statements_in
 from pipeline.values.outline import Steer
 from tests.pipeline.desk import SPEED
-from tests.pipeline.edits import rewrites_as, says, trusting, writes
+from tests.pipeline.edits import closes, rewrites_as, says, trusting, writes
 from tests.pipeline.pages import PRICE, SEATS
 
 
@@ -40,10 +40,13 @@ async def test_every_part_of_the_summary_is_told_all_the_feedback_and_steering(s
 async def test_a_figure_that_the_chapter_marks_stays_marked_in_the_answer(small_desk, mark, rewritten):
     bare = "A seat is $4."
     answer = [{"text": f"{bare} It was $77." if rewritten else bare, "passages": ["P1"]}]
-    close = [{"text": "Seats add up.", "passages": ["P1"]}]
+
+    def marks(reply, prompt):
+        writes([says(PRICE, on=PRICE, **{mark: True})])(reply, prompt)
+        closes(reply, "Seats add up.", "Count them.")
+
     small_desk.edits = trusting(
-        write=writes([says(PRICE, on=PRICE, **{mark: True})]),
-        closing=lambda *_: {"insights": close, "outlook": close},
+        write=marks,
         summarise=lambda reply, _: reply.update(answer=answer),
         rewrite=rewrites_as(bare),
     )

@@ -7,7 +7,7 @@ from pipeline.report.tree import blocks_in
 from pipeline.values.report import Chart, Gap, Table
 from pipeline.values.shape import Deliverable, Shape
 from tests.pipeline.desk import QUEUES, at
-from tests.pipeline.edits import trusting
+from tests.pipeline.edits import in_tables, trusting
 from tests.pipeline.pages import SEATS, page
 from tests.pipeline.report.render.readers import markdown
 
@@ -36,7 +36,7 @@ async def test_a_tables_labels_headings_and_caption_are_checked_like_its_cells(s
     def lies(reply, _):
         reply["caption"] = reply["columns"][1] = reply["rows"][1]["label"] = lie
 
-    small_desk.edits = trusting(table=lies)
+    small_desk.edits = trusting(write=in_tables(lies))
 
     report = await small_desk.run(SEATS, "Price")
 
@@ -55,7 +55,7 @@ async def test_the_judge_sees_each_cell_with_its_row_and_column_and_a_chart_has_
             if line.get("headers") is True and line["about"].startswith("Cedar: "):
                 verdict["ruling"] = "unsupported"
 
-    small_desk.edits = trusting(table=adds_a_row, verify=doubts_cedar)
+    small_desk.edits = trusting(write=in_tables(adds_a_row), verify=doubts_cedar)
 
     report = await small_desk.run(SEATS, "Price")
 
@@ -124,13 +124,13 @@ async def test_a_table_may_choose_its_inputs_only_as_a_worked_example_which_is_n
             {"label": name, "cells": [{"column": 1, "text": f"${it[-3:]}", "arithmetic": it, "passages": cited}]}
             for name, it in sums.items()
         ]
-        return {"columns": ["Bill for 27 seats"], "rows": rows, "chart": "bar", "example": example}
+        reply.update(columns=["Bill for 27 seats"], rows=rows, example=example)
 
-    small_desk.edits = trusting(table=works_out)
+    small_desk.edits = trusting(write=in_tables(works_out))
 
     report = await small_desk.run(SEATS, "Price")
 
     tables = blocks_of(report.chapters[0].sections, Table)
     assert [row.cells[0].text for table in tables for row in table.rows] == printed
-    assert ("**Worked example**" in await markdown(report)) == example
+    assert ("**Worked example (Prices)**" in await markdown(report)) == example
     assert not blocks_of(report.chapters[0].sections, Chart)

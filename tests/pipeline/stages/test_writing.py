@@ -5,8 +5,9 @@ import pytest
 from pipeline.planning import revise
 from pipeline.report.render import render
 from pipeline.report.tree import statements_in
-from tests.pipeline.desk import QUEUES, TWO_PARTS, statements, texts
-from tests.pipeline.edits import also_writes, passes_everything, trusting
+from pipeline.values.shape import Shape
+from tests.pipeline.desk import QUEUES, SPEED, TWO_PARTS, statements, texts
+from tests.pipeline.edits import also_writes, closes, passes_everything, trusting
 from tests.pipeline.pages import SEATS
 
 
@@ -55,9 +56,8 @@ async def test_a_writer_is_told_what_the_other_subtopics_cover(desk):
     await desk.report(TWO_PARTS)
 
     own, other = desk.outline.sub_topics
-    writers = [*desk.prompts("write"), *desk.prompts("closing")]
-    told = [each.lines("colleagues") for each in writers if each.line("subtopic")["topic"] == own.topic]
-    assert told == [[{"covers": f"{other.topic}: {other.explain}"}]] * max(len(told), 2)
+    told = [each.lines("colleagues") for each in desk.prompts("write") if each.line("subtopic")["topic"] == own.topic]
+    assert told == [[{"covers": f"{other.topic}: {other.explain}"}]]
 
 
 @pytest.mark.parametrize(("text", "kept"), [("P1", False), ("P1, P2.", False), ("P100", True), ("A P1 alert.", True)])
@@ -69,26 +69,32 @@ async def test_bare_passage_labels_are_no_statement_even_to_a_judge_that_passes_
     assert (text in [statement.text for statement in statements(report)]) == kept
 
 
-async def test_a_sections_insight_is_checked_and_printed_with_the_chapters_other_insights(small_desk):
+async def test_a_long_chapters_writers_share_its_plan_and_it_has_one_close(desk):
     def concludes(reply, prompt):
-        (planned,) = [each for each in prompt.lines("plan") if each["section"] == prompt.line("limits")["section"]]
-        reply["insight"] = [
-            {"text": planned.get("upshot", "Seats are 73% idle."), "passages": ["P1"], "inference": True}
-        ]
+        name = "first" if prompt.line("findings")["section"] == 1 else "second"
+        closes(reply, f"The {name} insight.", f"The {name} advice.")
 
-    def plans(reply, _):
-        first = reply["sections"][0]
-        reply["sections"] = [{**first, "upshot": "Seats drive the bill."}, first]
+    desk.edits = trusting(write=concludes)
 
-    small_desk.edits = trusting(integrate=plans, write=concludes)
+    report = await desk.run(SPEED, kind="exploration", shape=Shape(size=2_000))
 
-    report = await small_desk.run(SEATS)
+    *findings, insights, outlook = report.chapters[0].sections
+    first, second = ({line["section"] for line in each.lines("findings")} for each in desk.prompts("write"))
+    assert first.isdisjoint(second) and len(findings) == len(first | second)
+    assert [each.text for each in statements_in([insights])] == ["The first insight.", "The second insight."]
+    assert [each.text for each in statements_in([outlook])] == ["The first advice.", "The second advice."]
 
-    *findings, insights, _ = report.chapters[0].sections
-    assert insights.role == "insights"
-    assert next(iter(statements_in([insights]))).text == "Seats drive the bill."
-    assert "Seats drive the bill." not in [each.text for each in statements_in(findings)]
-    assert "73%" not in texts(report)
+
+@pytest.mark.parametrize(("place", "kept"), [("outlook", True), ("section", False)])
+async def test_a_tables_cell_may_propose_a_figure_only_among_the_advice(small_desk, place, kept):
+    def advises(reply, _):
+        cell = {"text": "Start with 37 seats", "passages": ["P1"], "inference": True, "column": 1}
+        paragraphs = reply["outlook"] if place == "outlook" else reply["sections"][0]["paragraphs"]
+        paragraphs[0]["table"] = [{"columns": ["What to do"], "rows": [{"label": "A new team", "cells": [cell]}]}]
+
+    small_desk.edits = trusting(write=advises)
+
+    assert ("37 seats" in texts(await small_desk.run(SEATS))) == kept
 
 
 async def test_the_outlines_case_reaches_every_writer_after_a_revision_and_vouches_for_no_figure(desk):

@@ -53,6 +53,7 @@ async def test_a_list_or_table_that_is_all_analysis_says_so_once(block):
         ([Listing(items=[[SUPPOSE]] * 3)], 1),
         ([Listing(items=[[SUPPOSE], [says("A fact.")], [SUPPOSE]])], 2),
         ([Table(columns=["x", "y"], rows=[Row(label="A", cells=[SUPPOSE] * 2)])], 1),
+        ([Paragraph(entries=[SUPPOSE]), Table(columns=["x"], rows=[Row(label="A", cells=[SUPPOSE])])], 1),
         ([Table(columns=["x", "y"], rows=[Row(label="A", cells=[says("1"), SUPPOSE])] * 2)], 2),
     ],
 )
@@ -68,20 +69,11 @@ async def test_an_answer_that_is_mostly_analysis_says_so_once():
     assert text.count("This answer is mostly this report’s own reasoning") == 1
 
 
-@pytest.mark.parametrize(("language", "label"), [("en", "**Analysis**: So."), ("zh", "**分析**：So.")])
-async def test_paragraphs_of_analysis_have_one_label_until_a_source_speaks_again(language, label):
-    fact, reasoning = Paragraph(entries=[says("A fact.")]), Paragraph(entries=[SO])
-    blocks = [fact, reasoning, reasoning, Listing(items=[[SO]] * 2), fact, reasoning]
-    text = await markdown(holding(*blocks, language=language))
-    assert text.count(label) == 2
-    assert "†" not in text
-
-
 async def test_a_table_with_some_analysis_says_so_in_the_heading_of_its_column():
     rows = [Row(label=label, cells=[says("A fact."), SO]) for label in "ABC"]
     text = await markdown(holding(Table(columns=["What", "When"], rows=rows)))
-    assert "| What | When (analysis) |" in text
-    assert "†" not in text
+    assert "| What | When† |" in text
+    assert "So.†" not in text and "† marks" in text
 
 
 async def test_a_citation_names_each_sheet_once_and_calls_a_connected_source_internal_once():
