@@ -24,6 +24,7 @@ WORDS_A_CALL = 1_100
 """People wait for the longest reply."""
 TOKENS_A_SECTION = 3_200
 _MOST_WORDS_A_SECTION = 400
+_WORDS_A_SENTENCE = 18
 _INSIGHTS = 2
 _SAMPLES_SHARE = 4
 _RELATED_SHARE = 3
@@ -108,11 +109,13 @@ class _Writer:
     async def _ask(self, part: range, plan: list[Line]) -> list[DraftSection]:
         job, language = self.job, self.job.brief.language
         words = min(self._words * len(part) / len(self.plan), job.ctx.model.input_budget // 20)
+        # A model counts sentences far better than words, and Chinese characters least well.
+        counts = {"sentences": ceil(words / _WORDS_A_SENTENCE), "insights": ceil(_INSIGHTS / len(self.parts))}
         preamble = job.preamble(self.topic).plus(
             colleagues=colleague_lines(self.topic, job.outline, job.ctx),
             case=[{"text": job.outline.case}] if job.outline.case else [],
             plan=plan,
-            limits=[{**in_own_unit(words, language), "insights": ceil(_INSIGHTS / len(self.parts))}],
+            limits=[in_own_unit(words, language) | counts],
         )
         reply, material = await ask_with_sources(
             replace(WRITE, material_tokens=TOKENS_A_SECTION * (len(part) + 1)),
