@@ -112,7 +112,7 @@ async def test_a_huge_page_and_a_long_brief_fit_a_small_context():
 
 
 async def test_a_prompt_that_overflows_the_real_context_is_shrunk(desk):
-    desk.server.fail(413, on=lambda call: len(call.prompt) > 11_000)
+    desk.server.fail(413, on=lambda call: len(call.arguments["messages"][-1]["content"]) > 4_500)
 
     report = await desk.run(SPEED)
 
