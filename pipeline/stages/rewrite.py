@@ -11,15 +11,19 @@ from pipeline.ledger.batches import in_batches
 from pipeline.prompting.asking import Task, ask_with_sources
 from pipeline.prompting.material import PromptMaterial
 from pipeline.sources.index import PassageIndex
+from pipeline.sources.ranking import best_matches
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.passed import Passed, with_marks
 from pipeline.stages.statements import ClaimReader, Led
 from pipeline.stages.verify import Verification, rivals, verify
 from pipeline.values.research import Checks
-from pipeline.values.verdict import Checked, Claim, Judged
+from pipeline.values.source import Passage
+from pipeline.values.verdict import Checked, Claim, Judged, Verdict
 
 BATCH = 3
 """Each rewrite is a whole statement, and people wait for the longest reply."""
+
+_FURTHER_PASSAGES = 3
 
 
 class Mended(Led):
@@ -91,13 +95,22 @@ async def _batch(task: Task[Rewrites], flagged: Sequence[Judged], check: Verific
             }
             with material.saving_room_for(line):
                 labels = material.show(evidence)
-            fits = not labels or material.note("flagged", {**line, "passages": labels})
+                further = material.show(_for_what_lacks(verdict, evidence, index))
+            fits = not labels or material.note("flagged", {**line, "passages": labels + further})
             if len(flagged) > 1 and not (fits and len(labels) == len(evidence)):
                 raise ContextOverflow("The statements and their material do not fit one prompt.")
 
     reply, material = await ask_with_sources(task, check.preamble, index, fill, check.ctx)
     mended = {each.statement: each for each in reply.rewrites}
     return [_claim(mended.get(number), each, material) for number, each in enumerate(flagged, 1)]
+
+
+def _for_what_lacks(verdict: Verdict, evidence: list[Passage], index: PassageIndex) -> list[Passage]:
+    """A statement often fails for want of a citation, and the judge's reason names the part that has none."""
+    if verdict.ruling not in ("partial", "unsupported"):
+        return []
+    matches = best_matches(index.indexes, verdict.reason, len(evidence) + _FURTHER_PASSAGES)
+    return [each for each in matches if each not in evidence][:_FURTHER_PASSAGES]
 
 
 def _claim(mended: Mended | None, flagged: Judged, material: PromptMaterial) -> Claim | None:

@@ -28,6 +28,8 @@ from pipeline.values.verdict import Checked, Claim, Ruling, Verdict
 
 CITED_CHARACTERS = 3_000
 _RIVALS = 2
+_RIVALS_OF_REASONING = 1
+"""Its words are the writer's own, so its matches bear on it less than a fact's do."""
 _LONGEST_RIVAL = 1_500
 _LABEL = re.compile(r"\bP\d{1,3}\b", re.ASCII)
 
@@ -132,10 +134,11 @@ def rivals(claim: Claim, index: PassageIndex, other_pages: bool = True) -> list[
     others = {source.id for source in index.sources if other_pages} - own
     # The claim may be in another language than its sources, and its first passage is not.
     text = f"{claim.about} {claim.wording} {cited[0].text[:200] if cited and claim.form != 'question' else ''}"
+    most = _RIVALS_OF_REASONING if claim.form in ("inference", "advice", "example") else _RIVALS
     found: list[Passage] = []
     for sources in (own, others):
-        matches = best_matches(index.indexes_of(sources), text, len(cited) + _RIVALS)
-        found += [each for each in matches if each not in cited and len(each.text) <= _LONGEST_RIVAL][:_RIVALS]
+        matches = best_matches(index.indexes_of(sources), text, len(cited) + most)
+        found += [each for each in matches if each not in cited and len(each.text) <= _LONGEST_RIVAL][:most]
     return found
 
 

@@ -7,7 +7,8 @@ from pipeline.report.tree import leaves
 from pipeline.stages.verify import verify_against_pages
 from pipeline.values.source import Page
 from tests.pipeline.desk import SPEED, texts
-from tests.pipeline.edits import also_writes, gives_up, opening, passes_everything
+from tests.pipeline.edits import also_writes, gives_up, opening, passes_everything, says, writes
+from tests.pipeline.pages import PRICE, SEATS
 
 
 @pytest.mark.parametrize(
@@ -74,6 +75,22 @@ async def test_a_flagged_statement_is_rewritten_in_place_and_checked_again(desk)
     assert report.chapters == clean.chapters
     assert (report.counts.rewritten, report.counts.removed) == (2, 0)
     assert all("73.9%" in each.original and "73.9%" in each.reason for each in report.corrections)
+
+
+@pytest.mark.parametrize(("ruling", "shown"), [("partial", True), ("contradicted", False)])
+async def test_a_rewriter_is_shown_passages_on_the_part_that_the_judge_found_lacking(small_desk, ruling, shown):
+    def objects(reply, prompt):
+        passes_everything(reply, prompt)
+        for verdict, line in zip(reply["verdicts"], prompt.lines("statements"), strict=True):
+            if line["text"] == "Acme is cheap for all.":
+                verdict.update(ruling=ruling, reason="Nothing says that editors and viewers count.")
+
+    written = writes([says(PRICE, on=PRICE), says("Acme is cheap for all.", on=PRICE)])
+    small_desk.edits = {"write": written, "verify": objects, "rewrite": gives_up}
+
+    await small_desk.run(SEATS)
+
+    assert ("20 editors" in small_desk.calls("rewrite")[0].prompt) == shown
 
 
 async def test_a_rewrite_that_fails_too_is_removed(desk):
