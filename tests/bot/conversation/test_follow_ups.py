@@ -1,6 +1,7 @@
 """Follow-ups, steering, context and scope."""
 
 import json
+import re
 
 from bot.sandbox.slack import COLLEAGUE
 from tests.bot.team import QUEUES, SPEED, at, download, outline_of, report_of
@@ -44,7 +45,8 @@ async def test_going_deeper_researches_only_what_is_new_and_reissues(slack, serv
 
     old, new = await thread.until(lambda: thread.files if len(thread.files) == 2 else None)
     assert len(services.model.calls_to(at("integrate"))) == 3
-    assert "Backups" in new.text and "Performance" in new.text and "Backups" not in old.text
+    chapters = [re.findall(r"^## (?:\S+ )?(Performance|Cost|Backups)$", each.text, re.MULTILINE) for each in (old, new)]
+    assert chapters == [["Performance", "Cost"], ["Performance", "Cost", "Backups"]]
     assert (await download(thread, first, "Markdown")).text == old.text
 
 

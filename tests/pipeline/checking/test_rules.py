@@ -83,14 +83,14 @@ async def test_a_rewriter_is_shown_passages_on_the_part_that_the_judge_found_lac
         passes_everything(reply, prompt)
         for verdict, line in zip(reply["verdicts"], prompt.lines("statements"), strict=True):
             if line["text"] == "Acme is cheap for all.":
-                verdict.update(ruling=ruling, reason="Nothing says that editors and viewers count.")
+                verdict.update(ruling=ruling, reason="Nothing says which command does the ordering.")
 
     written = writes([says(PRICE, on=PRICE), says("Acme is cheap for all.", on=PRICE)])
     small_desk.edits = {"write": written, "verify": objects, "rewrite": gives_up}
 
     await small_desk.run(SEATS)
 
-    assert ("20 editors" in small_desk.calls("rewrite")[0].prompt) == shown
+    assert ("with one command" in small_desk.calls("rewrite")[0].prompt) == shown
 
 
 async def test_a_rewrite_that_fails_too_is_removed(desk):
