@@ -42,7 +42,8 @@ class Origin:
     @property
     def shown_unit(self) -> str:
         if self.is_rescaled:
-            return "%" if math.isclose(self.scale, 100) and not self.unit else ""
+            is_share = not self.unit and (self.truncated or not self.whole)
+            return "%" if is_share and math.isclose(self.scale, 100) else ""
         return self.unit
 
     @property

@@ -73,6 +73,7 @@ def test_a_figure_that_the_query_supplies_gives_no_result(sql):
         ("SELECT ROUND(AVG(units > 3) * 100, 1), ROUND(AVG(IIF(units > 3, 100.0, 0)), 1) FROM t", "66.7% 66.7%"),
         ("SELECT COUNT(*), COUNT(DISTINCT region), SUM(1), COUNT(*) FILTER (WHERE units > 5) FROM t", "3 2 3 1"),
         ("SELECT SUM(amount * (1 - off / 100.0)), AVG(off), TOTAL(units) * 12 FROM t", "$484.95 20% 240"),
+        ("SELECT SUM(units) * 100, COUNT(*) * 100 FROM t", "2000 300"),
         ("SELECT SUM(amount) * 1.19, SUM(amount) * (1 + 19 / 100.0) FROM t", "$952 $952"),
         ("SELECT COALESCE(SUM(amount), 0) FROM t WHERE region = 'W'", "$0"),
         ("SELECT 'Q' || ((strftime('%m', day) + 2) / 3) AS q, SUM(units) FROM t GROUP BY q", "Q1 7 Q3 13"),
