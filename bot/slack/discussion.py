@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.conversation.limits import newest
 from bot.settings import Settings
 from bot.slack.api import Payload, Slack, SlackRefused
+from bot.slack.downloads import with_names
 from bot.slack.history import replies
 from bot.slack.identity import Identity
 from bot.slack.membership import Membership
@@ -38,9 +39,10 @@ class Discussions:
         examples = {_writer(message): message for message in earlier}
         is_heard = {writer: await self._is_heard(message, session) for writer, message in examples.items()}
         heard = [message for message in earlier if is_heard[_writer(message)]]
+        attachments = newest([it for message in heard for it in attachments_of(message)])
         return Discussion(
             text=self._text(heard),
-            attachments=newest([it for message in heard for it in attachments_of(message)]),
+            attachments=await with_names(self.slack, attachments),
             withheld=len(earlier) - len(heard),
         )
 

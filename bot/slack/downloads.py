@@ -1,19 +1,39 @@
 """Fetches attached files, from Slack's file host and nowhere else."""
 
+import asyncio
 from urllib.parse import urlsplit
 
 from aiohttp import ClientTimeout
 
 from bot.slack.api import Slack, SlackRefused, SlackUnavailable, sorting_failures
 from bot.work.materials import Unavailable
+from pipeline.ledger.concurrency import together
 from pipeline.sources.documents import MAX_BYTES, UnreadableFile, reader_of
 from storage.session import Attachment
 
 _FILE_HOST = ("https", "files.slack.com")
+_NAMING_SECONDS = 0.5
+"""Slack waits three for its acknowledgement, and asking who the writer is may have taken two."""
+
+
+async def with_names(slack: Slack, attachments: list[Attachment]) -> list[Attachment]:
+    """In a shared channel a message gives only a file's id. It stands for the name if Slack does not give that soon."""
+
+    async def named(attachment: Attachment) -> Attachment:
+        if attachment.kind != "file" or attachment.name != attachment.id:
+            return attachment
+        try:
+            async with asyncio.timeout(_NAMING_SECONDS):
+                file = (await slack.call_once("files.info", file=attachment.id))["file"]
+        except (SlackRefused, SlackUnavailable, TimeoutError):
+            return attachment
+        return attachment.model_copy(update={"name": file.get("name") or attachment.name})
+
+    return await together(map(named, attachments))
 
 
 async def download(slack: Slack, attachment: Attachment) -> tuple[str, bytes]:
-    """The file's name and content. In a shared channel the message does not give the name."""
+    """The file's name and content."""
     try:
         file = (await slack.call("files.info", file=attachment.id))["file"]
         name, url = file.get("name") or attachment.name, file.get("url_private_download", "")

@@ -12,6 +12,7 @@ from bot.settings import Settings
 from bot.slack import reading
 from bot.slack.api import Payload, Slack, SlackRefused, SlackUnavailable
 from bot.slack.blocks.elements import Target
+from bot.slack.downloads import with_names
 from bot.slack.identity import Identity, is_dm
 from bot.slack.membership import Membership
 from bot.slack.other_apps import OtherApps
@@ -58,14 +59,13 @@ class Intake:
         key = f"{thread.channel}/{message['ts']}"
         if await self._store.inbox.follows(thread) or not self._apps.hears(app, thread.channel, key):
             return
-        text, attachments = reading.text_of(message, self._identity.user), reading.attachments_of(message)
         said = Said(
             user=app,
             from_app=True,
             ts=message["ts"],
-            text=text,
+            text=reading.text_of(message, self._identity.user),
             addressed=True,
-            attachments=attachments,
+            attachments=await with_names(self._slack, reading.attachments_of(message)),
             may_be_shared=not among_colleagues,
         )
         if await self._events.put(thread, key, said):
@@ -86,13 +86,12 @@ class Intake:
             if addressed or (reason == "unknown" and await self._owns_session(user, thread)):
                 await self._events.put(thread, key, Refused(user=user, reason=reason, language=language_of(text)))
             return
-        attachments = reading.attachments_of(message)
         said = Said(
             user=user,
             ts=message["ts"],
             text=text,
             addressed=addressed,
-            attachments=attachments,
+            attachments=await with_names(self._slack, reading.attachments_of(message)),
             outside_thread=is_dm(channel) and thread.ts == message["ts"],
             may_be_shared=not among_colleagues,
         )

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.sandbox.slack import COLLEAGUE, OUTSIDER, REQUESTER, SHARED, SIBLING
+from bot.slack import downloads
 from tests.bot.team import QUEUES, SPEED, paid, showing
 
 pytestmark = pytest.mark.logs("which organisation")
@@ -44,8 +45,14 @@ async def test_outsider_is_refused_with_a_file_or_in_a_grid(bot, services, enter
     assert paid(services) == 0
 
 
-async def test_colleagues_file_in_a_shared_channel_is_served(slack):
-    await (await slack.mention(SPEED, channel=SHARED, files=FILE)).wait_for_button("approve")
+async def test_colleagues_file_in_a_shared_channel_is_served_under_its_name(slack, monkeypatch):
+    monkeypatch.setattr(downloads, "_NAMING_SECONDS", 30)
+    thread = await slack.say("Our timings", user=COLLEAGUE, channel=SHARED, files={"timings.txt": b"It took 4 ms."})
+
+    await thread.reply(SPEED, mention=True, user=REQUESTER, files=FILE)
+
+    outline = await thread.wait_for_button("approve")
+    assert "notes.txt" in outline.text and "timings.txt" in outline.text
 
 
 async def test_doubt_is_refused_with_the_reason_while_slack_is_silent(grid, services):
