@@ -5,7 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 from pipeline.checking.figures.known import KnownFigures
 from pipeline.checking.figures.numerals import same_width
@@ -28,6 +28,7 @@ _CONVERTIBLE_UNITS = [
         "W kW MW GW", "Hz kHz MHz GHz", "cent USD",
     )
 ]  # fmt: skip
+_MOST_DECIMALS = 6
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "^": "**", "≈": "=", "[": "(", "]": ")"})
 
 
@@ -48,8 +49,9 @@ def add_result(equation: str, known: KnownFigures) -> None:
     except (ArithmeticError, SyntaxError, ValueError):
         return
     result = results[0]
-    for number in result.numbers:
-        if isinstance(number, Decimal) and (measures := left.measures_of(number, result.measures)):
+    stated = [each for each in result.numbers if isinstance(each, Decimal) and left.measures_of(each, result.measures)]
+    for number in [*stated, *(shorter for each in stated for shorter in roundings(each))]:
+        if measures := left.measures_of(number, result.measures):
             known.unscaled[number].update(measures)
             for scale, unit in measures:
                 known.add(Reading(number * scale, unit))
@@ -162,6 +164,12 @@ class _LeftSide:
             if found or value in constants:
                 return float(value / 100 if unit == "%" else value)
         raise _Unsupported
+
+
+def roundings(number: Decimal) -> list[Decimal]:
+    """How running text may give a result: with fewer decimals, as long as that hides no more than a twentieth."""
+    shorter = (number.scaleb(places).to_integral(ROUND_HALF_UP).scaleb(-places) for places in range(_MOST_DECIMALS))
+    return [each for each in shorter if each != number and abs(each - number) <= number / 20]
 
 
 def rounds_to(value: float, stated: Decimal) -> bool:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from decimal import Decimal
 from statistics import fmean
 
-from pipeline.checking.figures.arithmetic import LONGEST_EQUATION, OPERATIONS, rounds_to, sides_of, spaced
+from pipeline.checking.figures.arithmetic import LONGEST_EQUATION, OPERATIONS, roundings, rounds_to, sides_of, spaced
 from pipeline.checking.figures.reading import Figure, figures_in
 
 _FUNCTIONS: dict[str, Callable[..., float]] = {
@@ -57,6 +57,9 @@ class Example:
                 worked = [_Side(re.sub(comma, " ,  ", side), self._names) for side in sides]
                 if all(side.gives(worked[-1]) for side in worked[:-1]):
                     self._numbers.update(form for side in worked for figure in side.figures for form in _forms(figure))
+                    if len(worked) > 1:
+                        results = (form for figure in worked[-1].figures for form in _forms(figure))
+                        self._numbers.update(shorter for form in results for shorter in roundings(form))
                     self._names[name] = worked[0].values
                     return True
         return False

@@ -145,8 +145,8 @@ def _read_name(figure: Figure, text: str, found: re.Match[str]) -> None:
     if is_proper and figure.bare and re.fullmatch(r"\d+\.[1-9]0", digits):
         figure.numbers = [digits]
     joined = joint == "" or (joint == "-" and not word.islower())
-    # The s of "H100s" makes a plural.
-    if joined and word.isupper() and figure.measures == [Measure(1, "s")]:
+    # The s of "H100s" makes a plural, and a quotation mark after H100 closes a string.
+    if joined and word.isupper() and (figure.measures == [Measure(1, "s")] or text[figure.end - 1] == '"'):
         figure.measures = [Measure()]
     figure.in_name = joined and figure.bare and figure.name not in ("v", "x") and digits.isdecimal()
     if joined and Measure(1, "year") in figure.measures:

@@ -31,12 +31,25 @@ def missing(text, *arithmetic):
         ("From 40 to 50 is 25% more.", ["(50 - 40) / 40 = 0.25"]),
         ("From 40 to 50 is 25% more.", ["(50 - 40) / 40 * 100 = 25%"]),
         ("7 billion weights take 14 GB.", ["7e9 * 2 / 10^9 = 14"]),
+        ("About 9.7 GB are left.", ["24 - 7 * 2 - 0.02 * 16 = 9.68"]),
         ("The step is 0.003.", ["3 * 1e-3 = 0.003"]),
     ],
 )
 def test_an_example_chooses_its_inputs_and_no_other_statement_may(text, arithmetic):
     assert missing(text, *arithmetic) == []
     assert unsupported_figures(text, EVIDENCE, arithmetic=arithmetic)
+
+
+def test_a_result_may_be_rounded_a_little_and_an_input_not_at_all():
+    assert missing("It takes 9.6 GB, or 1 GB each at 13 layers.", "n = 12.9", "4 * 2.42 = 9.68", "7 / 5 = 1.4") == [
+        "9.6 GB",
+        "1 GB",
+        "13",
+    ]
+
+
+def test_the_mark_that_closes_a_made_up_id_is_no_inch():
+    assert missing('It returns `{"order":"A1024"}` for a 27" screen.') == ['27"']
 
 
 def test_a_figure_that_is_in_no_equation_still_needs_evidence():
