@@ -1,5 +1,6 @@
 """The drafts of finished sessions, each with all that its judge could see."""
 
+from functools import reduce
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -37,10 +38,16 @@ class ChapterDraft(BaseModel):
 
     @property
     def claims(self) -> list[Claim]:
-        """The judge is shown the statement that another follows, and must not find the true wording there."""
-        changed = {self.statements[at].claim.text: each.claim.text for at, each in self.planted.items()}
+        """The judge is shown the text above a statement, and must not find the true wording there."""
+        edits = [
+            (self.statements[at].claim.text, it.claim.text) for at, it in self.planted.items() if not it.claim.about
+        ]
+
+        def edited(text: str) -> str:
+            return reduce(lambda text, edit: text.replace(*edit), edits, text)
+
         claims = (self.planted[at].claim if at in self.planted else it.claim for at, it in enumerate(self.statements))
-        return [each.model_copy(update={"follows": changed.get(each.follows, each.follows)}) for each in claims]
+        return [it.model_copy(update={"follows": edited(it.follows), "setting": edited(it.setting)}) for it in claims]
 
     async def verification(self, ctx: Context) -> Verification:
         for key, page in self.pages.items():

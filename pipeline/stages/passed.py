@@ -17,6 +17,8 @@ _CITATION_TOKENS = 25
 class Passed:
     topic: str
     heading: str
+    caption: str
+    """Of the table that it is a cell of."""
     claim: Claim
     """It cites the passages that it was found to rest on."""
     removable: bool
@@ -33,22 +35,24 @@ def passed_statements(topic: str, draft: Draft, checked: list[Checked]) -> list[
     passed = {each.claim.id: each.verdict.passages for each in checked if each.verdict.passed}
     leaned_on = {each.claim.follows for each in checked}
 
+    def wording_of(heading: Claim | None) -> str:
+        return heading.text if heading and heading.id in passed else ""
+
     def within(section: DraftSection, heading: str) -> Iterator[Passed]:
         cells = [cell for row in section.table.cells for cell in row if cell] if section.table else []
+        caption = wording_of(section.table.caption) if section.table else ""
         for claim in [*section.claims, *cells]:
             if claim.id in passed and claim.form != "example":
                 is_tied = (
                     claim in cells or (claim.shows and section.as_list) or claim.text in leaned_on or section.ordered
                 )
                 cited = claim.model_copy(update={"passages": passed[claim.id]})
-                yield Passed(topic, heading, cited, removable=not is_tied)
+                yield Passed(topic, heading, caption if claim in cells else "", cited, removable=not is_tied)
         for subsection in section.subsections:
             yield from within(subsection, heading)
 
     def heading_of(section: DraftSection, number: int) -> str:
-        if section.role != "finding":
-            return section.role
-        return section.heading.text if section.heading and section.heading.id in passed else str(number)
+        return (wording_of(section.heading) or f"untitled {number}") if section.role == "finding" else section.role
 
     return [each for at, section in enumerate(draft.sections, 1) for each in within(section, heading_of(section, at))]
 
@@ -72,6 +76,8 @@ def show_chapters(chapters: list[list[Passed]], material: PromptMaterial, room: 
         place = {} if last and last.topic == each.topic else {"chapter": each.topic}
         if place or (last and last.heading != each.heading):
             material.note("checked", {**place, "section": each.heading})
+        if each.caption and not (last and last.caption == each.caption):
+            material.note("checked", {"table": each.caption})
         if material.note("checked", {"n": not cited and len(shown) + 1, **each.line, "passages": labels}):
             shown.append(each)
     return shown

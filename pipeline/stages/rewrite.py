@@ -118,7 +118,7 @@ def _claim(mended: Mended | None, flagged: Judged, material: PromptMaterial) -> 
     shown = [passage.id for passage in material.index.passages([original.shows])]
     if mended is None or not mended.prose or (original.shows and not shown):
         return None
-    kept = original.model_dump(include={"about", "headers", "follows", "shows", "formula"})
+    kept = original.model_dump(include={"about", "headers", "follows", "setting", "shows", "formula"})
     if original.form in ("heading", "example"):
         kept["form"] = original.form
     claim = ClaimReader(material).claim(mended, advice=original.form == "advice", **kept)

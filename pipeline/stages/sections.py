@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from pipeline.stages.statements import ClaimReader, Explaining, Led, heading_over
+from pipeline.stages.statements import ClaimReader, Explaining, Led, example_so_far, heading_over
 from pipeline.stages.tables import ChapterTable, table_of
 from pipeline.values.draft import DraftSection
 from pipeline.values.verdict import Claim
@@ -65,12 +65,14 @@ def _paragraphs(written: list[WrittenParagraph], reader: ClaimReader, advice: bo
     for paragraph in written:
         claims = reader.claims(paragraph.statements, advice=advice, before=before)
         before = claims[-1].text if claims else before
+        lead_in = example_so_far(claims) or before
+        tables = (table_of(table, reader, advice=advice, lead_in=lead_in) for table in paragraph.table)
         parts.append(
             DraftSection(
                 claims=claims,
                 as_list=paragraph.form != "prose",
                 ordered=paragraph.form == "steps",
-                table=next((table_of(table, reader, advice=advice) for table in paragraph.table), None),
+                table=next(tables, None),
             )
         )
     return parts

@@ -77,7 +77,9 @@ class ClaimReader:
         claims: dict[str, Claim] = {}
         for written in statements:
             if (text := written.prose) and text not in claims:
-                claims[text] = self.claim(written, advice=advice, follows=before if points_back(text) else "")
+                claim = self.claim(written, advice=advice, follows=before if points_back(text) else "")
+                setting = example_so_far(claims.values()) if claim.form == "example" else ""
+                claims[text] = claim.model_copy(update={"setting": setting})
                 before = text
         return list(claims.values())
 
@@ -106,6 +108,10 @@ class ClaimReader:
                 claim = claim.model_copy(update={"arithmetic": new + claim.arithmetic, "passages": passages})
         self._sums.append(claim)
         return claim
+
+
+def example_so_far(claims: Iterable[Claim]) -> str:
+    return " ".join(claim.text for claim in claims if claim.form == "example")
 
 
 def heading_over(text: str, below: Iterable[Claim], headers: Sequence[str] = ()) -> Claim | None:

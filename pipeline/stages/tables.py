@@ -1,6 +1,6 @@
 """The shape in which the writing stages ask for a table, and its conversion to a grid of claims."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
@@ -38,25 +38,30 @@ class ChapterTable(WrittenTable):
 
 
 def table_of(
-    written: WrittenTable, reader: ClaimReader, rows: Sequence[str] = (), *, advice: bool = False
+    written: WrittenTable, reader: ClaimReader, rows: Sequence[str] = (), *, advice: bool = False, lead_in: str = ""
 ) -> DraftTable:
     """Code lays out any `rows` that people named, so that one about which nothing was written is still there."""
     columns = [plain(name) for name in written.columns]
     by_label = {_label(each, rows): each for each in reversed(written.rows)}
     labels = list(rows) or list(filter(None, dict.fromkeys(_label(each, rows) for each in written.rows)))
+    is_example = isinstance(written, ChapterTable) and written.example
+    form = {"form": "example"} if is_example else {}
 
-    form = {"form": "example"} if isinstance(written, ChapterTable) and written.example else {}
+    def column(number: int, heading: str) -> Iterator[Claim | None]:
+        above = [lead_in, plain(written.caption)] if is_example else [plain(written.caption)]
+        for label in labels:
+            cells = by_label[label].cells if label in by_label else []
+            if (found := next((each for each in cells if each.column == number and each.prose), None)) is None:
+                yield None
+                continue
+            place = {"about": f"{label}: {heading}", "headers": [heading] if rows else [label, heading]}
+            yield reader.claim(found, advice=advice, setting=" | ".join(filter(None, above)), **place, **form)
+            if is_example:
+                above.append(f"{label}: {found.prose}")
 
-    def cell(label: str, column: int) -> Claim | None:
-        cells = by_label[label].cells if label in by_label else []
-        found = next((each for each in cells if each.column == column and each.prose), None)
-        heading = columns[column - 1]
-        headers = [heading] if rows else [label, heading]
-        return (
-            reader.claim(found, advice=advice, about=f"{label}: {heading}", headers=headers, **form) if found else None
-        )
-
-    grid = [[cell(label, column) for column in range(1, len(columns) + 1)] for label in labels]
+    # Cells are read row by row, since a sum may go on from an earlier one.
+    readings = [column(number, heading) for number, heading in enumerate(columns, 1)]
+    grid = [[next(reading) for reading in readings] for _ in labels]
     corner = [] if rows else list(filter(None, [plain(written.corner)]))
     return DraftTable(
         options=labels,

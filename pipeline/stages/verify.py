@@ -31,6 +31,7 @@ _RIVALS = 2
 _RIVALS_OF_REASONING = 1
 """Its words are the writer's own, so its matches bear on it less than a fact's do."""
 _LONGEST_RIVAL = 1_500
+_SETTING_TOKENS = 250
 _LABEL = re.compile(r"\bP\d{1,3}\b", re.ASCII)
 
 
@@ -186,7 +187,7 @@ def _present(number: int, claim: Claim, material: PromptMaterial, check: Verific
         "form": claim.form,
         "about": claim.about,
         "headers": claim.headers if claim.form == "heading" else bool(claim.headers),
-        "after": clip(claim.follows, 100),
+        "after": clip(claim.setting or claim.follows, _SETTING_TOKENS),
         "text": claim.wording,
         "arithmetic": claim.arithmetic,
         "formula": clip(claim.formula, 60),

@@ -23,6 +23,8 @@ class Claim(Value):
     """The labels of a table that a model chose. They are checked together with the cell or caption."""
     follows: str = ""
     """The statement before it, if it opens with a word such as "this" or "so"."""
+    setting: str = ""
+    """What the reader has been told above it: a cell's caption, and all that went before in a worked example."""
     shows: str = ""
     """The id of the passage to print below it."""
     formula: str = ""

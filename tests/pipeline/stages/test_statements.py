@@ -63,6 +63,15 @@ async def test_a_worked_example_chooses_its_inputs_but_its_sum_must_be_right(sma
     assert ("Worked example" in await markdown(report)) == kept
 
 
+async def test_a_step_of_an_example_is_judged_with_the_steps_before_it(small_desk):
+    steps = (says(text, on=PRICE, example=True) for text in ("A team orders seats.", "Each seat is billed."))
+    small_desk.edits = trusting(write=writes([OPENING, *steps]))
+
+    await small_desk.run(SEATS)
+
+    assert '"after":"A team orders seats.","text":"Each seat is billed."' in small_desk.calls("verify")[0].prompt
+
+
 async def test_the_figures_of_an_example_support_no_other_statement_and_reach_no_summary(small_desk):
     example = says(TEAM, on=PRICE, example=True, arithmetic="25 * 4 = 100")
     borrowed = [says("Most teams pay $100.", on=PRICE), says("Two pay $200.", on=PRICE, arithmetic="2 * 100 = 200")]

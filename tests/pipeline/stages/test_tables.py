@@ -134,3 +134,19 @@ async def test_a_table_may_choose_its_inputs_only_as_a_worked_example_which_is_n
     assert [row.cells[0].text for table in tables for row in table.rows] == printed
     assert ("**Worked example (Prices)**" in await markdown(report)) == example
     assert not blocks_of(report.chapters[0].sections, Chart)
+
+
+@pytest.mark.parametrize(("example", "above"), [(True, ["Prices", "Acme: $4"]), (False, ["Prices"])])
+async def test_a_cell_is_judged_under_its_caption_and_in_an_example_after_the_steps_above(small_desk, example, above):
+    settings = {}
+
+    def notes(_, prompt):
+        for line in prompt.lines("statements"):
+            settings.setdefault(line.get("about"), line.get("after"))
+
+    small_desk.edits = trusting(write=in_tables(lambda reply, _: reply.update(example=example)), verify=notes)
+
+    await small_desk.run(SEATS, "Price")
+
+    assert settings["Birch: Price per seat"].split(" | ")[example:] == above
+    assert ('{"table":"Prices"}' in small_desk.calls("summarise")[0].prompt) != example
