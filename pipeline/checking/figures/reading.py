@@ -19,6 +19,7 @@ _NUMBER = re.compile(
 _NAME_BEFORE = re.compile(r"(?<![A-Za-z])([A-Za-z]{1,20})([- ]?)$|(版本) ?$")
 # A short word or a plural after digits may be a unit, as in "100Kbps", so it makes no name.
 _NAME_AFTER = re.compile(r"(?:[A-Z][a-z]{4,20}+(?<!s)|[a-z]{2,20}+[A-Z][a-z]++|(?<=\b[23])(?:D|FA))(?![a-z\dA-Z])")
+_NUMBER_TYPES = ("int", "uint", "float", "fp", "bf")
 _CLASSIFIERS = "个种名位家款项条类大台次人件篇座只张本份枚列层部场支所辆颗根册套轮届门块片处组艘架间首集步核"
 _NOUN = re.compile(
     r"[- ](?:(?:main|key|major|other|more|different|broad|leading) )?"
@@ -149,6 +150,8 @@ def _read_name(figure: Figure, text: str, found: re.Match[str]) -> None:
     if joined and word.isupper() and (figure.measures == [Measure(1, "s")] or text[figure.end - 1] == '"'):
         figure.measures = [Measure()]
     figure.in_name = joined and figure.bare and figure.name not in ("v", "x") and digits.isdecimal()
+    if figure.in_name and figure.name in _NUMBER_TYPES:
+        figure.aliases.append(Reading(figure.numbers[0], "bit"))
     if joined and Measure(1, "year") in figure.measures:
         figure.measures = [Measure()]
 

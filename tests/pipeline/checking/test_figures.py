@@ -40,6 +40,7 @@ SCORES = "| Model | Score | Runs |\n|---|---|---|\n| Wren | 95.5 | 200 |"
         ("It sends 100Kbps.", "It is fast.", "100"),
         ("It has 500Users.", "It is popular.", "500"),
         ("Use grew by 53%.", "نما الاستخدام بنسبة ٣٥٪", "53%"),
+        ("Its cache is 4-bit.", "Its cache is INT8, on an A4.", "4-bit"),
         ("GPT-5 did best.", "GPT-4 did best.", "5"),
         ("It shipped on 6 March 2024.", "It shipped on 5 March 2024 to 6 people.", "6 March 2024"),
         ("它于2024年4月发布。", "Released 2024-03-05", "2024年4月"),
@@ -162,6 +163,10 @@ def test_a_derived_figure_needs_right_arithmetic_on_figures_of_the_evidence(stat
 
     assert unsupported_figures(statement, evidence)
     assert unsupported_figures(statement, evidence, arithmetic=[equation]) == missing
+
+
+def test_the_name_of_a_number_type_gives_its_bits():
+    assert unsupported_figures("It has 8-bit and 16 位 weights.", ["It has INT8 and bf16 weights."]) == []
 
 
 def test_an_equation_may_use_the_result_of_an_earlier_one_in_its_list():
