@@ -15,7 +15,7 @@ from pipeline.sources.ranking import best_matches
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.passed import Passed, with_marks
 from pipeline.stages.statements import ClaimReader, Led
-from pipeline.stages.verify import Verification, rivals, verify
+from pipeline.stages.verify import Verification, rivals, text_above, verify
 from pipeline.values.research import Checks
 from pipeline.values.source import Passage
 from pipeline.values.verdict import Checked, Claim, Judged, Verdict
@@ -90,6 +90,7 @@ async def _batch(task: Task[Rewrites], flagged: Sequence[Judged], check: Verific
             line = {
                 "statement": number,
                 **claim.model_dump(include={"form", "about", "lead", "arithmetic"}),
+                "after": without_foreign_urls(text_above(claim), []),
                 "text": without_foreign_urls(claim.text, [passage.text for passage in evidence]),
                 "objection": verdict.objection,
             }

@@ -143,6 +143,10 @@ def rivals(claim: Claim, index: PassageIndex, other_pages: bool = True) -> list[
     return found
 
 
+def text_above(claim: Claim) -> str:
+    return clip(claim.setting or claim.follows, _SETTING_TOKENS)
+
+
 async def _judge(claims: Sequence[Claim], check: Verification) -> list[Verdict]:
     shown: dict[int, list[str]] = {}
 
@@ -187,7 +191,7 @@ def _present(number: int, claim: Claim, material: PromptMaterial, check: Verific
         "form": claim.form,
         "about": claim.about,
         "headers": claim.headers if claim.form == "heading" else bool(claim.headers),
-        "after": clip(claim.setting or claim.follows, _SETTING_TOKENS),
+        "after": text_above(claim),
         "text": claim.wording,
         "arithmetic": claim.arithmetic,
         "formula": clip(claim.formula, 60),
