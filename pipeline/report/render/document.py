@@ -150,6 +150,8 @@ class ListedSource:
     title: str
     details: str
     url: str
+    address: str
+    """The `url` as it is printed."""
     evidence: list[Evidence]
 
 

@@ -22,7 +22,7 @@ from pipeline.report.render.fragment import link_to
 from pipeline.report.render.limits import limits
 from pipeline.report.render.passage import shown, wording
 from pipeline.report.render.statements import Statements, Surroundings, is_analysis
-from pipeline.report.render.text import one_line, printable, sentences, spans, web_url
+from pipeline.report.render.text import one_line, printable, readable_url, sentences, spans, web_url
 from pipeline.report.wording import WORDING, counts_text, place_text
 from pipeline.report.wording.catalogue import primary
 from pipeline.values.report import Chapter, CitedSource, Correction, Gap, Report, Section
@@ -162,7 +162,8 @@ class Layout:
             if self.with_evidence and passage.source == source.id
         ]
         title = one_line(source.title) or one_line(source.site)
-        return ListedSource(source.number, title, " · ".join(filter(None, details)), web_url(source.url), evidence)
+        url = web_url(source.url)
+        return ListedSource(source.number, title, " · ".join(filter(None, details)), url, readable_url(url), evidence)
 
     def heading(self, level: int, key: str) -> Heading:
         return Heading(level, [Span(self.say(f"heading.{key}"))])

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from pipeline.report.render.document import Span
 from pipeline.report.render.formulas import parse
@@ -19,6 +19,7 @@ _TEXT_IN_LATEX = re.compile(r"\\[A-Za-z]+(?:\s*\{[^{}]*\})?|[_^]\{[^{}]*\}")
 _PROSE = re.compile(r"[A-Za-z]{2,} [A-Za-z]{2}|[A-Za-z]{5}|[\u2e80-\ud7ff\uff00-\uffef]|[-–/,:;]$")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/?#\\]", re.IGNORECASE)
 _NOT_IN_ADDRESS = re.compile(r'[\s<>"`|\\]')
+_ESCAPED_CHINESE = re.compile(r"(?:%E[4-9](?:%[89AB][0-9A-F]){2})+", re.IGNORECASE)
 
 
 def printable(text: str) -> str:
@@ -75,6 +76,11 @@ def web_url(url: str) -> str:
     """The address if it may become a link, and otherwise nothing."""
     url = _UNPRINTABLE.sub("", url).strip()
     return _NOT_IN_ADDRESS.sub(lambda found: quote(found[0]), url) if _WEB_ADDRESS.match(url) else ""
+
+
+def readable_url(url: str) -> str:
+    """With its Chinese as characters. Other escapes stay, since they could pass for another address once undone."""
+    return _ESCAPED_CHINESE.sub(lambda found: unquote(found[0]), url)
 
 
 def ascii_url(url: str) -> str:

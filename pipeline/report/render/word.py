@@ -152,7 +152,7 @@ class _Writer:
         _run(paragraph, source.details, "Citation")
         if source.url:
             paragraph.add_run("\n")
-            self.web_link(_run(paragraph, source.url, "CitationLink"), source.url)
+            self.web_link(_run(paragraph, source.address, "CitationLink"), source.url)
 
     def paragraph(self, style: str, line: Sequence[Span | Cited] = ()) -> Paragraph:
         paragraph = self.file.add_paragraph()

@@ -79,19 +79,25 @@
   let cell = inline.with(longest: 18)
   set text(size: 0.92em, hyphenate: false)
   set par(leading: leading * 0.85)
-  // A row stays on one page, unless moving it would leave a large gap or it would run off the page.
-  let row(cells) = {
-    let tall = cells.zip(it.shares).any(((each, share)) => measure([#each], width: 164mm * share - 12pt).height > 70mm)
-    cells.map(each => table.cell(breakable: tall)[#each])
-  }
-  context table(
-    columns: it.shares.map(share => share * 1fr),
-    inset: (x: 6pt, y: 6.5pt),
-    stroke: (_, y) => (bottom: rule),
-    fill: (_, y) => if y == 0 { navy },
-    table.header(..it.header.map(each => text(fill: white, weight: "bold", cell(each)))),
-    ..it.rows.map(each => row(each.map(cell))).join(default: ()),
+  let rows = it.rows.map(each => each.map(cell))
+  let height(cells) = calc.max(
+    ..cells.zip(it.shares).map(((each, share)) => measure([#each], width: 164mm * share - 12pt).height + 13pt),
   )
+  // A table or a row stays on one page, unless moving it would leave a large gap or it would run off the page.
+  let tallest = 70mm
+  context {
+    let heights = rows.map(height)
+    let row((cells, height)) = cells.map(each => table.cell(breakable: height > tallest)[#each])
+    let header = it.header.map(each => text(fill: white, weight: "bold", cell(each)))
+    block(breakable: heights.sum(default: 0pt) + height(header) > tallest, table(
+      columns: it.shares.map(share => share * 1fr),
+      inset: (x: 6pt, y: 6.5pt),
+      stroke: (_, y) => (bottom: rule),
+      fill: (_, y) => if y == 0 { navy },
+      table.header(..header),
+      ..rows.zip(heights).map(row).join(default: ()),
+    ))
+  }
 }
 
 #let listing(code) = {
@@ -148,7 +154,7 @@
   [#breakable(it.title, 50)#metadata(none)#label("source-" + str(it.number))]
   text(size: 0.9em, fill: grey, [#h(0.6em)#breakable(it.details, 50)])
   if it.url != "" {
-    let address = text(size: 0.9em, fill: blue, hyphenate: false, it.url)
+    let address = text(size: 0.9em, fill: blue, hyphenate: false, it.address)
     linebreak()
     if it.target == "" { address } else { link(it.target, address) }
   }

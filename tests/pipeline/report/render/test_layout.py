@@ -187,3 +187,11 @@ async def test_lists_that_touch_stay_apart():
     steps = Listing(items=[[says("One.")], [says("Two.")]], ordered=True)
     page = tree(await render(holding(steps, steps), "md"), "md")
     assert [len(each) for each in page.xpath("//ol")] == [2, 2, 1]
+
+
+@pytest.mark.parametrize("format", ["pdf", "html", "docx"])
+async def test_a_listed_address_shows_its_chinese_and_keeps_its_other_escapes(format):
+    url = "https://heron.example/%E9%87%8D%e8%af%95%20a%2F%E2%80%AE.md"
+    reading = await read(short(source={"url": url}), format)
+    assert reading.shows("https://heron.example/重试%20a%2F%E2%80%AE.md")
+    assert reading.links == {"https://heron.example/重试 a/\u202e.md"}

@@ -7,7 +7,7 @@ import pytest
 from pipeline.report.render import MissingFont, fonts, render
 from pipeline.values.report import Quotation, Row, Section, Statement, Summary, Table
 from tests.pipeline.report.render.readers import read, texts_of
-from tests.pipeline.report.render.samples import PAGE, rich, short
+from tests.pipeline.report.render.samples import PAGE, rich, says, short
 
 THAI = "ระบบจะลองทำงานที่ล้มเหลวใหม่อีกห้าครั้งก่อนที่จะหยุดและแจ้งเตือนผู้ดูแล"
 
@@ -106,6 +106,13 @@ async def test_a_short_row_is_not_split_between_pages():
     pages = await pages_of(with_table(rows=26, sentences=24))
     assert len(pages) > 3
     assert all(re.findall(r"Start(\d+)", page) == re.findall(r"End(\d+)", page) for page in pages)
+
+
+async def test_a_short_table_is_not_split_between_pages():
+    tables = with_table(rows=4, sentences=5).summary.sections * 14
+    pages = await pages_of(short(summary=Summary(answer=[says("Heron retries.")], sections=tables)))
+    assert len(pages) > 2
+    assert all(page.count("Start0") == page.count("End3") for page in pages)
 
 
 async def test_a_row_taller_than_a_page_runs_on_to_the_next():
