@@ -10,7 +10,7 @@ from pipeline.ledger import names
 from pipeline.ledger.concurrency import both
 from pipeline.ledger.runs import find_run, result_at
 from pipeline.ledger.spending import spent, spent_before
-from pipeline.planning import revise
+from pipeline.planning import plan_edition, revise
 from pipeline.prompting.asking import Preamble, Task, ask
 from pipeline.prompting.material import clip
 from pipeline.report.assembly import Assembly
@@ -44,7 +44,7 @@ RESULTS = 5
 
 
 class Intent(BaseModel):
-    wants: Literal["answer", "research"]
+    wants: Literal["answer", "research", "reshape"]
     question: str = Field(max_length=600)
     language: str = Field("", max_length=20)
 
@@ -82,7 +82,7 @@ async def follow_up(
 ) -> FollowUp | Outline:
     """`key` names the message, so that asking again pays for nothing. An outline awaits approval like any other.
 
-    It builds on `proposed`, if a later version than the report's is waiting.
+    It builds on `proposed`, if a later version than the report's is waiting. Raises `NoEdition`.
     """
     place, said_now = names.follow_up_run(key), Steer(id=key, text=message)
     if only_rules_out_web(message):
@@ -93,7 +93,9 @@ async def follow_up(
         route(key, message, brief, outline, earlier, ctx),
         scope_now(outline, "follow_up", ctx, said_now),
     )
-    if routing.wants == "research":
+    if routing.wants == "reshape" and not proposed:
+        return await plan_edition(brief, outline, [message], outline.version + 1, ctx)
+    if routing.wants != "answer":
         if proposed and scope != outline.scope:
             proposed = proposed.model_copy(update={"scope": narrowed(proposed.scope, [Scope().with_sources_of(scope)])})
         return await revise(brief, proposed or outline, [message], ctx)

@@ -17,6 +17,13 @@ from storage.store import Store
 
 
 async def do_job(job: Job, request: Request, session: Session, store: Store, ctx: Context) -> Outcome | None:
+    try:
+        return await _outcome(job, request, session, store, ctx)
+    except NoEdition as refusal:
+        return NotReshaped(reason=refusal.reason)
+
+
+async def _outcome(job: Job, request: Request, session: Session, store: Store, ctx: Context) -> Outcome | None:
     notes = [note.text for note in job.notes]
 
     async def drafted(brief: Brief, outline: Outline) -> Drafted:
@@ -45,14 +52,11 @@ async def do_job(job: Job, request: Request, session: Session, store: Store, ctx
         case "plan_edition":
             reported = await store.outlines.get(session.id, session.reported_version)
             words = [*outline.feedback, *notes] if session.state == "outlining" else notes
-            try:
-                if any(note.updates for note in job.notes):
-                    visits = await store.visits.all(session.id)
-                    edition = await planning.plan_update(brief, reported, visits, session.version + 1, ctx)
-                else:
-                    edition = await planning.plan_edition(brief, reported, words, session.version + 1, ctx)
-            except NoEdition as refusal:
-                return NotReshaped(reason=refusal.reason)
+            if any(note.updates for note in job.notes):
+                visits = await store.visits.all(session.id)
+                edition = await planning.plan_update(brief, reported, visits, session.version + 1, ctx)
+            else:
+                edition = await planning.plan_edition(brief, reported, words, session.version + 1, ctx)
             if session.state == "outlining":
                 edition = edition.model_copy(update={"visits": outline.visits})  # An update that is revised stays one.
             return await drafted(brief, edition)

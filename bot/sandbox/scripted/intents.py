@@ -6,6 +6,7 @@ from bot.sandbox.calls import Json
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.scripted.questions import key_terms
 
+RESHAPE = r"\b(?:one page|as a checklist|shorter|rewrite it|in (?:chinese|english))\b|再写一份|一页|精简"
 _QUESTION = r"[?？]$|^(?:what|why|how|which|compare|should|research)\b|对比|比较|调研|多少|什么"
 _IN_ANY_STATE = {
     "list_notes": r"\b(?:what|which|list|show)\b.*\b(?:notes|remember)\b|(?:哪些|列出|查看).*备注",
@@ -22,10 +23,7 @@ _IN_ANY_STATE = {
 _BY_STATE = {
     "reviewing": {"approve": r"\b(?:fire away|works for me|happy with)\b|就按这个"},
     "researching": {"lift": r"\b(?:again|no longer|scratch|take back)\b|不用限制|不再限制|撤回"},
-    "done": {
-        "export": r"\b(?:download|as a file)\b|下载",
-        "reshape": r"\b(?:one page|as a checklist|shorter|rewrite it|in (?:chinese|english))\b|再写一份|一页|精简",
-    },
+    "done": {"export": r"\b(?:download|as a file)\b|下载", "reshape": RESHAPE},
 }
 _USUAL = {"none": "research", "clarifying": "answer", "researching": "steer", "done": "follow_up"}
 _USUAL |= dict.fromkeys(("checking", "checked"), "follow_up")

@@ -5,6 +5,7 @@ import re
 from bot.sandbox.calls import Json
 from bot.sandbox.scripted import aspects
 from bot.sandbox.scripted.filters import allowed, filters, without_wishes
+from bot.sandbox.scripted.intents import RESHAPE
 from bot.sandbox.scripted.language import of_text
 from bot.sandbox.scripted.prompt import Prompt
 from bot.sandbox.scripted.questions import count_asked, keywords, kind_of, number, options_in
@@ -114,9 +115,10 @@ def route(prompt: Prompt) -> Json:
     message = prompt.line("message").get("text", "")[:300]
     asks = message.rstrip().endswith(("?", "？"))
     wants_more = (_additions(message) or _DROP.match(message)) and (not asks or re.search("deeper|深入", message))
+    reshapes = not asks and re.search(RESHAPE, message.lower())
     words = keywords(message) or message
     return {
-        "wants": "research" if wants_more else "answer",
+        "wants": "research" if wants_more else "reshape" if reshapes else "answer",
         "question": message,
         "language": of_text(message),
         "queries": [words or prompt.subject, f"{words} {keywords(prompt.subject)}"],

@@ -29,6 +29,22 @@ async def test_edition_waits_for_approval_needs_no_search_and_leaves_the_earlier
     await thread.wait_for_button("evidence", after=await thread.reply(SPEED, mention=True))
 
 
+async def test_edition_is_offered_even_if_the_message_could_not_be_read_in_time(slack, services):
+    thread, quick = await slack.mention(QUEUES), await slack.mention(f"quick: {SPEED}")
+    await report_of(thread)
+    await quick.wait_for_button("evidence")
+    searches = len(services.tavily.calls)
+    services.model.fail(400, on=at("intent"))
+
+    proposal = await proposal_for(thread, "用中文再写一份")
+    await proposal.click("approve")
+
+    (edition,) = await thread.until(lambda: thread.files[1:])
+    assert "来源" in edition.text
+    await quick.wait_for("no stored findings", after=await quick.reply("one page for the board", mention=True))
+    assert len(services.tavily.calls) == searches
+
+
 async def test_edition_can_be_stopped_and_resumed_across_a_restart(bot, slack, services):
     thread = await slack.mention(QUEUES_ZH)
     await report_of(thread)
