@@ -1,6 +1,6 @@
 """The shape in which the writing stages ask for a table, and its conversion to a grid of claims."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
@@ -46,22 +46,22 @@ def table_of(
     labels = list(rows) or list(filter(None, dict.fromkeys(_label(each, rows) for each in written.rows)))
     is_example = isinstance(written, ChapterTable) and written.example
     form = {"form": "example"} if is_example else {}
+    opening = [lead_in if is_example else "", plain(written.caption)]
+    above = {column: list(filter(None, opening)) for column in range(1, len(columns) + 1)}
 
-    def column(number: int, heading: str) -> Iterator[Claim | None]:
-        above = [lead_in, plain(written.caption)] if is_example else [plain(written.caption)]
-        for label in labels:
-            cells = by_label[label].cells if label in by_label else []
-            if (found := next((each for each in cells if each.column == number and each.prose), None)) is None:
-                yield None
-                continue
-            place = {"about": f"{label}: {heading}", "headers": [heading] if rows else [label, heading]}
-            yield reader.claim(found, advice=advice, setting=" | ".join(filter(None, above)), **place, **form)
-            if is_example:
-                above.append(f"{label}: {found.prose}")
+    def cell(label: str, column: int) -> Claim | None:
+        cells = by_label[label].cells if label in by_label else []
+        if (found := next((each for each in cells if each.column == column and each.prose), None)) is None:
+            return None
+        heading = columns[column - 1]
+        place = {"about": f"{label}: {heading}", "headers": [heading] if rows else [label, heading]}
+        setting = " | ".join(above[column])
+        if is_example:
+            above[column].append(f"{label}: {found.prose}")
+        return reader.claim(found, advice=advice, setting=setting, **place, **form)
 
     # Cells are read row by row, since a sum may go on from an earlier one.
-    readings = [column(number, heading) for number, heading in enumerate(columns, 1)]
-    grid = [[next(reading) for reading in readings] for _ in labels]
+    grid = [[cell(label, column) for column in above] for label in labels]
     corner = [] if rows else list(filter(None, [plain(written.corner)]))
     return DraftTable(
         options=labels,
