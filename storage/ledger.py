@@ -17,7 +17,7 @@ from storage.accounts import Accounts
 from storage.batching import Batching
 from storage.budget import HELD_BACK, Budget, CallRefused, Reason
 from storage.database import Database
-from storage.session import Session
+from storage.session import Session, SessionDeleted
 from storage.sessions import Sessions
 
 T = TypeVar("T")
@@ -114,7 +114,8 @@ class StoredLedger:
 
     async def _read(self, name: str, shape: type[T]) -> T:
         if not (rows := await self._database.run(_ENTRY, {"session": self._session.id, "name": name})):
-            raise self._refuse("stopped")  # The session was deleted under this attempt.
+            self._refusal = "stopped"
+            raise SessionDeleted(self._session.id)
         result: T = _adapter(shape).validate_json(rows[0].data)
         return result
 

@@ -8,6 +8,8 @@ from sqlalchemy import Executable, select
 from pipeline.values.value import Value
 from storage import tables
 from storage.database import Database
+from storage.session import SessionDeleted
+from storage.sessions import Sessions
 
 V = TypeVar("V", bound=Value)
 _table = tables.results
@@ -22,8 +24,11 @@ class Results(Generic[V]):
     shape: type[V]
 
     async def get(self, session: str, number: int) -> V:
+        """Raises `SessionDeleted`, since another process can delete a session at any time."""
         query = select(_table.c.data).filter_by(session=session, kind=self.kind, number=number)
         if not (rows := await self.database.run(query)):
+            if await Sessions(self.database).get(session) is None:
+                raise SessionDeleted(session)
             raise LookupError(f"Session {session} has no {self.kind} {number}.")
         return self.shape.model_validate_json(rows[0].data)
 

@@ -10,7 +10,7 @@ from pipeline.values.outline import Scope, Steer
 from pipeline.values.report import LeftOut
 from pipeline.values.usage import Usage
 from pipeline.values.value import Value
-from storage.budget import Reason
+from storage.budget import CallRefused, Reason
 from storage.estimates import Baseline
 from storage.watch import Terms, Watch
 
@@ -19,6 +19,14 @@ State = Literal["clarifying", "outlining", "reviewing", "researching", "done"]
 JobKind = Literal[
     "clarify", "plan_quickly", "draft", "prepare", "research", "follow_up", "plan_edition", "size_check", "check"
 ]
+
+
+class SessionDeleted(CallRefused, LookupError):
+    """The session was deleted after it had been read. Work on it ends as it would at a stop."""
+
+    def __init__(self, id: str) -> None:
+        super().__init__("stopped")
+        self.args = (f"Session {id} has been deleted.",)
 
 
 class Thread(Value):

@@ -30,8 +30,13 @@ def reporting() -> Iterator[None]:
 
 
 def run(command: Coroutine[Any, Any, T]) -> T:
+    from storage.session import SessionDeleted
+
     with reporting():
-        return asyncio.run(command)
+        try:
+            return asyncio.run(command)
+        except SessionDeleted as error:
+            fail(str(error))
 
 
 def on_signal(handler: Callable[[], object]) -> None:

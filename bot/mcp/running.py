@@ -9,8 +9,9 @@ from filelock import BaseFileLock
 
 from bot.conversation.outgoing import Paused, Proposal, Questions
 from bot.logs import SESSION
-from bot.work.driver import Driver, SessionLost
+from bot.work.driver import Driver, TakenOver
 from bot.work.progress import JobProgress, ProgressReporter
+from storage.session import SessionDeleted
 
 PROGRESS_SECONDS = 0.5
 CLOSING_SECONDS = 1
@@ -42,7 +43,7 @@ class RunningSession:
         self.task.cancel()
         await asyncio.wait([self.task])
         if self._driver.session.working:
-            with suppress(SessionLost):
+            with suppress(SessionDeleted, TakenOver):
                 await self._driver.click("stop")
 
     async def _run(self) -> None:
@@ -54,7 +55,7 @@ class RunningSession:
                 self.queued = False
                 while not self._leaving and await self._step():
                     pass
-        except SessionLost:
+        except (SessionDeleted, TakenOver):
             log.info("Another process has deleted the session or taken it over")
         finally:
             Path(self._lock.lock_file).unlink(missing_ok=True)  # noqa: ASYNC240

@@ -17,7 +17,7 @@ from bot.work.attempt import Attempts
 from bot.work.driver import Driver
 from pipeline.clients.wire import storable
 from pipeline.ledger.concurrency import together
-from storage.session import Session
+from storage.session import Session, SessionDeleted
 
 POLL_SECONDS = 0.5
 
@@ -56,7 +56,10 @@ class ClientSessions:
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     await self._wait_for_other_server(id)
-        return await result_of(await self._find(id), running, self._attempts.store, self._settings)
+        try:
+            return await result_of(await self._find(id), running, self._attempts.store, self._settings)
+        except SessionDeleted:
+            raise _no_session() from None
 
     async def aclose(self) -> None:
         await together(running.leave() for running in self._running.values() if not running.task.done())
@@ -69,7 +72,7 @@ class ClientSessions:
         """A session of Slack or the terminal gets the same answer as one that never was."""
         session = await self._attempts.store.sessions.get(storable(id).strip().lower())
         if session is None or session.origin != "mcp":
-            raise ToolError(Words("en").plain("mcp.no_session"))
+            raise _no_session()
         return session
 
     def _run(self, session: Session, *, is_new: bool) -> None:
@@ -79,6 +82,10 @@ class ClientSessions:
             lock.acquire(blocking=False)
             driver = Driver(self._attempts, self._settings, session, lambda _: None)
             self._running[session.id] = RunningSession(driver, lock, self._places, is_new=is_new)
+
+
+def _no_session() -> ToolError:
+    return ToolError(Words("en").plain("mcp.no_session"))
 
 
 def _refusal(notice: Notice) -> str:

@@ -13,7 +13,7 @@ from bot.wording import Words
 from pipeline.report.render import MissingFont
 from storage.database import is_outage
 from storage.outbox import Item
-from storage.session import Session
+from storage.session import Session, SessionDeleted
 from storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class Uploads:
                 await self.explain(session, item, upload, "no_font")
                 wanted += [] if "html" in wanted else ["html"]
             except Exception as error:
-                if is_outage(error):
+                if is_outage(error) or isinstance(error, SessionDeleted):
                     raise
                 # It would fail again at every try, and hold up all that the thread has yet to be told.
                 log.exception("The report could not be written as %s", format)

@@ -12,6 +12,7 @@ from bot.slack.blocks.home import LISTED, home_view
 from bot.slack.blocks.outline import revise_modal
 from bot.slack.identity import Identity
 from pipeline.values.check import Check
+from storage.session import SessionDeleted
 from storage.store import Store
 
 TRIGGER_SECONDS = 3
@@ -47,7 +48,10 @@ class Views:
         if session is None or not session.posted(posted_at):
             return None
         if action == "evidence":
-            result = await result_behind(self._store, session, target.message)
+            try:
+                result = await result_behind(self._store, session, target.message)
+            except SessionDeleted:
+                return None
             if isinstance(result, Check):
                 return check_evidence_modal(result, session.language)
             return evidence_modal(result, session.language)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -29,7 +30,7 @@ from bot.work.progress import JobProgress, ProgressReporter
 from bot.work.reader import Reader
 from pipeline.values.outline import Outline
 from storage.database import Conflict
-from storage.session import Session, Thread
+from storage.session import Job, Session, SessionDeleted, Thread
 from storage.store import Store
 
 PROGRESS_SECONDS = 2
@@ -54,14 +55,11 @@ class Workflows:
     """A turn counts other threads' sessions against the limits, so two at once could both take the last place."""
 
     async def turn(self, thread: Thread) -> None:
-        events = await self._events_with_files_read(thread)
-        read = await self.reader.read(thread, list(events.values()))
-        read = [await self.with_replied_to(thread, event) for event in read]
-        events = dict(zip(events, await self.watches.with_prospects(thread, read), strict=True))
         try:
+            events = await self._read_events(thread)
             async with self._deciding:
                 turn = await self._take_turn(thread, events)
-        except Conflict:
+        except (Conflict, SessionDeleted):
             self.background.start(self.engine.enqueue_turn(thread))
             return
         session = turn.session if turn.has_session else None
@@ -83,20 +81,28 @@ class Workflows:
         session = await self.store.sessions.get(id)
         if session is None or session.job is None or session.attempt != attempt:
             return
-        progress = ProgressReporter()
-        if session.job.kind == "research":
-            outline = await self.store.outlines.get(id, session.version)
-            progress = ProgressReporter(partial(self._show_progress, session, outline), PROGRESS_SECONDS)
-        elif session.check and session.job.kind == "check":
-            progress = ProgressReporter(
-                partial(self._show_checking, Checking(session, session.check)), PROGRESS_SECONDS
-            )
-        await self.attempts.run(session, progress, partial(self._emit, session))
+        with suppress(SessionDeleted):
+            await self.attempts.run(session, await self._reporter(session, session.job), partial(self._emit, session))
+
+    async def _reporter(self, session: Session, job: Job) -> ProgressReporter:
+        if job.kind == "research":
+            outline = await self.store.outlines.get(session.id, session.version)
+            return ProgressReporter(partial(self._show_progress, session, outline), PROGRESS_SECONDS)
+        if session.check and job.kind == "check":
+            return ProgressReporter(partial(self._show_checking, Checking(session, session.check)), PROGRESS_SECONDS)
+        return ProgressReporter()
 
     async def _emit(self, session: Session, key: str, event: Event) -> None:
         # If the session was deleted, a new one in its thread would take the event for its own.
         if await self.store.sessions.get(session.id):
             await self.events.put(session.thread, key, event)
+
+    async def _read_events(self, thread: Thread) -> dict[str, Event]:
+        """The unhandled events, with all that the turn needs to know from files, the model and Slack."""
+        events = await self._events_with_files_read(thread)
+        read = await self.reader.read(thread, list(events.values()))
+        read = [await self.with_replied_to(thread, event) for event in read]
+        return dict(zip(events, await self.watches.with_prospects(thread, read), strict=True))
 
     async def _events_with_files_read(self, thread: Thread) -> dict[str, Event]:
         """What could not be read comes first, so that the reply to a message does not promise to use it."""
@@ -107,6 +113,8 @@ class Workflows:
         files = [file for said in offers for file in new_files(session, said)]
         try:
             await self.attempts.read_ahead(session, files, partial(self._emit, session))
+        except SessionDeleted:
+            raise
         except Exception:
             log.exception("Files could not be read as they arrived, and are left to the next job")
         return {key: it for key, it in (await self.events.unhandled(thread)).items() if isinstance(it, Unread)} | events

@@ -28,18 +28,13 @@ from bot.work.progress import ProgressReporter
 from bot.work.reader import Reader
 from pipeline.values.shape import Length
 from storage.database import Conflict
-from storage.session import Attachment, Origin, PendingCheck, Session, Thread
+from storage.session import Attachment, Origin, PendingCheck, Session, SessionDeleted, Thread
 
 Show = Callable[[Outgoing], None]
 
 
-class SessionLost(Exception):
-    """Another process has deleted the session, or has taken it over."""
-
-    def __init__(self, session: Session, *, deleted: bool) -> None:
-        super().__init__(session.id)
-        self.session = session
-        self.deleted = deleted
+class TakenOver(Exception):
+    """Another process has gone on with the session."""
 
 
 def said(user: str, text: str, attachments: Sequence[Attachment] = (), length: Length | None = None) -> Said:
@@ -114,16 +109,16 @@ class Driver:
         await self.play(Clicked(user=self.session.requester, action=action, message=self.session.confirmation))
 
     async def play(self, *events: Event) -> None:
-        """Raises `SessionLost`, so that two processes never pay for one session."""
+        """Raises `SessionDeleted`, or `TakenOver` so that two processes never pay for one session."""
         session = self.session
-        stored = await self.store.sessions.get(session.id)
-        if stored is None or stored.attempt != session.attempt:
-            raise SessionLost(session, deleted=stored is None)
+        await self._insist_it_is_ours()
         read = await self._reader.read(session.thread, list(events))
+        await self._insist_it_is_ours()  # Reading takes seconds, and with no session a message would start one.
         try:
             turn = await take_turn(self.store, self.settings, session.thread, session.origin, read)
         except Conflict:
-            raise SessionLost(session, deleted=False) from None
+            await self._insist_it_is_ours()
+            raise TakenOver from None
         self._take_in(turn)
 
     async def work(self, progress: ProgressReporter) -> None:
@@ -135,7 +130,8 @@ class Driver:
                 ends.append(event)
             elif key not in self._emitted:
                 self._emitted.add(key)
-                with suppress(SessionLost):  # The attempt's next paid call is refused, and its end raises this again.
+                # The attempt's next paid call is refused, and its end raises this again.
+                with suppress(SessionDeleted, TakenOver):
                     await self.play(event)
 
         self._attempt = asyncio.create_task(self._attempts.run(self.session, progress, emit))
@@ -153,6 +149,12 @@ class Driver:
         """Ends the attempt without waiting for its calls in flight."""
         if self._attempt:
             self._attempt.cancel()
+
+    async def _insist_it_is_ours(self) -> None:
+        if (stored := await self.store.sessions.get(self.session.id)) is None:
+            raise SessionDeleted(self.session.id)
+        if stored.attempt != self.session.attempt:
+            raise TakenOver
 
     def _take_in(self, turn: Turn) -> None:
         if not turn.deleted:

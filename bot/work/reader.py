@@ -27,6 +27,7 @@ from pipeline.values.intent import Reading
 from storage.accounts import Accounts
 from storage.budget import Budget
 from storage.ledger import StoredLedger
+from storage.retention import clear_if_deleted
 from storage.session import Session, Thread
 from storage.store import Store
 
@@ -74,6 +75,7 @@ class Reader:
             intent_name(said.ts), Reading, lambda: read_intent(said.text, situation, self.model, meter)
         )
         found, _ = await asyncio.gather(_or_none(reading), _or_none(self._route_ahead(session, said, ledger)))
+        await clear_if_deleted(self.store.database, session)
         return found
 
     async def _route_ahead(self, session: Session, said: Said, ledger: StoredLedger) -> None:

@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import logging
 import shutil
 
@@ -6,6 +7,8 @@ import pytest
 from dbos._event_loop import BackgroundEventLoop
 
 from bot.sandbox.services import Services
+from storage.results import Results
+from storage.retention import delete_session
 from tests.bot.team import Bot
 from tests.logs import PACKAGES
 
@@ -60,3 +63,21 @@ async def bot(services, folder, caplog):
 @pytest.fixture
 async def slack(bot):
     return await bot.start()
+
+
+@pytest.fixture
+def delete_before_read(monkeypatch):
+    """Has a session deleted just before the nth read of a result from now on. Returns a list that then gets its id."""
+
+    def arrange(nth):
+        reads, deleted, get = itertools.count(1), [], Results.get
+
+        async def deleting(results, session, number):
+            if next(reads) == nth and await delete_session(results.database, session):
+                deleted.append(session)
+            return await get(results, session, number)
+
+        monkeypatch.setattr(Results, "get", deleting)
+        return deleted
+
+    return arrange

@@ -25,13 +25,13 @@ from bot.store import store_of
 from bot.wording import Words
 from bot.work.attempt import Attempts
 from bot.work.connected.file import listed_sources
-from bot.work.driver import Driver, SessionLost
+from bot.work.driver import Driver, TakenOver
 from bot.work.local import local_attempts
 from pipeline.clients import retries
 from pipeline.report.wording.language import language_of
 from pipeline.sources.wishes import rules_out_web
 from pipeline.values.shape import Length
-from storage.session import Session
+from storage.session import Session, SessionDeleted
 from storage.store import Store
 
 RETRY_NOTE_SECONDS = 30
@@ -82,9 +82,10 @@ async def run_session(asked: NewQuestion | Said | Resumed, yes: bool, out: Path 
                 await dialogue.send(request)
                 await results.save_files(driver, out or await _default_folder(driver))
             await dialogue.finish()
-        except SessionLost as lost:
-            wording = "terminal.deleted" if lost.deleted else "terminal.taken_over"
-            fail(dialogue.words.plain(wording, session=session.id))
+        except SessionDeleted:
+            fail(dialogue.words.plain("terminal.deleted", session=session.id))
+        except TakenOver:
+            fail(dialogue.words.plain("terminal.taken_over", session=session.id))
         if not driver.session.latest_result:
             raise typer.Exit(1)  # Its check was refused or dropped, and the reason has been shown.
         if not request or driver.session.latest_result != session.latest_result:

@@ -43,6 +43,22 @@ def test_deleting_takes_a_typed_yes(shell, ask):
     assert shell.sessions() == {}
 
 
+@pytest.mark.parametrize("read", [1, 2, 3, 4])
+def test_deletion_by_another_process_ends_a_request_with_one_line(shell, ask, delete_before_read, read):
+    deleted = delete_before_read(read)
+
+    result = ask("How many jobs per second can SQLite handle in WAL mode?", status=1)
+
+    assert result.stderr.splitlines()[-1] == f"Session {deleted[0]} has been deleted."
+    assert shell.sessions() == {}
+
+
+def test_deletion_by_another_process_ends_an_export_with_one_line(shell, ask, delete_before_read):
+    deleted = delete_before_read(1)
+
+    assert only_line(shell.run("export", shell.session, status=1)) == f"Session {deleted[0]} has been deleted."
+
+
 def test_request_to_a_session_with_no_report_says_how_to_finish_it(shell):
     shell.run("ask", COMPARISON, status=1)
 

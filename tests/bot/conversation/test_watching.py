@@ -164,6 +164,18 @@ async def test_watch_ends_after_twelve_runs_unless_renewed_and_only_then_can_exp
     assert not await bot.store.sessions.latest(1)
 
 
+async def test_deletion_as_a_run_begins_is_no_fault(time, slack, services, bot, delete_before_read):
+    thread, card = await watched(services)
+    await bot.idle()
+    calls, deleted = paid(services), delete_before_read(1)
+
+    time.now += WEEK
+
+    assert "deleted" in (await closed(thread, card)).text
+    await bot.idle()
+    assert deleted and paid(services) == calls
+
+
 @pytest.mark.logs("is_archived")
 async def test_watch_ends_unpaid_once_its_session_is_deleted_or_its_channel_archived(time, slack, services, bot):
     deleted, card = await watched(services)

@@ -179,3 +179,11 @@ async def test_a_question_that_rules_out_the_web_is_told_why_nothing_was_found(s
 
     assert result["status"] == "nothing_found" and "rules out the web" in result["message"]
     assert not services.tavily.calls
+
+
+async def test_deletion_as_a_result_is_read_is_told_as_such(in_process, delete_before_read):
+    async with in_process() as client:
+        id = (await outcome(client, (await call(client, "research", question=f"quick: {SPEED}"))["id"]))["id"]
+        delete_before_read(1)
+
+        assert "has been deleted" in await error(client, "result", id=id)

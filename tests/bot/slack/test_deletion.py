@@ -1,6 +1,7 @@
 """A session is deleted, and its thread lives on."""
 
 import pytest
+from dbos import DBOS
 from sqlalchemy import select
 
 from storage import tables
@@ -17,6 +18,13 @@ async def delete(bot):
     session = await bot.session()
     assert await delete_session(bot.store.database, session.id)
     return session.id
+
+
+async def assert_nothing_is_left(bot):
+    await bot.idle()
+    for table in (tables.sessions, tables.results, tables.ledger, tables.outbox):
+        assert await bot.store.database.run(select(table)) == []
+    assert await DBOS.list_workflows_async(status="ERROR") == []
 
 
 async def test_old_buttons_say_that_it_was_deleted_and_leave_a_new_session_alone(bot, slack):
@@ -56,9 +64,7 @@ async def test_session_that_is_deleted_at_work_leaves_no_row_and_no_live_button(
         id = await delete(bot)
 
     assert "deleted" in (await closed(thread, progress)).text
-    await bot.idle()
-    for table in (tables.sessions, tables.results, tables.ledger, tables.outbox):
-        assert await bot.store.database.run(select(table)) == []
+    await assert_nothing_is_left(bot)
     assert [row for row in await bot.store.database.run(select(tables.inbox)) if row.data or id in row.key] == []
 
 
@@ -89,3 +95,50 @@ async def test_edit_in_flight_does_not_bring_back_the_buttons(bot, slack, servic
         await slack.until(lambda: edit.ended)
 
         assert "deleted" in (await closed(thread, progress)).text
+
+
+async def test_deletion_as_the_outline_is_being_prepared_is_no_fault(bot, slack, delete_before_read):
+    deleted = delete_before_read(1)
+    thread = await slack.mention(QUEUES_ZH)
+
+    await (await thread.wait_for_button("skip")).click("skip")
+
+    await slack.until(lambda: deleted)
+    await assert_nothing_is_left(bot)
+
+
+@pytest.mark.parametrize("read", [1, 2, 3], ids=["turn", "progress", "job"])
+async def test_deletion_as_research_begins_is_no_fault(bot, slack, delete_before_read, read):
+    thread = await slack.mention(QUEUES_ZH)
+    outline = await outline_of(thread)
+    await bot.idle()
+    deleted = delete_before_read(read)
+
+    await outline.click("approve")
+
+    await slack.until(lambda: deleted)
+    await assert_nothing_is_left(bot)
+    assert "出了问题" not in thread.transcript
+
+
+@pytest.mark.parametrize(
+    ("act", "read"),
+    [
+        pytest.param(lambda thread, answer: answer.click("evidence"), 1, id="evidence"),
+        pytest.param(lambda thread, answer: answer.pick("Markdown"), 2, id="download"),
+        pytest.param(lambda thread, answer: answer.pick("Research record (JSON)"), 3, id="record"),
+        pytest.param(lambda thread, answer: thread.reply("and in WAL mode, how many then?"), 1, id="follow-up"),
+        pytest.param(lambda thread, answer: thread.reply("watch this every Monday"), 1, id="watch"),
+    ],
+)
+async def test_deletion_as_the_answer_is_being_used_is_no_fault(bot, slack, delete_before_read, act, read):
+    thread = await slack.mention(f"quick: {SPEED}")
+    answer = await thread.wait_for_button("evidence")
+    await bot.idle()
+    deleted = delete_before_read(read)
+
+    await act(thread, answer)
+
+    await closed(thread, answer)
+    await assert_nothing_is_left(bot)
+    assert deleted and thread.bot_messages[-1].ts == answer.ts and thread.files == []
