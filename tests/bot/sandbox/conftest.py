@@ -4,6 +4,7 @@ import os
 import pytest
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
+from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.cli.sandbox import modes
@@ -43,11 +44,21 @@ def client(stand_ins):
 
 
 @pytest.fixture
-def bolt(workspace, client):
+async def bolt(workspace, client):
     """A Bolt app with no listeners yet. It hears its own posts too."""
+    known = AuthorizeResult.from_auth_test_response(auth_test_response=await client.auth_test(), bot_token=client.token)
+
+    async def authorize():
+        """Otherwise each of the first events would wait for an `auth.test` of its own, and they could change places."""
+        return known
+
     # Without a name, Bolt reads the source of the whole call stack to make one up.
     return AsyncApp(
-        name="test", client=client, signing_secret=workspace.app.signing_secret, ignoring_self_events_enabled=False
+        name="test",
+        client=client,
+        authorize=authorize,
+        signing_secret=workspace.app.signing_secret,
+        ignoring_self_events_enabled=False,
     )
 
 
