@@ -21,7 +21,7 @@ from pipeline.stages.check.rulings import (
     under_the_rules,
     with_speakers,
 )
-from pipeline.stages.check.second_look import look_again
+from pipeline.stages.check.second_look import look_again, look_again_at_own_sources
 from pipeline.stages.searching import merged
 from pipeline.values.brief import Brief, Request
 from pipeline.values.check import CHECK, Check, Sentence
@@ -81,7 +81,9 @@ async def _check(text: Page, sentences: list[Sentence], job: Assignment) -> Chec
     web = await search_for(unsettled, searches, RESULTS, original, job)
     offered = [*attached.of(attached.found), *cited.of(cited.found)]
     ctx.progress(Progress(part=CHECK, stage="verify", sources=len(merged([offered, web.of(web.found)]))))
-    wider = await judge_by_all(unsettled, offered, web, job)
+    wider, own = await both(
+        judge_by_all(unsettled, offered, web, job), look_again_at_own_sources(unsettled, own, cited, job)
+    )
     wider, web = await look_again(unsettled, wider, offered, web, searches, original, job)
 
     sources = [*offered, *(source for found in web.found.values() for source in found)]

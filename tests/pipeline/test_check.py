@@ -255,6 +255,48 @@ async def test_an_open_claim_is_searched_for_again_and_only_a_new_passage_can_se
     assert made.sentences[0].result == result
 
 
+@pytest.mark.parametrize("on_new_passage", [True, False])
+async def test_more_of_a_long_page_is_read_before_it_is_said_to_lack_a_claim(desk, on_new_passage):
+    days = (f"# Day {day}\n\n{f'The office heron ate sardines on day {day}. ' * 12}" for day in range(30))
+    desk.tavily.pages = [WebPage("https://birds.example/", "Diary", "\n\n".join(days))]
+    seen = []
+
+    def needs_a_second_look(reply, prompt):
+        ((verdict, line),) = zip(reply["verdicts"], prompt.lines("statements"), strict=True)
+        texts = {label: prompt.passages[label].text for label in line["cites"]}
+        again = bool(seen) and not seen[0].issuperset(texts.values())
+        named = [label for label, text in texts.items() if not again or (text not in seen[0]) == on_new_passage]
+        verdict.update(ruling="supported" if again else "partial", reason="Not daily.", passages=named[:1])
+        seen.append({passage.text for passage in prompt.passages.values()})
+
+    desk.edits["verify"] = needs_a_second_look
+
+    claim = await only_claim(desk, "The office heron eats sardines daily ([diary](https://birds.example/)).")
+
+    assert (claim.result, claim.miscited) == (("supported", False) if on_new_passage else ("unconfirmed", True))
+
+
+async def test_a_figure_that_its_sentence_does_not_state_is_not_held_against_the_link(desk):
+    listed = {"sentences": [{"sentence": 1, "claims": [{"text": f"On 24 GB servers: {TRUE}"}]}]}
+    desk.edits = {"claims": lambda *_: listed, "verify": passes_everything}
+
+    claim = await only_claim(desk, f"{TRUE[:-1]} ([Bench Lab]({BENCHMARK})).")
+
+    assert (claim.result, claim.miscited) == ("unconfirmed", False)
+
+
+@pytest.mark.parametrize(
+    ("quotation", "miscited"),
+    [("大多数小团队每秒运行的任务都不算多", False), ("most of the small teams hardly run any jobs", True)],
+)
+async def test_a_quotation_is_held_against_the_link_unless_it_is_a_translation(desk, quotation, miscited):
+    desk.edits["verify"] = passes_everything
+
+    claim = await only_claim(desk, f"Bench Lab 对 small teams 的调查称“{quotation}”（[来源]({BENCHMARK})）。")
+
+    assert (claim.result, claim.miscited) == ("unconfirmed", miscited)
+
+
 async def test_a_figure_on_a_page_that_the_judge_passed_over_vouches_for_nothing(desk):
     def passes_by_the_survey(reply, prompt):
         survey = [label for label, passage in prompt.passages.items() if TRUE in passage.text]

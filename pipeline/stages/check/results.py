@@ -3,32 +3,30 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pipeline.checking.rules import broken_rules
 from pipeline.report.citations import cited_source
 from pipeline.sources.index import PassageIndex
 from pipeline.stages.check.claims import TextClaim
 from pipeline.stages.check.evidence import Pages, in_own_words, queries_of
-from pipeline.stages.check.rulings import Rulings, contradicts, lacks_rating
+from pipeline.stages.check.own_source import own_source
+from pipeline.stages.check.rulings import Rulings, contradicts, lacks_rating, reason_of
 from pipeline.values.check import (
     CheckedClaim,
     CheckedCorrection,
     CheckedSentence,
     Doubt,
     Evidence,
-    OwnSource,
     Sentence,
     gravest,
 )
 from pipeline.values.research import Gathered
 from pipeline.values.verdict import Judged
 
-_NOT_THERE = {"figures", "quotation", "url"}
-"""The evidence rules by which a page lacks something, and not those by which a claim is badly put."""
-
 
 def deciding(own: Judged | None, wider: Judged | None) -> Judged | None:
     """The verdict by all the pages, unless that by the claim's own source says more."""
     if own and wider and contradicts(own.verdict) and not contradicts(wider.verdict):
+        return own
+    if own and wider and own.verdict.passed and not (wider.verdict.passed or contradicts(wider.verdict)):
         return own
     if own and wider and wider.verdict.ruling == "unjudged":
         return own if own.verdict.ruling == "partial" else wider
@@ -49,17 +47,15 @@ class Results:
     def sentence(self, sentence: Sentence, claims: list[TextClaim] | None) -> CheckedSentence:
         """Sources are numbered as they come, so give the sentences in order."""
         unlisted = CheckedClaim(text=sentence.plain, result="unconfirmed", doubt="failed")
-        checked = [unlisted] if claims is None else [self._claim(claim) for claim in claims]
+        checked = [unlisted] if claims is None else [self._claim(claim, sentence) for claim in claims]
         result = gravest(claim.result for claim in checked)
         return CheckedSentence(**dict(sentence), result=result, claims=checked)
 
-    def _claim(self, claim: TextClaim) -> CheckedClaim:
+    def _claim(self, claim: TextClaim, sentence: Sentence) -> CheckedClaim:
         own, wider = self.own.get(claim.id), self.wider.get(claim.id)
-        judged = deciding(own, wider)
+        judged, by_link = deciding(own, wider), own_source(claim, sentence, own, self.cited, self.index)
         if judged is None:
-            return CheckedClaim(
-                text=claim.text, result="unconfirmed", doubt=self._why_none(claim), own_source=self._own(claim)
-            )
+            return CheckedClaim(text=claim.text, result="unconfirmed", doubt=self._why_none(claim), own_source=by_link)
         verdict, mended = judged.verdict, self.corrections.get(claim.id)
         result: Literal["supported", "contradicted", "unconfirmed"] = "unconfirmed"
         doubt: Doubt | None = None
@@ -80,12 +76,12 @@ class Results:
             text=claim.text,
             result=result,
             doubt=doubt,
-            reason=_reason(judged) if evidence else "",
+            reason=reason_of(judged) if evidence else "",
             evidence=self._evidence(evidence),
             correction=CheckedCorrection(text=mended.claim.text, evidence=self._evidence(mended.verdict.passages))
             if mended and result == "contradicted" and not lacks_rating(mended, self.index, self.rated)
             else None,
-            own_source=self._own(claim),
+            own_source=by_link,
         )
 
     def _why_none(self, claim: TextClaim) -> Doubt:
@@ -95,21 +91,6 @@ class Results:
         if queries.isdisjoint(self.web.found) and not queries.isdisjoint(self.web.past_limit):
             return "unsearched"
         return "not_found"
-
-    def _own(self, claim: TextClaim) -> OwnSource | None:
-        if not claim.links:
-            return None
-        judged = self.own.get(claim.id)
-        if judged and judged.verdict.ruling == "supported" and not self._lacks_something(judged):
-            return OwnSource(urls=claim.links, finding="says_it")
-        are_read = all(any(not each.excerpt_only for each in self.cited.of([link])) for link in claim.links)
-        if judged and judged.verdict.ruling != "unjudged" and are_read:
-            return OwnSource(urls=claim.links, finding="does_not_say_it", reason=_reason(judged))
-        return OwnSource(urls=claim.links, finding="unread")
-
-    def _lacks_something(self, judged: Judged) -> bool:
-        passages = [self.index.cited(name) for name in judged.verdict.passages]
-        return any(rule in _NOT_THERE for rule, _ in broken_rules(judged.claim, passages, self.index, ""))
 
     def _evidence(self, names: list[str]) -> list[Evidence]:
         passages = [self.index.cited(name) for name in dict.fromkeys(names)]
@@ -122,8 +103,3 @@ class Results:
             )
             for passage in passages
         ]
-
-
-def _reason(judged: Judged) -> str:
-    """The judge's, unless it was code that objected."""
-    return judged.verdict.objection if judged.verdict.ruling == "supported" else judged.verdict.reason

@@ -73,6 +73,11 @@ def contradicts(verdict: Verdict) -> bool:
     return verdict.ruling == "contradicted" and bool(verdict.passages)
 
 
+def reason_of(judged: Judged) -> str:
+    """The judge's, unless it was code that objected."""
+    return judged.verdict.objection if judged.verdict.ruling == "supported" else judged.verdict.reason
+
+
 async def with_speakers(rulings: list[Judged], sources: list[Source], job: Assignment) -> tuple[PassageIndex, Gathered]:
     """The pages that the judge saw, with stage 7's ratings of those that a ruling rests on, and how the rating went."""
     index = await job.ctx.pages.index(sources)

@@ -1,5 +1,6 @@
 """A second search and ruling for the claims of a text that the first left open, as stage 9 is for a chapter."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from pipeline.ledger import names
@@ -36,10 +37,28 @@ async def look_again(
     web = web.plus(await search_for(unsent, max(searches - len(web.tried), 0), _RESULTS, original, job))
     index = await job.ctx.pages.index(merged([offered, web.of(web.found)]))
 
+    def sources_of(claim: TextClaim) -> list[Source]:
+        return [*offered, *web.of([*queries_of(claim), *queries_of(in_own_words(claim))])]
+
+    return await _judge_again(still_open, first, sources_of, Verification.of(job, job.place / "verify", index)), web
+
+
+async def look_again_at_own_sources(claims: list[TextClaim], first: Rulings, cited: Pages, job: Assignment) -> Rulings:
+    """The judge saw a part of a long page, which is too little to say that the page lacks something."""
+    still_open = [each for each in claims if each.id in first and _is_open(first[each.id])]
+    index = await job.ctx.pages.index(cited.of(cited.found))
+    check = replace(Verification.of(job, names.round_of(job.place, 2) / "links" / "verify", index), other_pages=False)
+    return await _judge_again(still_open, first, lambda claim: cited.of(claim.links), check)
+
+
+async def _judge_again(
+    claims: list[TextClaim], first: Rulings, sources_of: Callable[[TextClaim], list[Source]], check: Verification
+) -> Rulings:
+    """The first rulings, each replaced if passages that the judge had not seen settle its claim."""
+
     def with_new_passages(claim: TextClaim) -> Claim:
         earlier = first[claim.id].verdict if claim.id in first else Verdict(ruling="unsupported")
-        sources = [*offered, *web.of([*queries_of(claim), *queries_of(in_own_words(claim))])]
-        pages = index.indexes_of(source.id for source in sources)
+        pages = check.index.indexes_of(source.id for source in sources_of(claim))
         new: list[str] = []
         # The judge's reason names what was lacking. It only picks passages here, and is sent nowhere.
         # The queries reach pages in another language, and those that give another name or figure.
@@ -50,10 +69,9 @@ async def look_again(
         kept = earlier.passages if earlier.ruling != "unsupported" else []
         return Claim(text=claim.text, about=claim.about, passages=[*kept, *new] if new else [])
 
-    asked = await compute(lambda: {each.id: with_new_passages(each) for each in still_open})
-    second = await judge(asked, Verification.of(job, job.place / "verify", index))
+    second = await judge(await compute(lambda: {each.id: with_new_passages(each) for each in claims}), check)
     standing = {name: each for name, each in second.items() if name not in first or _rests_on_more(each, first[name])}
-    return first | standing, web
+    return first | standing
 
 
 def _is_open(judged: Judged | None) -> bool:
