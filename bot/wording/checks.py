@@ -61,12 +61,12 @@ def reason_of(problem: Problem, words: Words) -> str:
     claim = problem.claim
     if claim.correction:
         return words.plain("check.correction", text=claim.correction.text)
-    if problem.kind == "miscited":
-        return words.plain(f"check.miscited.{claim.result}")
     if problem.kind == "contradicted":
         return claim.reason or words.plain("check.contradicted")
     is_whole = len(problem.sentence.claims) == 1
     named = words.plain("check.this") if is_whole else words.plain("check.quoted", text=claim.text.rstrip(".。"))
+    if problem.kind == "miscited":
+        return words.plain(f"check.miscited.{claim.result}", claim=named)
     return words.plain(f"check.doubt.{claim.doubt or 'not_found'}", claim=named)
 
 

@@ -8,7 +8,8 @@ from lxml import html
 from markdown_it import MarkdownIt
 
 from bot.sandbox.tavily import Page as WebPage
-from bot.wording.checks import deciding_evidence
+from bot.wording import Words
+from bot.wording.checks import deciding_evidence, reason_of
 from pipeline.check import NothingToCheck, TextTooLong, check
 from pipeline.errors import GatheringClosed, Interrupted
 from pipeline.estimate import estimate_check
@@ -95,6 +96,13 @@ async def test_a_true_claim_can_still_be_missing_from_its_own_source(desk):
     claim = await only_claim(desk, f"{TRUE}[1]\n\n[1]: https://cache-craft.example/redis-job-queue")
 
     assert (claim.result, claim.own_source.finding) == ("supported", "does_not_say_it")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+async def test_the_part_of_a_sentence_that_its_own_source_lacks_is_named(desk, language):
+    (problem,) = (await checked(desk, f"{TRUE[:-1]}; penguins wrote the benchmark.[1]\n\n[1]: {BENCHMARK}")).worst
+
+    assert problem.kind == "miscited" and "enguins wrote the benchmark”" in reason_of(problem, Words(language))
 
 
 async def test_a_link_that_cannot_be_read_is_not_said_to_lack_the_claim(desk):
