@@ -70,6 +70,8 @@ async def _delete(database: Database, id: str, thread: Thread, *also: Executable
     # If another process deleted it first, the thread's rows may already be those of a new session.
     with suppress(Conflict):
         await database.transaction(statements, delete(tables.sessions).filter_by(id=id).returning(tables.sessions.c.id))
+    # On PostgreSQL a job may have stored more meanwhile, and it saw its session as still there until the commit.
+    await database.transaction(_written_by_jobs(id, thread))
 
 
 def _written_by_jobs(id: str, thread: Thread) -> list[Executable]:
