@@ -1,6 +1,8 @@
 import asyncio
+import threading
 
 import pytest
+from sqlalchemy import Engine, event
 
 from pipeline.values.usage import Usage
 from storage.budget import Budget, CallRefused, Cap
@@ -74,10 +76,20 @@ async def test_stopped_attempt_may_not_spend(store, session, ledger):
 
 
 async def test_a_message_is_stored_ahead_of_research_that_queues_for_the_database(store, session, ledger):
-    reads = [asyncio.create_task(ledger.usage()) for _ in range(400)]
+    stored = threading.Event()
+
+    def hold_reads(connection, cursor, statement, *_):
+        if "FROM usage" in statement:
+            stored.wait(30)
+
+    event.listen(Engine, "before_cursor_execute", hold_reads)
+    reads = [asyncio.create_task(ledger.usage()) for _ in range(16)]
     await asyncio.sleep(0)
 
     await store.inbox.add(session.thread, "key", "{}")
 
-    assert sum(read.done() for read in reads) < 200
-    await asyncio.gather(*reads)
+    done = [read for read in reads if read.done()]
+    stored.set()
+    await asyncio.gather(*reads, return_exceptions=True)
+    event.remove(Engine, "before_cursor_execute", hold_reads)
+    assert done == []
