@@ -22,21 +22,17 @@ def fail(message: str) -> NoReturn:
 @contextmanager
 def reporting() -> Iterator[None]:
     from bot.settings import SettingError
+    from storage.session import SessionDeleted
 
     try:
         yield
-    except SettingError as error:
+    except (SettingError, SessionDeleted) as error:
         fail(str(error))
 
 
 def run(command: Coroutine[Any, Any, T]) -> T:
-    from storage.session import SessionDeleted
-
     with reporting():
-        try:
-            return asyncio.run(command)
-        except SessionDeleted as error:
-            fail(str(error))
+        return asyncio.run(command)
 
 
 def on_signal(handler: Callable[[], object]) -> None:

@@ -90,6 +90,6 @@ async def test_a_message_is_stored_ahead_of_research_that_queues_for_the_databas
 
     done = [read for read in reads if read.done()]
     stored.set()
-    await asyncio.gather(*reads, return_exceptions=True)
+    await asyncio.gather(*reads)
     event.remove(Engine, "before_cursor_execute", hold_reads)
     assert done == []

@@ -24,13 +24,13 @@ from pipeline.values.verdict import Judged
 
 def deciding(own: Judged | None, wider: Judged | None) -> Judged | None:
     """The verdict by all the pages, unless that by the claim's own source says more."""
-    if own and wider and contradicts(own.verdict) and not contradicts(wider.verdict):
+    if own is None or wider is None:
+        return wider or own
+    if contradicts(wider.verdict):
+        return wider
+    if contradicts(own.verdict) or (own.verdict.passed and not wider.verdict.passed):
         return own
-    if own and wider and own.verdict.passed and not (wider.verdict.passed or contradicts(wider.verdict)):
-        return own
-    if own and wider and wider.verdict.ruling == "unjudged":
-        return own if own.verdict.ruling == "partial" else wider
-    return wider or own
+    return own if (own.verdict.ruling, wider.verdict.ruling) == ("partial", "unjudged") else wider
 
 
 @dataclass

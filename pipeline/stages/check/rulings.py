@@ -5,6 +5,7 @@ from dataclasses import replace
 from pipeline.checking.rules import broken_rules
 from pipeline.errors import RequestFailed
 from pipeline.ledger.concurrency import compute, together
+from pipeline.ledger.names import Place
 from pipeline.prompting.briefing import notes_within
 from pipeline.report.faults import FAULTS
 from pipeline.sources.index import PassageIndex
@@ -28,11 +29,16 @@ _BEST = 4
 _CLAIMS_TO_RATE_BY = 12
 
 
-async def judge_by_own_sources(claims: list[TextClaim], cited: Pages, job: Assignment) -> Rulings:
+async def by_links_alone(cited: Pages, place: Place, job: Assignment) -> Verification:
     index = await job.ctx.pages.index(cited.of(cited.found))
+    return replace(Verification.of(job, place / "links" / "verify", index), other_pages=False)
+
+
+async def judge_by_own_sources(claims: list[TextClaim], cited: Pages, job: Assignment) -> Rulings:
+    check = await by_links_alone(cited, job.place, job)
 
     def citing(claim: TextClaim) -> Claim:
-        pages = index.indexes_of(source.id for source in cited.of(claim.links))
+        pages = check.index.indexes_of(source.id for source in cited.of(claim.links))
         words = " ".join([claim.text, *claim.queries[1:]])
         found = [
             *best_within(pages, words, CITED_CHARACTERS),
@@ -40,7 +46,6 @@ async def judge_by_own_sources(claims: list[TextClaim], cited: Pages, job: Assig
         ]
         return Claim(text=claim.text, about=claim.about, passages=list(dict.fromkeys(each.id for each in found)))
 
-    check = replace(Verification.of(job, job.place / "links" / "verify", index), other_pages=False)
     return await judge(await compute(lambda: {each.id: citing(each) for each in claims if each.links}), check)
 
 

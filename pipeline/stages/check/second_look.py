@@ -10,7 +10,7 @@ from pipeline.sources.ranking import best_matches
 from pipeline.stages.assignment import Assignment
 from pipeline.stages.check.claims import TextClaim
 from pipeline.stages.check.evidence import Pages, in_own_words, queries_of, search_for
-from pipeline.stages.check.rulings import Rulings, contradicts, judge
+from pipeline.stages.check.rulings import Rulings, by_links_alone, contradicts, judge
 from pipeline.stages.searching import merged
 from pipeline.stages.verify import Verification
 from pipeline.values.research import Source
@@ -46,8 +46,7 @@ async def look_again(
 async def look_again_at_own_sources(claims: list[TextClaim], first: Rulings, cited: Pages, job: Assignment) -> Rulings:
     """The judge saw a part of a long page, which is too little to say that the page lacks something."""
     still_open = [each for each in claims if each.id in first and _is_open(first[each.id])]
-    index = await job.ctx.pages.index(cited.of(cited.found))
-    check = replace(Verification.of(job, names.round_of(job.place, 2) / "links" / "verify", index), other_pages=False)
+    check = await by_links_alone(cited, names.round_of(job.place, 2), job)
     return await _judge_again(still_open, first, lambda claim: cited.of(claim.links), check)
 
 
